@@ -1,0 +1,1 @@
+lamella_library(base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

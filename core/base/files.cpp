@@ -1,0 +1,50 @@
+#include "base/files.h"
+
+#include "base/error.h"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+namespace lamella {
+
+std::string readFile(const std::filesystem::path& path) {
+    constexpr std::size_t limit = std::size_t{256} << 20U;
+    std::ifstream stream(path, std::ios::binary);
+    std::string contents;
+    std::array<char, 65536> chunk{};
+    // In pieces, because a pipe has no size to ask for.
+    while (stream.read(chunk.data(), chunk.size()).gcount() > 0) {
+        contents.append(chunk.data(), static_cast<std::size_t>(stream.gcount()));
+        if (contents.size() > limit) {
+            throw Error(path, "is larger than 256 MiB, the limit for a text file.", "Check that it is the right file.");
+        }
+    }
+    if (!stream.eof()) {
+        throw Error(path, fmt::format("cannot be read ({}).", std::generic_category().message(errno)),
+                    "Check the path and its permissions.");
+    }
+    refuseLfsPointer(path, contents);
+    return contents;
+}
+
+nlohmann::json readJson(const std::filesystem::path& path) {
+    try {
+        return nlohmann::json::parse(readFile(path));
+    } catch (const nlohmann::json::exception& error) {
+        const std::string_view reason = error.what();
+        throw Error(path, fmt::format("is not valid JSON ({}).", reason.substr(reason.find(']') + 2)),
+                    "Correct it and save it as UTF-8, or download it again.");
+    }
+}
+
+void refuseLfsPointer(const std::filesystem::path& path, std::string_view contents) {
+    if (contents.starts_with("version https://git-lfs")) {
+        throw Error(path, "is a Git LFS pointer, not the file itself.", "Run `git lfs pull` in its folder.");
+    }
+}
+
+} // namespace lamella

@@ -1,0 +1,59 @@
+#include "base/platform.h"
+
+#include "base/error.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+namespace lamella {
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+    const auto unreadable = [&](int code) {
+        return Error(path, fmt::format("cannot be read ({}).", std::generic_category().message(code)),
+                     "Check the path and its permissions.");
+    };
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        throw unreadable(errno);
+    }
+    struct stat status {};
+    ::fstat(descriptor, &status);
+    size_ = static_cast<std::size_t>(status.st_size);
+    void* address = size_ == 0 ? nullptr : ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    const int code = S_ISDIR(status.st_mode) ? EISDIR : errno;
+    ::close(descriptor);
+    if (address == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's own macro
+        throw unreadable(code);
+    }
+    data_ = {static_cast<const std::byte*>(address),
+             [address, size = size_](const std::byte*) { ::munmap(address, size); }};
+}
+
+void releaseMappedPages(std::span<const std::byte> bytes) {
+    const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+    const std::size_t lead = reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
+    ::madvise(const_cast<std::byte*>(bytes.data() - lead), bytes.size() + lead, MADV_DONTNEED);
+}
+
+std::filesystem::path resourceFolder() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "lamella";
+}
+
+std::uint64_t peakResidentBytes() {
+    rusage usage{};
+    ::getrusage(RUSAGE_SELF, &usage);
+    return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+}
+
+void setEnvironmentVariable(const std::string& name, const std::string& value) {
+    ::setenv(name.c_str(), value.c_str(), 1);
+}
+
+} // namespace lamella

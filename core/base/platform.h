@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+// Every call that is particular to one operating system is behind this header.
+namespace lamella {
+
+/// A whole file, read-only. Pages are read when they are first touched.
+class MappedFile {
+public:
+    explicit MappedFile(const std::filesystem::path& path);
+
+    std::span<const std::byte> bytes() const { return {data_.get(), size_}; }
+
+private:
+    std::shared_ptr<const std::byte> data_;
+    std::size_t size_ = 0;
+};
+
+/// Lets the system drop the resident pages of part of a MappedFile. They stay readable.
+void releaseMappedPages(std::span<const std::byte> bytes);
+
+/// The folder of the sample model and the presets.
+std::filesystem::path resourceFolder();
+
+std::uint64_t peakResidentBytes();
+
+void setEnvironmentVariable(const std::string& name, const std::string& value);
+
+} // namespace lamella

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "text/tokenizer.h"
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lamella {
+
+struct Message {
+    std::string role;
+    std::string content;
+};
+
+/// A JSON list of `role` and `content`.
+std::vector<Message> readMessages(const std::filesystem::path& path);
+
+/// One turn's tokens, `[begin, end)`, with the template's markup around its content. Turns tile the prompt.
+struct Turn {
+    std::string role;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    /// The message's own words, within the turn. Empty for the generation prompt.
+    std::size_t contentBegin = 0;
+    std::size_t contentEnd = 0;
+};
+
+struct ChatPrompt {
+    std::string text;
+    Tokens ids;
+    /// Includes a system turn that the template supplies by itself, and the generation prompt.
+    std::vector<Turn> turns;
+};
+
+/// The model's own Jinja chat template. Immutable, so threads may share one.
+class ChatTemplate {
+public:
+    /// Empty when the folder has no template.
+    static std::optional<ChatTemplate> load(const std::filesystem::path& folder);
+
+    /// A special token inside a message's content stays text.
+    ChatPrompt render(std::span<const Message> messages, const Tokenizer& tokenizer,
+                      bool generationPrompt = true) const;
+
+private:
+    struct Parsed;
+    std::shared_ptr<const Parsed> parsed_;
+};
+
+} // namespace lamella

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/token.h"
+
+#include <cstdint>
+#include <random>
+#include <span>
+#include <vector>
+
+namespace lamella {
+
+/// Applied in this order. The defaults switch each step off.
+struct Sampling {
+    float repetitionPenalty = 1;
+    /// 0 is greedy.
+    float temperature = 1;
+    std::uint32_t topK = 0;
+    float topP = 1;
+    float minP = 0;
+    std::uint64_t seed = 0;
+};
+
+struct Candidate {
+    TokenId id = 0;
+    float probability = 0;
+};
+
+/// `log(sum(exp(logits)))`: subtract it from a logit for the log-probability.
+double logSumExp(std::span<const float> logits);
+
+/// The model's own likeliest tokens (temperature 1, no filters), best first.
+std::vector<Candidate> likeliest(std::span<const float> logits, std::size_t count);
+
+class Sampler {
+public:
+    /// Throws an Error for a setting out of range.
+    explicit Sampler(const Sampling& settings);
+
+    /// `history` is the whole sequence so far. A seed gives the same draws on every platform.
+    TokenId choose(std::span<const float> logits, std::span<const TokenId> history);
+
+private:
+    Sampling settings_;
+    std::mt19937_64 random_;
+};
+
+} // namespace lamella

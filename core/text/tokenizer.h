@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/token.h"
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace lamella {
+
+struct ByteRange {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// Text to token ids and back. Immutable, so threads may share one.
+class Tokenizer {
+public:
+    /// Reads `tokenizer.json` in a model's folder.
+    static Tokenizer load(const std::filesystem::path& folder);
+
+    /// Special tokens in `text` are parsed, except inside the `literal` ranges. Adds no BOS.
+    Tokens encode(std::string_view text, std::span<const ByteRange> literal = {}) const;
+    /// The BOS that the tokenizer asks for in front of raw text, if it asks for one.
+    std::optional<TokenId> leadingToken() const;
+
+    /// The token's bytes, which may be part of a character. Empty for a padding id past `size()`.
+    std::string_view piece(TokenId id) const;
+    /// Valid UTF-8 for showing one token: stray bytes become `<0xE4>`, and a padding id `<id 151779>`.
+    std::string displayPiece(TokenId id) const;
+    /// Valid UTF-8, special tokens included.
+    std::string decode(std::span<const TokenId> ids) const;
+
+    std::optional<TokenId> find(std::string_view piece) const;
+    bool isSpecial(TokenId id) const;
+    std::uint32_t size() const;
+
+private:
+    struct Tables;
+    std::shared_ptr<const Tables> tables_;
+};
+
+} // namespace lamella

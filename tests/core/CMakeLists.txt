@@ -1,0 +1,1 @@
+lamella_tests(core lamella_base)
