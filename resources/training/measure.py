@@ -1,0 +1,41 @@
+"""What the sample model can do: accuracy on held-out tasks, and its best induction head."""
+
+import random
+from collections import defaultdict
+
+import torch
+from tokenizers import Tokenizer
+from transformers import PreTrainedModel
+
+import corpus
+
+
+@torch.no_grad()
+def accuracy(model: PreTrainedModel, tokenizer: Tokenizer, chats: int) -> dict[str, float]:
+    """The share of answers that greedy decoding gets exactly right, by kind of task and by turn."""
+    rng = random.Random("held out")
+    rows = [corpus.chat_row(tokenizer, rng, held_out=True) for _ in range(chats)]
+    ids, _ = corpus.stack(rows)
+    chosen = torch.cat(
+        [model(part[:, :-1].to(model.device)).logits.argmax(-1).cpu() for part in ids.split(16)]
+    )
+    results: dict[str, list[bool]] = defaultdict(list)
+    for row, predicted in zip(rows, chosen.tolist(), strict=True):
+        for turn, (kind, answer) in enumerate(row.answers, 1):
+            right = predicted[answer.start - 1 : answer.stop - 1] == row.ids[answer]
+            results[kind].append(right)
+            if kind != "other":
+                results["all tasks"].append(right)
+                results[f"turn {turn}" if turn < 7 else "turn 7+"].append(right)
+    return {name: sum(rights) / len(rights) for name, rights in sorted(results.items())}
+
+
+@torch.no_grad()
+def best_induction_head(model: PreTrainedModel) -> tuple[int, int, float]:
+    """Layer, head and score: on BOS + 50 random tokens said twice, the mean of A[t, t-49] over the second half."""
+    said = random.Random("induction").sample(range(len(corpus.SPECIAL_TOKENS), corpus.VOCABULARY), 50)
+    ids = torch.tensor([[corpus.BEGIN_ID, *said, *said]], device=model.device)
+    patterns = torch.cat(model(ids, output_attentions=True).attentions)
+    scores = patterns.diagonal(-49, -2, -1)[..., -50:].mean(-1)
+    layer, head = divmod(int(scores.argmax()), scores.shape[1])
+    return layer, head, float(scores.max())

@@ -1,0 +1,68 @@
+"""Fixtures for comparing lamella-cli with independent implementations."""
+
+import json
+import os
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def missing(reason: str) -> NoReturn:
+    """Something from outside the checkout is absent: that skips a test, but fails it in CI."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def cli_program() -> Path:
+    program = Path(os.environ.get("LAMELLA_CLI", ROOT / "build/bin/lamella-cli")).absolute()
+    assert program.is_file(), f"{program} does not exist. Build it, or set LAMELLA_CLI."
+    return program
+
+
+@pytest.fixture(scope="session")
+def cli(cli_program: Path) -> Callable[..., Any]:
+    """cli("tokenize", folder, "--prompt", "Hi") runs that command with --json and returns its object."""
+
+    def run(*arguments: object) -> Any:
+        result = subprocess.run(
+            [cli_program, *map(str, arguments), "--json"], capture_output=True, check=False
+        )
+        assert result.returncode == 0, result.stderr.decode(errors="replace")
+        return json.loads(result.stdout)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample() -> Path:
+    return ROOT / "resources/sample"
+
+
+@pytest.fixture(scope="session")
+def smollm2() -> Path:
+    """The folder of SmolLM2-135M-Instruct, fetched by huggingface_hub."""
+    from huggingface_hub import hf_hub_download
+
+    repository = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    names = ["config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"]
+    try:
+        paths = [hf_hub_download(repository, name) for name in [*names, "model.safetensors"]]
+    except OSError as error:
+        missing(f"{repository} is not in the cache and could not be downloaded: {error}")
+    return Path(paths[0]).parent
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    """Test data made by others, beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        missing(f"{folder} does not exist.")
+    return folder
