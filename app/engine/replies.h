@@ -1,0 +1,42 @@
+#pragma once
+
+#include "session/session.h"
+
+#include <memory>
+#include <optional>
+
+// What the engine thread hands to the window. Each is a value that never changes.
+namespace lamella {
+
+struct OpenModel {
+    std::shared_ptr<const Model> model;
+    DeviceInfo device;
+    DeviceTraits traits;
+    CacheShape cache;
+    std::uint32_t context = 0;
+};
+
+struct MemoryUse {
+    MemoryReport report;
+    /// The running chat's.
+    std::uint32_t cachedTokens = 0;
+};
+
+struct Inspection {
+    std::shared_ptr<const Model> model;
+    /// The conversation when the token was replayed. `tokens[trace.position + 1]`, if there is one, came next.
+    Tokens tokens;
+    /// Whether the model wrote the token that came next.
+    bool wroteNext = false;
+    Trace trace;
+};
+
+/// A cache row that the Block page asked for.
+struct CachedRow {
+    std::uint32_t layer = 0;
+    std::uint32_t kvHead = 0;
+    std::uint32_t position = 0;
+    Session::CacheRow row;
+};
+
+} // namespace lamella

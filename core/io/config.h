@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/token.h"
+#include "llama/model_spec.h"
+#include "text/sampler.h"
+
+#include <filesystem>
+
+namespace lamella {
+
+/// Reads `config.json` in a model's folder. Refuses by name whatever Lamella would compute wrongly.
+ModelSpec readModelSpec(const std::filesystem::path& folder);
+
+struct GenerationConfig {
+    Sampling sampling;
+    /// The union over the folder's configuration files.
+    Tokens endTokens;
+};
+
+GenerationConfig readGenerationConfig(const std::filesystem::path& folder);
+
+} // namespace lamella

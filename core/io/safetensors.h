@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/platform.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lamella {
+
+struct StoredTensor {
+    /// As the file spells it, for example `BF16`.
+    std::string type;
+    std::vector<std::uint64_t> shape;
+    std::span<const std::byte> bytes;
+};
+
+/// Reads only the header, and checks that every tensor lies inside the file.
+struct SafetensorsFile {
+    explicit SafetensorsFile(const std::filesystem::path& path);
+
+    MappedFile mapping;
+    std::map<std::string, StoredTensor> tensors;
+    std::map<std::string, std::string> metadata;
+};
+
+struct NamedTensor {
+    std::string name;
+    std::vector<std::uint64_t> shape;
+    std::span<const float> values;
+};
+
+/// Writes float32 tensors. A file already at `path` is replaced only once the new one is whole.
+void writeSafetensors(const std::filesystem::path& path, std::span<const NamedTensor> tensors,
+                      const std::map<std::string, std::string>& metadata = {});
+
+} // namespace lamella

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/dtype.h"
+
+#include <compare>
+#include <cstdint>
+#include <span>
+
+namespace lamella {
+
+enum class WeightRole : std::uint8_t {
+    Embedding,
+    AttentionNorm,
+    Query,
+    Key,
+    Value,
+    QueryBias,
+    KeyBias,
+    ValueBias,
+    QueryNorm,
+    KeyNorm,
+    AttentionOut,
+    FeedForwardNorm,
+    Gate,
+    Up,
+    Down,
+    FinalNorm,
+    Unembedding,
+};
+
+struct WeightId {
+    WeightRole role = WeightRole::Embedding;
+    /// 0 for a weight outside the blocks.
+    std::uint32_t layer = 0;
+
+    auto operator<=>(const WeightId&) const = default;
+};
+
+/// A matrix has a row for each output. A gain or a bias is a vector: one row.
+struct Weight {
+    WeightId id;
+    std::uint32_t rows = 0;
+    std::uint32_t columns = 0;
+    DType type = DType::F32;
+    bool isVector = false;
+    /// Empty when the model is only being planned.
+    std::span<const std::byte> stored;
+
+    std::uint64_t rowBytes() const { return bytesOf(type, columns); }
+    std::uint64_t bytes() const { return rows * rowBytes(); }
+};
+
+} // namespace lamella

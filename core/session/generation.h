@@ -1,0 +1,60 @@
+#pragma once
+
+#include "session/session.h"
+#include "text/text_stream.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lamella {
+
+struct GenerationOptions {
+    Sampling sampling;
+    std::uint32_t maxTokens = UINT32_MAX;
+    /// How many of the likeliest tokens each WrittenToken carries. With 0, its probability is not worked out.
+    std::uint32_t alternatives = 0;
+};
+
+enum class StopReason : std::uint8_t { EndToken, Length, Context };
+
+struct WrittenToken {
+    TokenId id = 0;
+    /// The characters that this token completes; none for an end token.
+    std::string text;
+    /// The model's own, at temperature 1.
+    float probability = 0;
+    std::vector<Candidate> alternatives;
+};
+
+/// Writes a reply one token a call, so that its owner can inspect or stop between two.
+class Generation {
+public:
+    /// Throws an Error when the prompt is empty or longer than the context.
+    Generation(Session& session, Sequence& sequence, Tokens prompt, const GenerationOptions& options);
+
+    /// Empty once there is a stop reason. The first call reads the prompt, with progress in tokens.
+    std::optional<WrittenToken> next(const Progress& progress = {});
+
+    std::optional<StopReason> stopReason() const { return stopReason_; }
+    /// The prompt and all that was written, the end token included. Never longer than the context.
+    const Tokens& tokens() const { return tokens_; }
+    std::span<const TokenId> written() const { return std::span(tokens_).subspan(promptLength_); }
+    /// The reply so far, without the end token.
+    const std::string& text() const { return text_; }
+
+private:
+    void checkRoom();
+
+    Session& session_;
+    Sequence& sequence_;
+    GenerationOptions options_;
+    Sampler sampler_;
+    Tokens tokens_;
+    std::size_t promptLength_;
+    TextStream stream_;
+    std::string text_;
+    std::optional<StopReason> stopReason_;
+};
+
+} // namespace lamella

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "llama/model_spec.h"
+#include "plan/memory_plan.h"
+#include "program/probe.h"
+
+#include <memory>
+#include <vector>
+
+namespace lamella {
+
+/// The longest context that can be run or planned.
+inline constexpr std::uint32_t maxContext = 1U << 24U;
+
+/// What a session is asked to hold.
+struct Workload {
+    std::uint32_t context = 0;
+    DType kvType = DType::F16;
+    std::uint32_t pageTokens = 0;
+    /// In use, over all sequences.
+    std::uint64_t pages = 0;
+    /// How far into a sequence a token can be inspected; 0 for no inspection.
+    std::uint32_t inspectedPositions = 0;
+    /// Whether logits are read at every position.
+    bool scoring = false;
+
+    /// `chats` full contexts and one inspection at the end of one. With `pageTokens` 0, the engine's own size.
+    static Workload full(std::uint32_t context, std::uint32_t chats, DType kvType, std::uint32_t pageTokens = 0);
+};
+
+/// The page size that the engine uses for a context.
+std::uint32_t defaultPageTokens(std::uint32_t context);
+
+struct Passes;
+
+/// Records a model's passes once, so that each plan after that is quick. It needs no device and no weights'
+/// values. A Session allocates from the same plans.
+class ModelPlanner {
+public:
+    /// `weights` is a Model's, or `weightsOf(spec, type)`.
+    ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits = {},
+                 const std::vector<Probe>& edits = {}, Range inspectedLayers = {});
+
+    MemoryPlan plan(const Workload& workload) const;
+
+    const Passes& passes() const { return *passes_; }
+
+private:
+    ModelSpec spec_;
+    std::vector<Weight> weights_;
+    DeviceTraits traits_;
+    std::shared_ptr<const Passes> passes_;
+};
+
+} // namespace lamella
