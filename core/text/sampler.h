@@ -26,10 +26,13 @@ struct Candidate {
 };
 
 /// `log(sum(exp(logits)))`: subtract it from a logit for the log-probability.
+/// Like everything here, it throws an Error if a logit is NaN or plus infinity.
 double logSumExp(std::span<const float> logits);
 
 /// The model's own likeliest tokens (temperature 1, no filters), best first.
 std::vector<Candidate> likeliest(std::span<const float> logits, std::size_t count);
+/// The same, for a caller that already has `logSumExp(logits)`.
+std::vector<Candidate> likeliest(std::span<const float> logits, std::size_t count, double logTotal);
 
 class Sampler {
 public:
@@ -37,11 +40,16 @@ public:
     explicit Sampler(const Sampling& settings);
 
     /// `history` is the whole sequence so far. A seed gives the same draws on every platform.
+    /// Leave out of `logits` any padding past the tokenizer's size.
     TokenId choose(std::span<const float> logits, std::span<const TokenId> history);
 
 private:
+    std::span<const float> penalise(std::span<const float> logits, std::span<const TokenId> history);
+
     Sampling settings_;
     std::mt19937_64 random_;
+    std::vector<float> penalised_;
+    std::vector<float> weights_;
 };
 
 } // namespace lamella

@@ -16,6 +16,12 @@ struct ByteRange {
     std::size_t end = 0;
 };
 
+struct Encoding {
+    Tokens ids;
+    /// For each token, the offset in the text just past it.
+    std::vector<std::size_t> ends;
+};
+
 /// Text to token ids and back. Immutable, so threads may share one.
 class Tokenizer {
 public:
@@ -23,7 +29,9 @@ public:
     static Tokenizer load(const std::filesystem::path& folder);
 
     /// Special tokens in `text` are parsed, except inside the `literal` ranges. Adds no BOS.
+    /// Throws an Error for invalid UTF-8, and for a character that the vocabulary cannot spell.
     Tokens encode(std::string_view text, std::span<const ByteRange> literal = {}) const;
+    Encoding encodeWithOffsets(std::string_view text, std::span<const ByteRange> literal = {}) const;
     /// The BOS that the tokenizer asks for in front of raw text, if it asks for one.
     std::optional<TokenId> leadingToken() const;
 

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "text/tokenizer.h"
+
+#include <bitset>
+#include <functional>
+#include <vector>
+
+namespace lamella {
+
+struct AddedToken {
+    std::string content;
+    TokenId id = 0;
+    bool special = false;
+    bool singleWord = false;
+    bool stripLeft = false;
+    bool stripRight = false;
+
+    /// Whether it gives a conversation structure. Some such tokens, like `</think>`, are not flagged special.
+    bool isMarkup() const;
+};
+
+/// Finds the tokens that are cut out of text whole, before it is split into words.
+class AddedTokenMatcher {
+public:
+    /// `token` is null for the ordinary text between two of them.
+    using Visitor = std::function<void(ByteRange range, const AddedToken* token)>;
+
+    AddedTokenMatcher() = default;
+    explicit AddedTokenMatcher(std::vector<AddedToken> tokens);
+
+    /// Visits the whole text in order. Markup stays ordinary text wherever `isLiteral`.
+    void split(std::string_view text, const std::function<bool(ByteRange)>& isLiteral,
+               const Visitor& visit) const;
+
+private:
+    const AddedToken* longestAt(std::string_view text, std::size_t begin,
+                                const std::function<bool(ByteRange)>& isLiteral) const;
+
+    /// Sorted by content.
+    std::vector<AddedToken> tokens_;
+    std::bitset<256> firstBytes_;
+};
+
+} // namespace lamella

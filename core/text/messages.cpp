@@ -1,0 +1,38 @@
+#include "text/chat_template.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lamella {
+
+std::vector<Message> readMessages(const std::filesystem::path& path) {
+    const auto refuse = [&](const std::string& problem) {
+        throw Error(path, problem, R"(Write a list such as [{"role": "user", "content": "Hello"}].)");
+    };
+    const nlohmann::json list = readJson(path);
+    if (!list.is_array() || list.empty()) {
+        refuse(list.is_array() ? "has no messages." : "is not a list of messages.");
+    }
+    std::vector<Message> messages;
+    for (const auto& entry : list) {
+        const std::size_t number = messages.size() + 1;
+        for (const char* field : {"role", "content"}) {
+            if (!entry.contains(field) || !entry[field].is_string()) {
+                refuse(fmt::format("message {} needs \"{}\" as a string.", number, field));
+            }
+        }
+        // A template would read fields such as tool_calls, so leaving them out would change the prompt.
+        for (const auto& field : entry.items()) {
+            if (field.key() != "role" && field.key() != "content" && !field.value().empty()) {
+                refuse(fmt::format("message {} has the field \"{}\", which Lamella does not support.", number,
+                                   field.key()));
+            }
+        }
+        messages.push_back({entry["role"], entry["content"]});
+    }
+    return messages;
+}
+
+} // namespace lamella

@@ -1,0 +1,128 @@
+#include "text/sampler.h"
+
+#include "base/error.h"
+#include "text/logits.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace lamella {
+namespace {
+
+void requireSetting(bool valid, std::string_view name, float value, std::string_view range) {
+    if (!valid || !std::isfinite(value)) {
+        throw Error(fmt::format("A {} of {} is out of range.", name, value), fmt::format("Use {}.", range));
+    }
+}
+
+/// How many of `ids` it takes to reach `mass`; more than there are if they fall short.
+std::size_t countToReach(const Tokens& ids, std::span<const float> weights, double mass) {
+    double sum = 0;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        sum += weights[ids[i]];
+        if (sum >= mass) {
+            return i + 1;
+        }
+    }
+    return ids.size() + 1;
+}
+
+/// What top-k and then top-p leave, best first. `total` is the sum of all weights.
+Tokens shortlist(std::span<const float> logits, std::span<const float> weights, double total,
+                 const Sampling& settings) {
+    Tokens ids = bestIds(logits, settings.topK > 0 ? settings.topK : 64);
+    if (settings.topK > 0) {
+        total = std::accumulate(ids.begin(), ids.end(), 0.0,
+                                [&](double sum, TokenId id) { return sum + weights[id]; });
+    }
+    const double mass = total * settings.topP;
+    while (settings.topK == 0 && ids.size() < logits.size() &&
+           countToReach(ids, weights, mass) > ids.size()) {
+        ids = bestIds(logits, ids.size() * 8);
+    }
+    ids.resize(std::min(ids.size(), countToReach(ids, weights, mass)));
+    return ids;
+}
+
+/// The index under the point `uniform` of the way through the weights that are at least `floor`.
+std::size_t drawIndex(std::span<const float> weights, float floor, double uniform) {
+    floor = std::max(floor, std::numeric_limits<float>::min());
+    double total = 0;
+    for (const float weight : weights) {
+        total += weight >= floor ? weight : 0;
+    }
+    double sum = 0;
+    std::size_t chosen = 0;
+    for (std::size_t i = 0; i < weights.size() && sum <= uniform * total; ++i) {
+        if (weights[i] >= floor) {
+            sum += weights[i];
+            chosen = i;
+        }
+    }
+    return chosen;
+}
+
+} // namespace
+
+double logSumExp(std::span<const float> logits) {
+    const float highest = highestLogit(logits);
+    return highest + std::log(sumWeights(logits, highest, 1, {}));
+}
+
+std::vector<Candidate> likeliest(std::span<const float> logits, std::size_t count) {
+    return logits.empty() ? std::vector<Candidate>{} : likeliest(logits, count, logSumExp(logits));
+}
+
+std::vector<Candidate> likeliest(std::span<const float> logits, std::size_t count, double logTotal) {
+    std::vector<Candidate> candidates;
+    for (const TokenId id : bestIds(logits, count)) {
+        candidates.push_back({id, static_cast<float>(std::exp(logits[id] - logTotal))});
+    }
+    return candidates;
+}
+
+Sampler::Sampler(const Sampling& settings) : settings_(settings), random_(settings.seed) {
+    requireSetting(settings.repetitionPenalty > 0, "repetition penalty", settings.repetitionPenalty,
+                   "a number above 0 (1 is off)");
+    requireSetting(settings.temperature >= 0, "temperature", settings.temperature, "0 (greedy) or more");
+    requireSetting(settings.topP >= 0 && settings.topP <= 1, "top-p", settings.topP, "0 to 1 (1 is off)");
+    requireSetting(settings.minP >= 0 && settings.minP <= 1, "min-p", settings.minP, "0 to 1 (0 is off)");
+}
+
+std::span<const float> Sampler::penalise(std::span<const float> logits, std::span<const TokenId> history) {
+    const float penalty = settings_.repetitionPenalty;
+    if (penalty == 1) {
+        return logits;
+    }
+    penalised_.assign(logits.begin(), logits.end());
+    for (const TokenId id : history) {
+        if (id < logits.size()) {
+            penalised_[id] = logits[id] < 0 ? logits[id] * penalty : logits[id] / penalty;
+        }
+    }
+    return penalised_;
+}
+
+TokenId Sampler::choose(std::span<const float> logits, std::span<const TokenId> history) {
+    logits = penalise(logits, history);
+    const float highest = highestLogit(logits);
+    if (settings_.temperature == 0) {
+        return bestIds(logits, 1).front();
+    }
+    weights_.resize(logits.size());
+    const double total = sumWeights(logits, highest, settings_.temperature, weights_);
+    // The standard's distributions differ between libraries; its engines do not.
+    const double uniform = static_cast<double>(random_() >> 11U) * 0x1p-53;
+    // The best token weighs 1, so min-p is a floor on the weights.
+    if (settings_.topK == 0 && settings_.topP == 1) {
+        return static_cast<TokenId>(drawIndex(weights_, settings_.minP, uniform));
+    }
+    const Tokens ids = shortlist(logits, weights_, total, settings_);
+    std::vector<float> kept(ids.size());
+    std::ranges::transform(ids, kept.begin(), [&](TokenId id) { return weights_[id]; });
+    return ids[drawIndex(kept, settings_.minP, uniform)];
+}
+
+} // namespace lamella
