@@ -1,0 +1,1 @@
+lamella_library(analysis PUBLIC lamella_session)

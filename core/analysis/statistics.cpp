@@ -1,0 +1,73 @@
+#include "statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <numeric>
+
+namespace lamella {
+
+Statistics statisticsOf(std::span<const float> values) {
+    float minimum = std::numeric_limits<float>::max();
+    float maximum = std::numeric_limits<float>::lowest();
+    double sum = 0;
+    double squares = 0;
+    std::size_t finite = 0;
+    for (const float value : values) {
+        if (std::isfinite(value)) {
+            minimum = std::min(minimum, value);
+            maximum = std::max(maximum, value);
+            sum += value;
+            squares += double{value} * value;
+            ++finite;
+        }
+    }
+    if (finite == 0) {
+        return {.notFinite = values.size()};
+    }
+    const auto count = static_cast<double>(finite);
+    return {minimum,
+            maximum,
+            sum / count,
+            std::sqrt(squares / count),
+            std::sqrt(squares),
+            values.size() - finite};
+}
+
+float magnitudePercentile(std::span<const float> values, double fraction) {
+    std::vector<float> magnitudes;
+    magnitudes.reserve(values.size());
+    for (const float value : values) {
+        if (std::isfinite(value)) {
+            magnitudes.push_back(std::abs(value));
+        }
+    }
+    if (magnitudes.empty()) {
+        return 0;
+    }
+    const auto count = static_cast<double>(magnitudes.size());
+    const auto rank = static_cast<std::ptrdiff_t>(std::clamp(std::ceil(fraction * count), 1.0, count));
+    const auto nth = magnitudes.begin() + rank - 1;
+    std::nth_element(magnitudes.begin(), nth, magnitudes.end());
+    return *nth;
+}
+
+std::vector<std::uint32_t> strongest(std::span<const float> values, std::size_t count) {
+    std::vector<std::uint32_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0U);
+    const auto end = order.begin() + static_cast<std::ptrdiff_t>(std::min(count, order.size()));
+    std::partial_sort(order.begin(), end, order.end(), [values](std::uint32_t left, std::uint32_t right) {
+        const std::uint32_t leftRank = magnitudeRank(values[left]);
+        const std::uint32_t rightRank = magnitudeRank(values[right]);
+        return leftRank != rightRank ? leftRank > rightRank : left < right;
+    });
+    return {order.begin(), end};
+}
+
+double dotProduct(std::span<const float> left, std::span<const float> right) {
+    return std::transform_reduce(left.begin(), left.end(), right.begin(), 0.0, std::plus<>(),
+                                 [](double a, double b) { return a * b; });
+}
+
+} // namespace lamella

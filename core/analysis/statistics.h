@@ -1,0 +1,39 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace lamella {
+
+/// Of the finite values; all zero when there are none.
+struct Statistics {
+    double minimum = 0;
+    double maximum = 0;
+    double mean = 0;
+    double rms = 0;
+    /// The Euclidean length.
+    double length = 0;
+    /// How many are NaN or infinite.
+    std::size_t notFinite = 0;
+};
+
+Statistics statisticsOf(std::span<const float> values);
+
+/// The magnitude that `fraction` of the finite values do not exceed (by nearest rank); 0 when there are none.
+float magnitudePercentile(std::span<const float> values, double fraction);
+
+/// The indices of the `count` largest magnitudes, largest first. NaN is the largest, so that it is never
+/// hidden.
+std::vector<std::uint32_t> strongest(std::span<const float> values, std::size_t count);
+
+/// Orders values by magnitude, with infinity and then NaN above every number.
+inline std::uint32_t magnitudeRank(float value) {
+    return std::bit_cast<std::uint32_t>(value) & 0x7fffffffU;
+}
+
+double dotProduct(std::span<const float> left, std::span<const float> right);
+
+} // namespace lamella
