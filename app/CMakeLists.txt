@@ -1,0 +1,20 @@
+add_subdirectory(cli)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+    shell/*.cpp shell/*.h engine/*.cpp engine/*.h chat/*.cpp chat/*.h
+    widgets/*.cpp widgets/*.h block/*.cpp block/*.h memory/*.cpp memory/*.h)
+add_library(lamella_window STATIC ${sources})
+set_target_properties(lamella_window PROPERTIES AUTOMOC ON)
+target_include_directories(lamella_window PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)
+target_compile_definitions(lamella_window PUBLIC QCUSTOMPLOT_USE_LIBRARY)
+target_link_libraries(lamella_window PUBLIC Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 lamella_base)
+foreach(library lamella_analysis lamella_session lamella_hub)
+    target_link_libraries(lamella_window PUBLIC $<TARGET_NAME_IF_EXISTS:${library}>)
+endforeach()
+
+add_executable(lamella main.cpp)
+target_link_libraries(lamella PRIVATE lamella_window)
+install(TARGETS lamella)

@@ -55,6 +55,9 @@ signals:
     void changed();
 
 private:
+    template <typename Value>
+    bool assign(Value& part, const Value& value);
+
     std::optional<std::uint32_t> token_;
     std::uint32_t layer_ = 0;
     Step step_ = Step::Attention;

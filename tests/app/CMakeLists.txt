@@ -1,0 +1,1 @@
+lamella_tests(app lamella_window)
