@@ -1,0 +1,98 @@
+#include "hub/cache.h"
+
+#include "hub/digest.h"
+#include "hub/settings.h"
+#include "hub/waiting.h"
+
+#include <fstream>
+
+namespace lamella::hub {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+fs::path withFolderMade(fs::path file) {
+    fs::create_directories(file.parent_path());
+    return file;
+}
+
+void writeMarker(const fs::path& file, const std::string& text) {
+    if (!(std::ofstream(withFolderMade(file)) << text).flush()) {
+        throw fs::filesystem_error("cannot write", file, std::make_error_code(std::errc::io_error));
+    }
+}
+
+bool holds(const fs::path& path, const RemoteFile& file) {
+    return fs::is_regular_file(path) && fs::file_size(path) == file.size;
+}
+
+void requireRoom(const fs::path& partial, const RemoteFile& file) {
+    const std::uint64_t room = fs::space(partial.parent_path()).available + sizeOnDisk(partial);
+    if (room < file.size) {
+        throw Error(fmt::format("{} needs {} MiB, and the disk of {} has room for {} MiB.", file.name,
+                                file.size >> 20U, cacheFolder().string(), room >> 20U),
+                    "Free some space, or set HF_HUB_CACHE to a folder on another disk.");
+    }
+}
+
+} // namespace
+
+Cache::Cache(std::string hubId) {
+    const std::string name = "models--" + hubId.replace(hubId.find('/'), 1, "--");
+    folder_ = cacheFolder() / name;
+    locks_ = cacheFolder() / ".locks" / name;
+}
+
+std::optional<std::string> Cache::mainCommit() const {
+    const std::string commit = readWord(folder_ / "refs/main");
+    return isDigest(commit) ? std::optional(commit) : std::nullopt;
+}
+
+void Cache::setMainCommit(const std::string& commit, const Progress& progress) const {
+    if (mainCommit() != commit) {
+        const FileLock lock(withFolderMade(locks_ / "main.lock"), progress);
+        writeMarker(folder_ / "main.incomplete", commit);
+        fs::rename(folder_ / "main.incomplete", withFolderMade(folder_ / "refs/main"));
+    }
+}
+
+fs::path Cache::snapshot(const std::string& commit) const {
+    return folder_ / "snapshots" / commit;
+}
+
+bool Cache::knownAbsent(const std::string& commit, const std::string& name) const {
+    return fs::exists(folder_ / ".no_exist" / commit / name);
+}
+
+void Cache::noteAbsent(const std::string& commit, const std::string& name) const {
+    if (!knownAbsent(commit, name)) {
+        writeMarker(folder_ / ".no_exist" / commit / name, "");
+    }
+}
+
+void Cache::store(const Remote& remote, const RemoteFile& file, const Progress& progress) const {
+    const fs::path entry = snapshot(file.commit) / file.name;
+    if (holds(entry, file)) {
+        return;
+    }
+    const FileLock lock(withFolderMade(locks_ / (file.digest + ".lock")), progress);
+    if (holds(entry, file)) { // Whoever held the lock has stored it.
+        return;
+    }
+    const fs::path blob = withFolderMade(folder_ / "blobs" / file.digest);
+    if (!holds(blob, file)) {
+        const fs::path partial = blob.string() + ".incomplete";
+        requireRoom(partial, file);
+        remote.download(file, partial, progress);
+        fs::rename(partial, blob);
+    }
+    fs::remove(withFolderMade(entry));
+    std::error_code noLinks;
+    fs::create_symlink("../../blobs/" + file.digest, entry, noLinks);
+    if (noLinks) { // On such a disk, huggingface_hub also keeps the file itself in the snapshot.
+        fs::rename(blob, entry);
+    }
+}
+
+} // namespace lamella::hub

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+// What the environment says, read as huggingface_hub reads it.
+namespace lamella::hub {
+
+std::filesystem::path cacheFolder();
+/// Without a closing slash.
+std::string endpoint();
+/// Empty when the user has none.
+std::string accessToken();
+bool offline();
+
+/// Replaces a leading `~`, which no shell has expanded in a text field or a settings file.
+std::filesystem::path expandHome(const std::string& path);
+
+/// A file's one word, without the byte order mark or line ending that an editor adds. Empty if it is absent.
+std::string readWord(const std::filesystem::path& path);
+
+} // namespace lamella::hub
