@@ -1,0 +1,155 @@
+#include "text/chat_template.h"
+
+#include "base/error.h"
+#include "text/template_source.h"
+#include "text/turns.h"
+#include "text/unicode.h"
+
+#include <array>
+
+namespace lamella {
+namespace {
+
+Error templateError(const std::filesystem::path& file, const jinja::Fault& fault) {
+    const std::string place = fault.line > 0 ? fmt::format(" at its line {}", fault.line) : "";
+    return {file, fmt::format("the chat template fails{}: {}.", place, fault.what()),
+            "Put a corrected chat_template.jinja in the model's folder, or give the model raw text."};
+}
+
+void requireWellFormed(std::span<const Message> messages) {
+    for (std::size_t i = 0; i < messages.size(); ++i) {
+        requireUtf8(messages[i].content, fmt::format("Message {}", i + 1));
+        // Templates build special tokens from roles, so a role cannot be kept literal as content is.
+        const std::string& role = messages[i].role;
+        if (role.empty() || leadingBytes(role, isWordCharacter) < role.size()) {
+            throw Error(fmt::format("The role of message {} is not one word.", i + 1),
+                        "Use system, user or assistant.");
+        }
+    }
+}
+
+/// Only when a reply is due: until then, a template may hold the system message back for the last question.
+void requireNothingDropped(const jinja::Text& text, std::span<const Message> messages) {
+    std::vector<bool> shown(messages.size());
+    for (const jinja::Span& span : text.spans()) {
+        shown[span.origin] = true;
+    }
+    for (std::size_t i = 0; i < messages.size() && messages.back().role != "assistant"; ++i) {
+        const auto& [role, content] = messages[i];
+        // Templates rightly strip a reply that was all reasoning.
+        if (!shown[i] && role != "assistant" &&
+            leadingBytes(content, jinja::isPythonSpace) < content.size()) {
+            throw Error(fmt::format("This model's chat template leaves out message {}, whose role is \"{}\".",
+                                    i + 1, role),
+                        "Move its text into a user message.");
+        }
+    }
+}
+
+} // namespace
+
+struct ChatTemplate::Parsed {
+    TemplateSource source;
+    jinja::Node root;
+    /// Kept for `render`, so that the model still opens for raw text.
+    std::optional<Error> failure;
+
+    jinja::Rendering render(std::span<const Message> messages, bool generationPrompt) const {
+        using jinja::Value;
+        jinja::List list;
+        for (const Message& message : messages) {
+            list.push_back(
+                {jinja::Dict{{Value::string("role"), Value::string(message.role)},
+                             {Value::string("content"), jinja::Text(message.content, list.size())}},
+                 list.size()});
+        }
+        jinja::Variables variables{{"messages", std::move(list)},
+                                   {"add_generation_prompt", generationPrompt},
+                                   {"tools", nullptr},
+                                   {"documents", nullptr}};
+        for (const auto& [name, token] : source.tokens) {
+            variables.emplace(name, Value::string(token));
+        }
+        return jinja::render(root, std::move(variables));
+    }
+
+    /// For the variants of a conversation that show where its turns are. A template need not accept them.
+    std::optional<jinja::Rendering> tryRender(std::span<const Message> messages) const {
+        try {
+            return render(messages, false);
+        } catch (const jinja::Fault&) {
+            return std::nullopt;
+        } catch (const jinja::Refusal&) {
+            return std::nullopt;
+        }
+    }
+
+    std::vector<Turn> findTurns(const jinja::Rendering& rendering, std::span<const Message> messages,
+                                const Tokenizer& tokenizer, bool generationPrompt) const {
+        const std::string_view text = rendering.text.view();
+        std::size_t end = text.size();
+        if (generationPrompt) {
+            const auto without = tryRender(messages);
+            end = findGenerationPrompt(rendering, without ? without->text.view() : text);
+        }
+        std::vector<Turn> turns = findMessageTurns(rendering, messages, end, tokenizer);
+        if (!messages.empty() && messages[0].role != "system") {
+            const std::array withSystem{Message{"system", "a"}, Message{messages[0].role, "a"}};
+            if (const auto example = tryRender(withSystem)) {
+                splitDefaultSystemTurn(
+                    turns, text, findMessageTurns(*example, withSystem, example->text.size(), tokenizer),
+                    example->text.view());
+            }
+        }
+        if (generationPrompt) {
+            turns.push_back({"assistant", end, text.size(), text.size(), text.size()});
+        }
+        return turns;
+    }
+};
+
+std::optional<ChatTemplate> ChatTemplate::load(const std::filesystem::path& folder) {
+    const auto parsed = std::make_shared<Parsed>();
+    try {
+        auto source = readTemplateSource(folder);
+        if (!source) {
+            return std::nullopt;
+        }
+        parsed->source = std::move(*source);
+        parsed->root = jinja::parse(parsed->source.text);
+    } catch (const jinja::Fault& fault) {
+        parsed->failure = templateError(parsed->source.file, fault);
+    } catch (const Error& error) {
+        parsed->failure = error;
+    }
+    ChatTemplate result;
+    result.parsed_ = parsed;
+    return result;
+}
+
+ChatPrompt ChatTemplate::render(std::span<const Message> messages, const Tokenizer& tokenizer,
+                                bool generationPrompt) const try {
+    if (parsed_->failure) {
+        throw Error(*parsed_->failure);
+    }
+    requireWellFormed(messages);
+    const jinja::Rendering rendering = parsed_->render(messages, generationPrompt);
+    if (generationPrompt) {
+        requireNothingDropped(rendering.text, messages);
+    }
+    std::vector<ByteRange> literal;
+    for (const jinja::Span& span : rendering.text.spans()) {
+        literal.push_back({span.begin, span.end});
+    }
+    Encoding encoding = tokenizer.encodeWithOffsets(rendering.text.view(), literal);
+    std::vector<Turn> turns =
+        toTokenTurns(parsed_->findTurns(rendering, messages, tokenizer, generationPrompt), encoding);
+    return {std::string(rendering.text.view()), std::move(encoding.ids), std::move(turns)};
+} catch (const jinja::Fault& fault) {
+    throw templateError(parsed_->source.file, fault);
+} catch (const jinja::Refusal& refusal) {
+    throw Error(fmt::format("This model's chat template refuses the conversation: \"{}\".", refusal.what()),
+                "Change the messages to fit.");
+}
+
+} // namespace lamella
