@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Callable
 
 import torch
 from tokenizers import Tokenizer
@@ -10,17 +11,15 @@ from transformers import PreTrainedModel
 import corpus
 
 
-@torch.no_grad()
-def accuracy(model: PreTrainedModel, tokenizer: Tokenizer, chats: int) -> dict[str, float]:
+def accuracy(
+    logits_of: Callable[[list[int]], torch.Tensor], tokenizer: Tokenizer, chats: int
+) -> dict[str, float]:
     """The share of answers that greedy decoding gets exactly right, by kind of task and by turn."""
     rng = random.Random("held out")
-    rows = [corpus.chat_row(tokenizer, rng, held_out=True) for _ in range(chats)]
-    ids, _ = corpus.stack(rows)
-    chosen = torch.cat(
-        [model(part[:, :-1].to(model.device)).logits.argmax(-1).cpu() for part in ids.split(16)]
-    )
     results: dict[str, list[bool]] = defaultdict(list)
-    for row, predicted in zip(rows, chosen.tolist(), strict=True):
+    for _ in range(chats):
+        row = corpus.chat_row(tokenizer, rng, held_out=True)
+        predicted = logits_of(row.ids[: corpus.CONTEXT]).argmax(-1).tolist()
         for turn, (kind, answer) in enumerate(row.answers, 1):
             right = predicted[answer.start - 1 : answer.stop - 1] == row.ids[answer]
             results[kind].append(right)
@@ -30,7 +29,6 @@ def accuracy(model: PreTrainedModel, tokenizer: Tokenizer, chats: int) -> dict[s
     return {name: sum(rights) / len(rights) for name, rights in sorted(results.items())}
 
 
-@torch.no_grad()
 def best_induction_head(model: PreTrainedModel) -> tuple[int, int, float]:
     """Layer, head and score: on BOS + 50 random tokens said twice, the mean of A[t, t-49] over the second half."""
     said = random.Random("induction").sample(range(len(corpus.SPECIAL_TOKENS), corpus.VOCABULARY), 50)

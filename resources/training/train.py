@@ -170,7 +170,11 @@ def main() -> None:
     torch.set_float32_matmul_precision("highest")
     saved = LlamaForCausalLM.from_pretrained(options.out, dtype=torch.float32, attn_implementation="eager")
     saved.to(device)  # type: ignore[arg-type]
-    for name, share in measure.accuracy(saved, tokenizer, options.test_chats).items():
+    torch.set_grad_enabled(False)
+    shares = measure.accuracy(
+        lambda ids: saved(torch.tensor([ids], device=device)).logits[0], tokenizer, options.test_chats
+    )
+    for name, share in shares.items():
         print(f"{name}: {share:.1%}")
     print("best induction head: layer {}, head {}, score {:.2f}".format(*measure.best_induction_head(saved)))
 

@@ -49,8 +49,8 @@ def ablated(model: LlamaForCausalLM, heads: Sequence[tuple[int, int]]) -> Iterat
         yield
 
 
-def trace(model: LlamaForCausalLM, ids: Sequence[int], positions: Sequence[int]) -> list[Trace]:
-    """Every tensor of a trace file, for each of the positions."""
+def trace(model: LlamaForCausalLM, ids: Sequence[int], position: int) -> Trace:
+    """Every tensor of a trace file, for the token at `position`."""
     body, width = model.model, model.config.head_dim
     seen: Trace = {}
     with ExitStack() as hooks:
@@ -83,18 +83,15 @@ def trace(model: LlamaForCausalLM, ids: Sequence[int], positions: Sequence[int])
     seen["logits"] = output.logits[0]
     seen = {name: rows.unflatten(1, (-1, width)) if ".attn." in name else rows for name, rows in seen.items()}
     cos, sin = body.rotary_emb(seen["hook_embed"], torch.arange(len(ids))[None])
-    traces = [{name: rows[position] for name, rows in seen.items()} for position in positions]
+    tensors = {name: rows[position] for name, rows in seen.items()}
     for index, layer in enumerate(body.layers):
         name, attention = f"blocks.{index}.attn.hook_", layer.self_attn
         queries, keys = apply_rotary_pos_emb(seen[name + "q"], seen[name + "k"], cos[0], sin[0])
-        shared_keys = keys.repeat_interleave(attention.num_key_value_groups, dim=1)
-        for position, tensors in zip(positions, traces, strict=True):
-            scores = (
-                torch.einsum("hd,shd->hs", queries[position], shared_keys[: position + 1]) * attention.scaling
-            )
-            pattern = output.attentions[index][0, :, position, : position + 1]
-            # transformers returns no scores, so these are worked out here and checked against its pattern.
-            torch.testing.assert_close(scores.softmax(-1), pattern, atol=1e-4, rtol=0)
-            tensors[name + "rot_q"], tensors[name + "rot_k"] = queries[position], keys[position]
-            tensors[name + "attn_scores"], tensors[name + "pattern"] = scores, pattern
-    return [{name: tensor.contiguous().clone() for name, tensor in tensors.items()} for tensors in traces]
+        visible_keys = keys[: position + 1].repeat_interleave(attention.num_key_value_groups, dim=1)
+        scores = torch.einsum("hd,shd->hs", queries[position], visible_keys) * attention.scaling
+        pattern = output.attentions[index][0, :, position, : position + 1]
+        # transformers returns no scores, so these are worked out here and checked against its pattern.
+        torch.testing.assert_close(scores.softmax(-1), pattern, atol=1e-4, rtol=0)
+        tensors[name + "rot_q"], tensors[name + "rot_k"] = queries[position], keys[position]
+        tensors[name + "attn_scores"], tensors[name + "pattern"] = scores, pattern
+    return {name: tensor.contiguous().clone() for name, tensor in tensors.items()}

@@ -31,7 +31,7 @@ def main() -> None:
         "greedy": ",".join(map(str, reply)),
         "messages": json.dumps(MESSAGES),
     }
-    save_file(tracer.trace(model, ids, [len(ids) - 1])[0], TRACE, metadata)
+    save_file(tracer.trace(model, ids, len(ids) - 1), TRACE, metadata)
     print(f"{TRACE}: {len(ids)} tokens of prompt, {len(reply)} of reply")
 
 
