@@ -4,7 +4,9 @@
 #include "text/logits.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 
@@ -17,33 +19,59 @@ void requireSetting(bool valid, std::string_view name, float value, std::string_
     }
 }
 
-/// How many of `ids` it takes to reach `mass`; more than there are if they fall short.
-std::size_t countToReach(const Tokens& ids, std::span<const float> weights, double mass) {
+/// Keeps the first of `ids` whose weights reach `mass`. False if they all fall short.
+bool trimToMass(Tokens& ids, std::span<const float> weights, double mass) {
     double sum = 0;
     for (std::size_t i = 0; i < ids.size(); ++i) {
         sum += weights[ids[i]];
         if (sum >= mass) {
-            return i + 1;
+            ids.resize(i + 1);
+            return true;
         }
     }
-    return ids.size() + 1;
+    return false;
 }
 
-/// What top-k and then top-p leave, best first. `total` is the sum of all weights.
+/// The fewest tokens whose weights reach `mass`, in no order. A histogram leaves just one bin to sort.
+Tokens findNucleus(std::span<const float> weights, double mass) {
+    const auto binOf = [](float weight) { return std::bit_cast<std::uint32_t>(weight) >> 18U; };
+    std::vector<double> bins(binOf(1) + 1);
+    for (const float weight : weights) {
+        bins[binOf(weight)] += weight;
+    }
+    std::size_t edge = bins.size() - 1;
+    for (; edge > 0 && bins[edge] < mass; --edge) {
+        mass -= bins[edge];
+    }
+    Tokens inside(weights.size());
+    std::size_t count = 0;
+    Tokens onEdge;
+    for (TokenId id = 0; id < weights.size(); ++id) {
+        // Without a branch, which could not be predicted.
+        inside[count] = id;
+        count += binOf(weights[id]) > edge ? 1 : 0;
+        if (binOf(weights[id]) == edge) {
+            onEdge.push_back(id);
+        }
+    }
+    inside.resize(count);
+    std::ranges::stable_sort(onEdge, std::greater{}, [&](TokenId id) { return weights[id]; });
+    trimToMass(onEdge, weights, mass);
+    inside.insert(inside.end(), onEdge.begin(), onEdge.end());
+    return inside;
+}
+
+/// What top-k and then top-p leave. `total` is the sum of all weights.
 Tokens shortlist(std::span<const float> logits, std::span<const float> weights, double total,
                  const Sampling& settings) {
-    Tokens ids = bestIds(logits, settings.topK > 0 ? settings.topK : 64);
+    constexpr std::size_t usuallyEnough = 64;
+    Tokens ids = bestIds(logits, settings.topK > 0 ? settings.topK : usuallyEnough);
     if (settings.topK > 0) {
         total = std::accumulate(ids.begin(), ids.end(), 0.0,
                                 [&](double sum, TokenId id) { return sum + weights[id]; });
     }
     const double mass = total * settings.topP;
-    while (settings.topK == 0 && ids.size() < logits.size() &&
-           countToReach(ids, weights, mass) > ids.size()) {
-        ids = bestIds(logits, ids.size() * 8);
-    }
-    ids.resize(std::min(ids.size(), countToReach(ids, weights, mass)));
-    return ids;
+    return trimToMass(ids, weights, mass) ? ids : findNucleus(weights, mass);
 }
 
 /// The index under the point `uniform` of the way through the weights that are at least `floor`.

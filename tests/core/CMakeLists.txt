@@ -1,1 +1,1 @@
-lamella_tests(core lamella_base)
+lamella_tests(core lamella_base lamella_text)

@@ -38,6 +38,11 @@ std::string toNfc(std::string_view text) {
     return {reinterpret_cast<const char*>(codes.data()), static_cast<std::size_t>(length)};
 }
 
+/// Text can be cut before any other character. utf8proc 2.8 would swallow U+11A7 after a Hangul syllable.
+bool mayJoinLeft(char32_t code) {
+    return code >= 0x80 && code != 0x11a7;
+}
+
 } // namespace
 
 std::size_t NormalizedText::originalOffset(std::size_t offset) const {
@@ -76,9 +81,9 @@ NormalizedText Normalizer::apply(std::string_view text) const {
         return {std::string(text)};
     }
     NormalizedText result;
-    // Nothing joins or passes an ASCII character on its left, so the text can be cut before each one.
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-        end = std::find_if(text.begin() + begin + 1, text.end(), isAscii) - text.begin();
+        end = begin + firstCharacter(text.substr(begin)).length;
+        end += leadingBytes(text.substr(end), mayJoinLeft);
         if (end == begin + 1) {
             result.text += text[begin];
             continue;

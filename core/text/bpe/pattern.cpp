@@ -53,7 +53,8 @@ Pattern::Pattern(std::string_view source, Syntax syntax) {
     pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE);
 }
 
-void Pattern::findAll(std::string_view text, std::vector<ByteRange>& matches) const {
+std::vector<ByteRange> Pattern::findAll(std::string_view text) const {
+    std::vector<ByteRange> matches;
     const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> data(
         pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
     const PCRE2_SIZE* found = pcre2_get_ovector_pointer(data.get());
@@ -61,16 +62,20 @@ void Pattern::findAll(std::string_view text, std::vector<ByteRange>& matches) co
         const int status = pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
                                        from, PCRE2_NO_UTF_CHECK, data.get(), nullptr);
         if (status == PCRE2_ERROR_NOMATCH) {
-            return;
+            break;
         }
         if (status < 0) {
             throw Error(
                 fmt::format("The tokenizer's pattern cannot split this text ({}).", pcreMessage(status)),
                 "Shorten its longest run of similar characters.");
         }
-        matches.push_back({found[0], found[1]});
+        // Oniguruma passes over an empty match that touches the one before it.
+        if (matches.empty() || found[1] > matches.back().end) {
+            matches.push_back({found[0], found[1]});
+        }
         from = found[1] > from ? found[1] : from + firstCharacter(text.substr(from)).length;
     }
+    return matches;
 }
 
 } // namespace lamella

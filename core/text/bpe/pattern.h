@@ -16,8 +16,8 @@ public:
     enum class Syntax { Literal, Oniguruma };
     Pattern(std::string_view source, Syntax syntax);
 
-    /// Appends every match. `text` must be valid UTF-8.
-    void findAll(std::string_view text, std::vector<ByteRange>& matches) const;
+    /// `text` must be valid UTF-8.
+    std::vector<ByteRange> findAll(std::string_view text) const;
 
 private:
     std::shared_ptr<pcre2_real_code_8> code_;

@@ -64,8 +64,7 @@ void PreTokenizer::addSplit(const nlohmann::json& step) {
 }
 
 std::vector<ByteRange> PreTokenizer::Split::apply(std::string_view text) const {
-    std::vector<ByteRange> matches;
-    pattern.findAll(text, matches);
+    const std::vector<ByteRange> matches = pattern.findAll(text);
     std::vector<ByteRange> pieces;
     pieces.reserve(matches.size() + 1);
     bool afterDelimiter = false;
