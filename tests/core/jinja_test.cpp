@@ -132,8 +132,8 @@ private slots:
         const std::string grow = "{% set n = namespace(v='a') %}{% for i in range(999) %}{% set n.v = ";
         verifyFaults(
             {{"{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}", "deep"},
-             {"{{ " + times("(", 50000), "deep"},
-             {"{{ " + times("-", 50000), "deep"},
+             {"{{ " + times("(", 50000) + " }}", "deep"},
+             {"{{ " + times("-", 50000) + "1 }}", "deep"},
              {"{{ 1" + times("+1", 50000) + " }}", "deep"},
              {times("{% if 1 %}", 50000), "deep"},
              {grow + "[n.v] %}{% endfor %}", "deep"},
@@ -141,6 +141,9 @@ private slots:
              {grow + "n.v + n.v %}{% endfor %}", "MiB"},
              {"{{ 'a' * 10 ** 15 }}", "MiB"},
              {"{{ 9 ** 99 }}", "bits"},
+             {"{{ 'a' | map(" + times("'map',", 50000) + ") }}", "arguments"},
+             {"{{ range(99999) | select('in', range(99999)) }}", "steps"},
+             {"{{ 'a' * 10 ** 6 + 'b' in 'a' * 10 ** 7 }}", "steps"},
              {"{{ range(10 ** 12) }}", "items"},
              {"{% set r = range(9999) %}{% for a in r %}{% for b in r %}{% endfor %}{% endfor %}", "steps"}});
     }

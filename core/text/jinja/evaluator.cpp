@@ -30,6 +30,7 @@ public:
         top_.variables.merge(builtinFunctions());
         top_.variables.emplace("namespace", Function([this](const Arguments& arguments) {
                                    Arguments{arguments.positional}.bind({});
+                                   requireItems(spaces_.size());
                                    return Value(
                                        &spaces_.emplace_back(arguments.named.begin(), arguments.named.end()));
                                }));
@@ -52,6 +53,11 @@ private:
     Value paidFor(Value value) {
         spend(value.weight() / 64);
         return value;
+    }
+
+    /// A search may compare each part of one value with each part of another.
+    void payForSearch(const Value& subject, const Value& argument) {
+        spend(subject.weight() * argument.weight() / 4096);
     }
 
     Flow execute(const Node& node, Scope& scope, Text& out) try {
@@ -218,6 +224,9 @@ private:
         Value left = operand(chain.children[0], scope);
         for (std::size_t i = 1; i < chain.children.size(); ++i) {
             Value right = operand(chain.children[i].children[0], scope);
+            if (chain.children[i].name.ends_with("in")) {
+                payForSearch(right, left);
+            }
             if (!applyOperator(chain.children[i].name, left, right).isTrue()) {
                 return false;
             }
@@ -255,6 +264,12 @@ private:
         }
         const Value subject = values.front();
         values.erase(values.begin());
+        for (const Value& argument : values) {
+            payForSearch(subject, argument);
+        }
+        for (const auto& argument : arguments.named) {
+            payForSearch(subject, argument.second);
+        }
         return node.kind == Kind::Call     ? subject.function()(arguments)
                : node.kind == Kind::Method ? callMethod(node.name, subject, arguments)
                : node.kind == Kind::Filter ? applyFilter(node.name, subject, arguments)

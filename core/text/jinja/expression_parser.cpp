@@ -238,6 +238,9 @@ Node ExpressionParser::test(Node input) {
 Node ExpressionParser::withArguments(Node call) {
     if (accept("(")) {
         listUpTo(")", [&] {
+            if (call.children.size() > mostArguments) {
+                failAt(peek().line, "a call has more than {} arguments", mostArguments);
+            }
             if (sees("=", 1)) {
                 const std::string keyword = name();
                 expect("=");
