@@ -91,6 +91,21 @@ bool applyTest(std::string_view name, const Value& input, const Arguments& argum
     fail("the test '{}' is not supported", name);
 }
 
+Value loopState(const List& items, std::size_t index) {
+    const std::size_t left = items.size() - index;
+    return Dict{{Value::string("index0"), Value::count(index)},
+                {Value::string("index"), Value::count(index + 1)},
+                {Value::string("revindex0"), Value::count(left - 1)},
+                {Value::string("revindex"), Value::count(left)},
+                {Value::string("first"), index == 0},
+                {Value::string("last"), left == 1},
+                {Value::string("length"), Value::count(items.size())},
+                {Value::string("previtem"), index > 0 ? items[index - 1] : Value()},
+                {Value::string("nextitem"), left > 1 ? items[index + 1] : Value()},
+                {Value::string("depth0"), Value::count(0)},
+                {Value::string("depth"), Value::count(1)}};
+}
+
 Variables builtinFunctions() {
     return {{"range", Value(Function(makeRange))},
             {"dict", Value(Function(makeDict))},

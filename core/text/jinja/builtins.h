@@ -10,6 +10,9 @@ bool applyTest(std::string_view name, const Value& input, const Arguments& argum
 /// The methods of strings and dictionaries.
 Value callMethod(std::string_view name, const Value& object, const Arguments& arguments);
 
+/// The variable `loop` during one pass.
+Value loopState(const List& items, std::size_t index);
+
 /// `range`, `dict`, `raise_exception` and `strftime_now`.
 Variables builtinFunctions();
 

@@ -117,6 +117,7 @@ private:
     }
 
     Flow loop(const Node& node, const Scope& scope, Text& out) {
+        constexpr std::size_t stepsForEachPass = 10;
         const Node& target = node.children[0];
         List items = itemsOf(evaluate(node.children[1], scope));
         Scope inner{{}, &scope};
@@ -126,6 +127,7 @@ private:
         });
         for (std::size_t i = 0; i < items.size(); ++i) {
             inner.variables = {{"loop", loopState(items, i)}};
+            spend(stepsForEachPass);
             assign(target, items[i], inner);
             const std::size_t begin = out.size();
             const Flow flow = execute(node.children[3], inner, out);
@@ -139,32 +141,6 @@ private:
         }
         inner.variables.clear();
         return items.empty() ? execute(node.children[4], inner, out) : Flow::Next;
-    }
-
-    Value loopState(const List& items, std::size_t index) {
-        const std::size_t left = items.size() - index;
-        static const auto keys = callMethod(
-            "split",
-            Value::string("index0 index revindex0 revindex first last length previtem nextitem depth0 depth"),
-            {});
-        const List values{Value::count(index),
-                          Value::count(index + 1),
-                          Value::count(left - 1),
-                          Value::count(left),
-                          index == 0,
-                          left == 1,
-                          Value::count(items.size()),
-                          index > 0 ? items[index - 1] : Value(),
-                          left > 1 ? items[index + 1] : Value(),
-                          Value::count(0),
-                          Value::count(1)};
-        Dict state;
-        state.reserve(values.size());
-        for (const Value& value : values) {
-            state.emplace_back(keys.list()[state.size()], value);
-        }
-        spend(state.size());
-        return state;
     }
 
     Value callMacro(const Node& macro, const Arguments& arguments) {
