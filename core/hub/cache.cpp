@@ -17,12 +17,6 @@ fs::path withFolderMade(fs::path file) {
     return file;
 }
 
-void writeMarker(const fs::path& file, const std::string& text) {
-    if (!(std::ofstream(withFolderMade(file)) << text).flush()) {
-        throw fs::filesystem_error("cannot write", file, std::make_error_code(std::errc::io_error));
-    }
-}
-
 bool holds(const fs::path& path, const RemoteFile& file) {
     return fs::is_regular_file(path) && fs::file_size(path) == file.size;
 }
@@ -52,8 +46,11 @@ std::optional<std::string> Cache::mainCommit() const {
 void Cache::setMainCommit(const std::string& commit, const Progress& progress) const {
     if (mainCommit() != commit) {
         const FileLock lock(withFolderMade(locks_ / "main.lock"), progress);
-        writeMarker(folder_ / "main.incomplete", commit);
-        fs::rename(folder_ / "main.incomplete", withFolderMade(folder_ / "refs/main"));
+        const fs::path draft = folder_ / "main.incomplete";
+        if (!(std::ofstream(draft) << commit).flush()) {
+            throw fs::filesystem_error("cannot write", draft, std::make_error_code(std::errc::io_error));
+        }
+        fs::rename(draft, withFolderMade(folder_ / "refs/main"));
     }
 }
 
@@ -66,9 +63,9 @@ bool Cache::knownAbsent(const std::string& commit, const std::string& name) cons
 }
 
 void Cache::noteAbsent(const std::string& commit, const std::string& name) const {
-    if (!knownAbsent(commit, name)) {
-        writeMarker(folder_ / ".no_exist" / commit / name, "");
-    }
+    std::error_code readOnly; // The note only saves a request, so a cache that is read-only does without.
+    fs::create_directories(folder_ / ".no_exist" / commit, readOnly);
+    std::ofstream(folder_ / ".no_exist" / commit / name).close();
 }
 
 void Cache::store(const Remote& remote, const RemoteFile& file, const Progress& progress) const {

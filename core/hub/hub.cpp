@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -124,6 +125,14 @@ std::string fetchRevision(const std::string& hubId, const std::string& revision,
     return commit;
 }
 
+bool hubAnswers(const std::string& hubId, const std::string& commit, const Progress& progress) {
+    try {
+        return !hub::offline() && hub::Remote(hubId).describe(commit, configName, progress);
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 std::optional<std::filesystem::path> cachedModel(const std::string& hubId, ModelFiles files,
                                                  const Progress& progress) {
     const hub::Cache cache(hubId);
@@ -137,13 +146,9 @@ std::optional<std::filesystem::path> cachedModel(const std::string& hubId, Model
         return std::nullopt;
     }
     const auto settled = [&](const char* name) { return present(name) || cache.knownAbsent(*commit, name); };
-    if (!std::ranges::all_of(optionalNames, settled)) {
-        try {
-            fetchRevision(hubId, *commit, ModelFiles::WithoutWeights, progress);
-        } catch (const std::runtime_error&) {
-            // Another program stored it without noting which files do not exist. It must open offline too.
-            return snapshot;
-        }
+    // Other programs may not note which files do not exist. Their copies have to open with no network too.
+    if (!std::ranges::all_of(optionalNames, settled) && hubAnswers(hubId, *commit, progress)) {
+        fetchRevision(hubId, *commit, ModelFiles::WithoutWeights, progress);
     }
     return snapshot;
 }

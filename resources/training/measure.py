@@ -30,7 +30,7 @@ def accuracy(
 
 
 def best_induction_head(model: PreTrainedModel) -> tuple[int, int, float]:
-    """Layer, head and score: on BOS + 50 random tokens said twice, the mean of A[t, t-49] over the second half."""
+    """Layer, head and score: on BOS + 50 random tokens said twice, the second half's mean A[t, t-49]."""
     said = random.Random("induction").sample(range(len(corpus.SPECIAL_TOKENS), corpus.VOCABULARY), 50)
     ids = torch.tensor([[corpus.BEGIN_ID, *said, *said]], device=model.device)
     patterns = torch.cat(model(ids, output_attentions=True).attentions)

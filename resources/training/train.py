@@ -30,9 +30,9 @@ LABEL = {
 
 
 class Muon:
-    """Momentum with each matrix's update made orthogonal, which learns these tasks in fewer steps than Adam."""
+    """Momentum with each matrix's update made orthogonal, which suits short runs on small models."""
 
-    def __init__(self, matrices: list[torch.nn.Parameter], rate: torch.Tensor) -> None:
+    def __init__(self, matrices: list[torch.Tensor], rate: torch.Tensor) -> None:
         by_shape = defaultdict(list)
         for matrix in matrices:
             by_shape[matrix.shape].append(matrix)
@@ -158,7 +158,7 @@ def main() -> None:
         bos_token_id=corpus.BEGIN_ID,
         eos_token_id=corpus.TURN_END_ID,
     )
-    model = LlamaForCausalLM(config).to(device)  # type: ignore[arg-type]
+    model = LlamaForCausalLM(config).to(device)
     train(
         model,
         corpus.Batches(tokenizer, options.seed, options.steps, options.rows),
@@ -169,7 +169,7 @@ def main() -> None:
 
     torch.set_float32_matmul_precision("highest")
     saved = LlamaForCausalLM.from_pretrained(options.out, dtype=torch.float32, attn_implementation="eager")
-    saved.to(device)  # type: ignore[arg-type]
+    saved.to(device)
     torch.set_grad_enabled(False)
     shares = measure.accuracy(
         lambda ids: saved(torch.tensor([ids], device=device)).logits[0], tokenizer, options.test_chats

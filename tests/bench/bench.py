@@ -69,6 +69,8 @@ def choose_device(cli: Path, wanted: str | None) -> Device:
 def model_folder(cli: Path, model: str, scratch: Path) -> Path:
     presets = {preset["id"]: preset for preset in json.loads((ROOT / "resources/presets.json").read_text())}
     if model in presets:
+        if presets[model].keys() & {"qkv_bias", "qk_norm"}:
+            raise SystemExit(f"{model} does not have the plain Llama block that seeded models have.")
         shape = {ours: presets[model][key] for key, ours in SHAPE_KEYS.items() if key in presets[model]}
         return seeded.write_model(scratch / model, transformers.LlamaConfig(**shape), torch.bfloat16)
     if model == "sample":
@@ -122,7 +124,7 @@ def main() -> None:
         "model",
         nargs="?",
         default="HuggingFaceTB/SmolLM2-135M-Instruct",
-        help="a folder, a Hub id, `sample`, or a preset such as llama3.2-1b for seeded BF16 weights of its shape",
+        help="a folder, a Hub id, `sample`, or a preset (llama3.2-1b) for seeded weights of its shape",
     )
     parser.add_argument("--device", help="vulkan:N; a real GPU by default")
     parser.add_argument("--prompt-tokens", type=positive, help="512 on a GPU, 128 on lavapipe")
@@ -153,7 +155,7 @@ def main() -> None:
             ours = measure_lamella(cli, folder, device, work)
             peer = measure_peer(options.llama_bench, weights, device, work)
             print(f"\n{options.model} at depth {depth} on {device.name}")
-            print(f"Medians of {work.repeat}; llama.cpp build {peer[0]['build_number']}")
+            print(f"Medians of {work.repeat}; llama.cpp at {peer[0]['build_commit']}")
             print_table(ours, peer, work)
 
 

@@ -1,1 +1,2 @@
-lamella_tests(core lamella_base lamella_text)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Network)
+lamella_tests(core lamella_base lamella_text lamella_hub Qt6::Network)

@@ -10,28 +10,31 @@ STORY = (
     "The red key opens the garden. The blue key opens the cellar. The green key opens the library. "
     "What does the blue key open?"
 )
-PROSE = """Once the ferry had left, the island had nine people on it, and one of them was asleep. The keeper of \
-the weather station walked up the hill at 6:40, as she did every morning, and wrote down what the instruments \
-said: 11.5 degrees, wind from the north-west, pressure 1,008 and falling. "Rain by noon," she told the dog.
+PROSE = """\
+Once the ferry had left, the island had nine people on it, and one of them was asleep. The keeper of the \
+weather station walked up the hill at 6:40, as she did every morning, and wrote down what the \
+instruments said: 11.5 degrees, wind from the north-west, pressure 1,008 and falling. "Rain by noon," \
+she told the dog.
 
 Her brother ran the café by the harbour. He kept his accounts in a small program of his own:
 
 def total(orders):
     return sum(order.price * order.count for order in orders)
 
-It had been wrong only once, when a visitor from Zürich paid in francs. That visitor had come to count seals, and \
-stayed for three winters. She showed the children how to tell a grey seal from a common one by the shape of its \
-nose, and why the tide comes about fifty minutes later each day: the Moon has moved on while the Earth was turning.
+It had been wrong only once, when a visitor from Zürich paid in francs. That visitor had come to count \
+seals, and stayed for three winters. She showed the children how to tell a grey seal from a common one \
+by the shape of its nose, and why the tide comes about fifty minutes later each day: the Moon has moved \
+on while the Earth was turning.
 
 In the evening the three of them made a list of what the next boat should bring:
 1. Flour, two sacks
 2. A new belt for the generator
 3. Batteries, tea and lamp oil
 
-Nobody mentioned the letter that lay on the table between the cups. It had come from the mainland in a brown \
-envelope, and they all knew that it said the station would close in the spring. The keeper looked out of the \
-window, where the rain had at last begun, five hours late, and wondered who would write that down next year, and \
-whether anyone would read it."""
+Nobody mentioned the letter that lay on the table between the cups. It had come from the mainland in a \
+brown envelope, and they all knew that it said the station would close in the spring. The keeper looked \
+out of the window, where the rain had at last begun, five hours late, and wondered who would write that \
+down next year, and whether anyone would read it."""
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +67,12 @@ def test_exact_trace(both, prose, length, position):
     both.check_exact_trace(prose[:length], position)
 
 
-@pytest.mark.parametrize("length", [1, 40, 300])
+def test_the_same_64_greedy_tokens_after_one(both, tokenizer):
+    (word,) = tokenizer.encode("When")
+    assert len(both.check_exact_greedy([word], 64)) == 64
+
+
+@pytest.mark.parametrize("length", [40, 300])
 def test_the_same_64_greedy_tokens(both, prose, length):
     assert len(both.check_exact_greedy(prose[:length], 64)) == 64
 
