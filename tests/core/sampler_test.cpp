@@ -14,7 +14,7 @@ class SamplerTest : public QObject {
     static constexpr float infinity = std::numeric_limits<float>::infinity();
 
     /// In steps of 1/16, so that there are ties.
-    static std::vector<float> randomLogits(std::mt19937& random, std::size_t count, unsigned spread) {
+    static std::vector<float> randomLogits(std::mt19937& random, std::size_t count, std::size_t spread) {
         std::vector<float> logits(count);
         std::ranges::generate(logits, [&] { return static_cast<float>(random() % (spread * 16)) / 16 - 2; });
         return logits;

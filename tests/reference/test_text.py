@@ -1,5 +1,6 @@
 """Token ids and rendered chat prompts, against transformers and tokenizers."""
 
+import base64
 import json
 import random
 import shutil
@@ -7,6 +8,7 @@ import shutil
 import pytest
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 from transformers import PreTrainedTokenizerFast
+from transformers.convert_slow_tokenizer import bytes_to_unicode
 
 FRAGMENTS = [
     *["the", "Library", "don't", "I'LL", "x_y", "--", "...", "?!", "https://a.b/c?d=1", "{{ 1 }}"],
@@ -43,6 +45,11 @@ def conversations(count):
             {"role": role, "content": mixed_text(rng, fragments, 12) if rng.random() < 0.85 else ""}
             for role in roles
         ]
+
+
+def llama3_pre_tokenizer():
+    words = pre_tokenizers.Split(Regex(LLAMA3_WORDS), "isolated")
+    return pre_tokenizers.Sequence([words, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
 
 
 def reference(folder):
@@ -102,12 +109,7 @@ def test_a_pipeline_like_those_of_llama3_and_qwen(tokenize, folder, ignore_merge
     trained = Tokenizer(models.BPE(ignore_merges=ignore_merges))
     trained.normalizer = normalizers.NFC()
     trained.decoder = decoders.ByteLevel()
-    trained.pre_tokenizer = pre_tokenizers.Sequence(
-        [
-            pre_tokenizers.Split(Regex(LLAMA3_WORDS), "isolated"),
-            pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
-        ]
-    )
+    trained.pre_tokenizer = llama3_pre_tokenizer()
     trainer = trainers.BpeTrainer(
         vocab_size=900, special_tokens=MARKUP, initial_alphabet=pre_tokenizers.ByteLevel.alphabet()
     )
@@ -119,6 +121,23 @@ def test_a_pipeline_like_those_of_llama3_and_qwen(tokenize, folder, ignore_merge
     (folder / "tokenizer.json").write_text(json.dumps(description))
     (folder / "tokenizer_config.json").write_text("{}")
     assert_same_ids(tokenize, folder)
+
+
+def test_llama3_vectors(tokenize, folder, shared):
+    data = shared / "data/vocab"
+    letters = bytes_to_unicode()
+    ranks = map(str.split, (data / "llama3-tokenizer.model").read_text().splitlines())
+    vocab = {"".join(letters[byte] for byte in base64.b64decode(token)): int(rank) for token, rank in ranks}
+    halves = ((token[:cut], token[cut:]) for token in vocab for cut in range(1, len(token)))
+    merges = [(left, right) for left, right in halves if left in vocab and right in vocab]
+    llama3 = Tokenizer(models.BPE(vocab, merges, ignore_merges=True))
+    llama3.pre_tokenizer = llama3_pre_tokenizer()
+    llama3.save(str(folder / "tokenizer.json"))
+    texts = (data / "ggml-vocab-llama-bpe.gguf.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")
+    answers = (data / "ggml-vocab-llama-bpe.gguf.out").read_text().splitlines()
+    for text, answer in zip(texts[:-1], answers, strict=True):
+        if text:
+            assert tokenize(folder, "--file", text)["ids"] == list(map(int, answer.split())), ascii(text)
 
 
 def test_chat_prompts(tokenize, smollm2):

@@ -15,7 +15,7 @@ void requireByteLevelBpe(const nlohmann::json& document) {
     }
     for (const char* option : {"dropout", "continuing_subword_prefix", "end_of_word_suffix"}) {
         const nlohmann::json& value = optionalField(model, option);
-        if (!value.is_null() && value != 0 && value != std::string()) {
+        if (value.is_string() ? !value.get<std::string>().empty() : !value.is_null() && value != 0) {
             refuseTokenizerPart(fmt::format("the BPE option {}", option));
         }
     }
