@@ -8,6 +8,8 @@ function(lamella_library name)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
     add_library(lamella_${name} STATIC ${sources})
     target_include_directories(lamella_${name} PUBLIC ${headers})
+    # At -O2, GCC leaves a loop of unknown length scalar unless it is asked.
+    target_compile_options(lamella_${name} PRIVATE -ftree-vectorize)
     target_link_libraries(lamella_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 

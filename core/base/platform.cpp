@@ -46,6 +46,10 @@ std::filesystem::path resourceFolder() {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "lamella";
 }
 
+std::uint64_t installedMemoryBytes() {
+    return static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+}
+
 std::uint64_t peakResidentBytes() {
     rusage usage{};
     ::getrusage(RUSAGE_SELF, &usage);

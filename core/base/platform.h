@@ -28,6 +28,7 @@ void releaseMappedPages(std::span<const std::byte> bytes);
 /// The folder of the sample model and the presets.
 std::filesystem::path resourceFolder();
 
+std::uint64_t installedMemoryBytes();
 std::uint64_t peakResidentBytes();
 
 void setEnvironmentVariable(const std::string& name, const std::string& value);

@@ -15,8 +15,19 @@ struct GenerationConfig {
     Sampling sampling;
     /// The union over the folder's configuration files.
     Tokens endTokens;
+    /// The tokenizer's own end token, which a tuned model's configuration may have missed.
+    std::string endPiece;
 };
 
 GenerationConfig readGenerationConfig(const std::filesystem::path& folder);
+
+/// What the optional `lamella.json` says of a model.
+struct ModelLabel {
+    std::string title;
+    std::string description;
+    std::vector<std::string> prompts;
+};
+
+ModelLabel readModelLabel(const std::filesystem::path& folder);
 
 } // namespace lamella

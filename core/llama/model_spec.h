@@ -38,6 +38,9 @@ struct ModelSpec {
     std::uint32_t slidingWindow = 0;
 
     std::uint32_t headsPerKvHead() const { return heads / kvHeads; }
+    WeightRole unembedding() const {
+        return tiedEmbeddings ? WeightRole::Embedding : WeightRole::Unembedding;
+    }
 };
 
 /// Throws an Error for a shape that no model can have, or that is past Lamella's limits.

@@ -31,6 +31,7 @@ enum class Tap : std::uint8_t {
     FinalNorm,
     Logits,
 };
+inline constexpr std::size_t tapCount = static_cast<std::size_t>(Tap::Logits) + 1;
 
 enum class Axis : std::uint8_t { None, Hidden, Heads, KvHeads, HeadDim, Positions, Ffn, Vocab };
 

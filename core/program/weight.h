@@ -45,6 +45,8 @@ struct Weight {
     bool isVector = false;
     /// Empty when the model is only being planned.
     std::span<const std::byte> stored;
+    /// Whether `stored` is part of a MappedFile, whose pages can be let go once they are copied.
+    bool mapped = false;
 
     std::uint64_t rowBytes() const { return bytesOf(type, columns); }
     std::uint64_t bytes() const { return rows * rowBytes(); }

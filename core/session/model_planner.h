@@ -1,9 +1,10 @@
 #pragma once
 
 #include "llama/model_spec.h"
-#include "plan/memory_plan.h"
+#include "plan/pass_layout.h"
 #include "program/probe.h"
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -24,14 +25,19 @@ struct Workload {
     /// Whether logits are read at every position.
     bool scoring = false;
 
-    /// `chats` full contexts and one inspection at the end of one. With `pageTokens` 0, the engine's own size.
-    static Workload full(std::uint32_t context, std::uint32_t chats, DType kvType, std::uint32_t pageTokens = 0);
+    bool operator==(const Workload&) const = default;
+
+    /// `chats` full contexts and one inspection at the end of one. With `pageTokens` 0, the engine's own
+    /// size.
+    static Workload full(std::uint32_t context, std::uint32_t chats, DType kvType,
+                         std::uint32_t pageTokens = 0);
 };
 
 /// The page size that the engine uses for a context.
 std::uint32_t defaultPageTokens(std::uint32_t context);
 
-struct Passes;
+enum class PassRole : std::uint8_t { Prefill, Decode, Replay, Scoring };
+inline constexpr std::size_t passRoleCount = 4;
 
 /// Records a model's passes once, so that each plan after that is quick. It needs no device and no weights'
 /// values. A Session allocates from the same plans.
@@ -43,13 +49,15 @@ public:
 
     MemoryPlan plan(const Workload& workload) const;
 
-    const Passes& passes() const { return *passes_; }
+    const std::shared_ptr<const Program>& program(PassRole role) const;
+    PassLimits limits(PassRole role, const Workload& workload) const;
+    PassLayout layout(PassRole role, const Workload& workload) const;
 
 private:
     ModelSpec spec_;
     std::vector<Weight> weights_;
     DeviceTraits traits_;
-    std::shared_ptr<const Passes> passes_;
+    std::array<std::shared_ptr<const Program>, passRoleCount> programs_;
 };
 
 } // namespace lamella

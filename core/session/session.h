@@ -14,6 +14,10 @@
 
 namespace lamella {
 
+struct BackendCounters;
+class PassRunner;
+enum class PassRole : std::uint8_t;
+
 struct SessionOptions {
     /// `auto`, `cpu`, `vulkan` or a DeviceInfo's id.
     std::string device = "auto";
@@ -46,6 +50,10 @@ public:
     const CacheShape& cache() const;
     std::uint32_t context() const;
     MemoryReport memory() const;
+    BackendCounters counters() const;
+
+    /// Throws the Error that `predict` would for an empty or overlong input, or an unknown token.
+    void checkPrompt(std::span<const TokenId> tokens) const;
 
     /// Makes `sequence` hold exactly `tokens`, evaluating only those after the common prefix. Progress is in
     /// tokens.
@@ -65,19 +73,24 @@ public:
 
     /// Replays `tokens[position]` against the cache, with every tap of `layers` and those outside the blocks.
     /// Prefills the tokens before it if `sequence` lacks them; otherwise the cache is left as it was.
-    Trace inspect(Sequence& sequence, std::span<const TokenId> tokens, std::uint32_t position, Range layers = {},
-                  const Progress& progress = {});
+    Trace inspect(Sequence& sequence, std::span<const TokenId> tokens, std::uint32_t position,
+                  Range layers = {}, const Progress& progress = {});
 
     /// One head's key (after RoPE) and value, as the cache holds them.
     struct CacheRow {
         std::vector<float> key;
         std::vector<float> value;
     };
-    CacheRow cacheRow(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead, std::uint32_t position);
+    CacheRow cacheRow(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
+                      std::uint32_t position);
 
 private:
-    class Runner;
-    std::unique_ptr<Runner> runner_;
+    void check(std::span<const TokenId> tokens, std::size_t length) const;
+    /// Runs `tokens` at the end of `sequence`, and appends them.
+    void extend(Sequence& sequence, PassRole role, std::span<const TokenId> tokens, const Progress& progress);
+
+    std::shared_ptr<const Model> model_;
+    std::unique_ptr<PassRunner> runner_;
 };
 
 } // namespace lamella

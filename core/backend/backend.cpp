@@ -1,0 +1,17 @@
+#include "backend/backend.h"
+
+#include <algorithm>
+
+namespace lamella {
+
+void Backend::copyResults(std::uint64_t offset, std::span<float> into) {
+    while (!into.empty()) {
+        const std::span<const float> piece = results(offset);
+        const std::size_t count = std::min(piece.size(), into.size());
+        std::ranges::copy(piece.first(count), into.begin());
+        into = into.subspan(count);
+        offset += count * sizeof(float);
+    }
+}
+
+} // namespace lamella

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "backend/device.h"
+#include "base/progress.h"
+#include "base/token.h"
+#include "plan/pass_layout.h"
+#include "program/weight.h"
+
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace lamella {
+
+/// One page of the KV cache. Destroying it frees the memory; it must not outlive its back end.
+struct Page {
+    virtual ~Page() = default;
+};
+
+using PageTable = std::span<const std::shared_ptr<Page>>;
+
+struct PassRow {
+    TokenId token = 0;
+    std::uint32_t position = 0;
+    /// Which of the pass's page tables holds the earlier positions.
+    std::uint32_t sequence = 0;
+    /// Takes this row's K and V. For a replay, a page outside the table.
+    const Page* ownPage = nullptr;
+};
+
+struct PassInput {
+    std::span<const PassRow> rows;
+    std::span<const PageTable> sequences;
+    /// For a program that starts from a residual: its rows, with no padding.
+    std::span<const float> supplied;
+};
+
+/// A program made ready for one back end, which keeps its commands for as long as they stay valid.
+struct Executable {
+    virtual ~Executable() = default;
+};
+
+/// What a back end has done, counted where it happens.
+struct BackendCounters {
+    std::uint64_t allocatedBytes = 0;
+    std::uint64_t recordings = 0;
+    std::uint64_t dispatches = 0;
+};
+
+/// Runs programs on one device. It knows nothing of models.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual const DeviceInfo& device() const = 0;
+    virtual const DeviceTraits& traits() const = 0;
+    virtual BackendCounters counters() const = 0;
+
+    /// Allocates what the plan lists, but for the pages, and uploads the weights. Progress is in bytes.
+    virtual void load(const MemoryPlan& plan, std::span<const Weight> weights, const Progress& progress) = 0;
+    /// Resizes the workspace to a later plan for the same weights and cache shape.
+    virtual void provision(const MemoryPlan& plan) = 0;
+
+    virtual std::unique_ptr<Page> allocatePage() = 0;
+    virtual void copyPage(const Page& from, Page& to) = 0;
+    virtual void readPage(const Page& page, std::uint64_t offset, std::span<std::byte> into) = 0;
+
+    virtual std::unique_ptr<Executable> prepare(std::shared_ptr<const Program> program,
+                                                PassLayout layout) = 0;
+    /// Returns when the pass is done. Throws Cancelled within about 50 ms of a stop request.
+    virtual void run(Executable& executable, const PassInput& input, const std::stop_token& stop) = 0;
+    /// The last pass's results from a byte offset on: as many as fit through at once, valid until the next
+    /// call.
+    virtual std::span<const float> results(std::uint64_t offset) = 0;
+
+    /// Fills `into` with the last pass's results from a byte offset on.
+    void copyResults(std::uint64_t offset, std::span<float> into);
+};
+
+struct BackendOptions {
+    /// `auto`, `cpu`, `vulkan` or a DeviceInfo's id.
+    std::string device = "auto";
+    std::uint32_t threads = 0;
+    /// Uses the kernel sizes of another kind of device, so that one machine can check them all.
+    std::optional<DeviceKind> tunedFor;
+};
+
+std::unique_ptr<Backend> openBackend(const BackendOptions& options);
+
+} // namespace lamella

@@ -1,0 +1,183 @@
+#include "backend/vulkan/gpu.h"
+
+#include "base/platform.h"
+
+#include <algorithm>
+
+namespace lamella {
+namespace vulkan {
+namespace {
+
+constexpr const char* installDriver =
+    "Install your GPU's Vulkan driver, or Mesa's, which also runs with no GPU: on Debian and Ubuntu, "
+    "`sudo apt install libvulkan1 mesa-vulkan-drivers`.";
+constexpr const char* portabilitySubset = "VK_KHR_portability_subset";
+
+bool lists(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
+    return std::ranges::any_of(extensions,
+                               [&](const auto& entry) { return name == entry.extensionName.data(); });
+}
+
+vk::raii::Instance createInstance(const vk::raii::Context& context) {
+    const vk::ApplicationInfo application{.pApplicationName = "Lamella", .apiVersion = VK_API_VERSION_1_2};
+    vk::InstanceCreateInfo info{.pApplicationInfo = &application};
+    // MoltenVK is listed only on request.
+    const char* portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    if (lists(context.enumerateInstanceExtensionProperties(), portability)) {
+        info.flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+        info.setPEnabledExtensionNames(portability);
+    }
+    return {context, info};
+}
+
+/// What the shaders need and the device lacks, or nothing.
+std::string_view missingFeature(const vk::raii::PhysicalDevice& physical) {
+    if (physical.getProperties().apiVersion < VK_API_VERSION_1_2) {
+        return "Vulkan 1.2";
+    }
+    const auto features =
+        physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
+                              vk::PhysicalDeviceVulkan12Features>();
+    const auto properties =
+        physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties>();
+    const auto& subgroup = properties.get<vk::PhysicalDeviceSubgroupProperties>();
+    const vk::PhysicalDeviceLimits& limits =
+        properties.get<vk::PhysicalDeviceProperties2>().properties.limits;
+    const std::initializer_list<std::pair<std::string_view, bool>> needs{
+        {"64-bit integers", features.get<vk::PhysicalDeviceFeatures2>().features.shaderInt64},
+        {"16-bit storage", features.get<vk::PhysicalDeviceVulkan11Features>().storageBuffer16BitAccess},
+        {"buffer addresses", features.get<vk::PhysicalDeviceVulkan12Features>().bufferDeviceAddress},
+        {"subgroup arithmetic", subgroup.subgroupSize >= 4 && (subgroup.supportedOperations &
+                                                               vk::SubgroupFeatureFlagBits::eArithmetic)},
+        {"32 KiB of shared memory", limits.maxComputeSharedMemorySize >= 32768},
+        {"workgroups of 256",
+         limits.maxComputeWorkGroupInvocations >= 256 && limits.maxComputeWorkGroupSize[0] >= 256},
+    };
+    for (const auto& [name, present] : needs) {
+        if (!present) {
+            return name;
+        }
+    }
+    return {};
+}
+
+DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index) {
+    const vk::PhysicalDeviceProperties properties = physical.getProperties();
+    DeviceInfo info{.id = fmt::format("vulkan:{}", index),
+                    .name = properties.deviceName.data(),
+                    .kind = properties.deviceType == vk::PhysicalDeviceType::eDiscreteGpu
+                                ? DeviceKind::Discrete
+                            : properties.deviceType == vk::PhysicalDeviceType::eCpu ? DeviceKind::Software
+                                                                                    : DeviceKind::Integrated};
+    const vk::PhysicalDeviceMemoryProperties memory = physical.getMemoryProperties();
+    for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
+        if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) {
+            info.memoryBytes = std::max(info.memoryBytes, heap.size);
+        }
+    }
+    // Older lavapipe reports 2 GiB, but allocates ordinary memory.
+    if (info.kind == DeviceKind::Software) {
+        info.memoryBytes = installedMemoryBytes();
+    }
+    return info;
+}
+
+/// The best first.
+std::vector<Adapter> usableAdapters(const Driver& driver) {
+    std::vector<Adapter> adapters;
+    std::string refusals;
+    vk::raii::PhysicalDevices physicals(driver.instance);
+    for (std::size_t index = 0; index < physicals.size(); ++index) {
+        DeviceInfo info = describe(physicals[index], index);
+        const auto families = physicals[index].getQueueFamilyProperties();
+        const auto family = std::ranges::find_if(families, [](const auto& entry) {
+            return static_cast<bool>(entry.queueFlags & vk::QueueFlagBits::eCompute);
+        });
+        const std::string_view missing =
+            family == families.end() ? "a compute queue" : missingFeature(physicals[index]);
+        if (missing.empty()) {
+            adapters.push_back({std::move(physicals[index]), std::move(info),
+                                static_cast<std::uint32_t>(family - families.begin())});
+        } else {
+            refusals += fmt::format(" {} lacks {}.", info.name, missing);
+        }
+    }
+    if (adapters.empty()) {
+        throw Error("No usable Vulkan device was found." + refusals, installDriver);
+    }
+    std::ranges::stable_sort(adapters, [](const Adapter& a, const Adapter& b) {
+        return std::tie(a.info.kind, b.info.memoryBytes) < std::tie(b.info.kind, a.info.memoryBytes);
+    });
+    return adapters;
+}
+
+Adapter chooseAdapter(const Driver& driver, const std::string& wanted) {
+    std::string known;
+    for (Adapter& adapter : usableAdapters(driver)) {
+        if (wanted == "auto" || wanted == "vulkan" || wanted == adapter.info.id ||
+            (wanted == "cpu" && adapter.info.kind == DeviceKind::Software)) {
+            return std::move(adapter);
+        }
+        known += fmt::format(", {} ({})", adapter.info.id, adapter.info.name);
+    }
+    throw Error(fmt::format("There is no device \"{}\".", wanted),
+                fmt::format("Choose from auto{}.{}", known,
+                            wanted == "cpu" ? " Running on the processor needs Mesa's Vulkan drivers." : ""));
+}
+
+std::unique_ptr<Driver> openDriver(std::uint32_t threads) {
+    if (threads != 0) {
+        setEnvironmentVariable("LP_NUM_THREADS", std::to_string(threads));
+    }
+    return std::make_unique<Driver>();
+}
+
+vk::raii::Device createDevice(const Adapter& adapter) {
+    const float priority = 1;
+    const vk::DeviceQueueCreateInfo queue{
+        .queueFamilyIndex = adapter.queueFamily, .queueCount = 1, .pQueuePriorities = &priority};
+    vk::PhysicalDeviceVulkan12Features features12{.timelineSemaphore = VK_TRUE,
+                                                  .bufferDeviceAddress = VK_TRUE};
+    vk::PhysicalDeviceVulkan11Features features11{.pNext = &features12, .storageBuffer16BitAccess = VK_TRUE};
+    const vk::PhysicalDeviceFeatures2 features{.pNext = &features11, .features = {.shaderInt64 = VK_TRUE}};
+    std::vector<const char*> extensions;
+    if (lists(adapter.physical.enumerateDeviceExtensionProperties(), portabilitySubset)) {
+        extensions.push_back(portabilitySubset);
+    }
+    return {adapter.physical,
+            vk::DeviceCreateInfo{.pNext = &features}.setQueueCreateInfos(queue).setPEnabledExtensionNames(
+                extensions)};
+}
+
+} // namespace
+
+Driver::Driver() try : instance(createInstance(context)) {
+    // With a driver installed but no device behind it, this is the call that fails.
+    const vk::raii::PhysicalDevices physicals(instance);
+} catch (const std::runtime_error&) {
+    throw Error("No Vulkan driver was found.", installDriver);
+}
+
+Gpu::Gpu(const BackendOptions& options)
+    : driver(openDriver(options.threads)), adapter(chooseAdapter(*driver, options.device)),
+      device(createDevice(adapter)), queue(device, adapter.queueFamily, 0),
+      largestAllocation(
+          adapter.physical
+              .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceMaintenance3Properties>()
+              .get<vk::PhysicalDeviceMaintenance3Properties>()
+              .maxMemoryAllocationSize) {}
+
+} // namespace vulkan
+
+std::vector<DeviceInfo> listDevices() {
+    return vulkan::explained([] {
+        const vulkan::Driver driver;
+        std::vector<DeviceInfo> devices;
+        for (const vulkan::Adapter& adapter : vulkan::usableAdapters(driver)) {
+            devices.push_back(adapter.info);
+        }
+        return devices;
+    });
+}
+
+} // namespace lamella

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+// The C++ side of the shaders' interfaces. Each structure matches a `push_constant` block.
+namespace lamella::vulkan {
+
+using Address = std::uint64_t;
+
+enum class Shader : std::uint8_t {
+    Embed,
+    RmsNorm,
+    Elementwise,
+    RotateStore,
+    MatVec,
+    MatMul,
+    Attention,
+    AttentionMerge
+};
+
+/// A shader with its specialisation constants, in the order of their ids. The first is the workgroup's size.
+struct Kernel {
+    Shader shader;
+    std::vector<std::uint32_t> constants;
+
+    auto operator<=>(const Kernel&) const = default;
+};
+
+/// The least that every device allows.
+inline constexpr std::uint32_t argumentBytes = 128;
+inline constexpr std::uint32_t mostGroupsOnAnAxis = 65535;
+
+using Groups = std::array<std::uint32_t, 3>;
+
+struct Dispatch {
+    template <class Arguments>
+    Dispatch(Kernel kernel, const Arguments& values, Groups groups, std::uint64_t work = 0)
+        : kernel(std::move(kernel)), groups(groups), work(work) {
+        static_assert(sizeof values <= argumentBytes);
+        std::memcpy(arguments.data(), &values, sizeof values);
+    }
+
+    Kernel kernel;
+    std::array<std::byte, argumentBytes> arguments{};
+    Groups groups;
+    /// An estimate, in prefill's multiply-adds.
+    std::uint64_t work;
+};
+
+struct RowRecord {
+    std::uint32_t token;
+    std::uint32_t position;
+    Address ownPage;
+    Address pageTable;
+};
+
+struct EmbedArguments {
+    Address rows;
+    Address table;
+    Address result;
+};
+
+struct RmsNormArguments {
+    Address source;
+    Address gain;
+    Address result;
+};
+
+struct ElementwiseArguments {
+    Address rows;
+    Address left;
+    Address right;
+    Address result;
+    std::uint32_t columns;
+    float factor;
+    std::array<std::uint32_t, 2> editedPositions;
+    std::array<std::uint32_t, 2> editedColumns;
+};
+
+struct RotateStoreArguments {
+    Address rows;
+    Address angles;
+    Address layer;
+    Address query;
+    Address key;
+    Address value;
+    Address rotatedQuery;
+    Address rotatedKey;
+};
+
+/// What both product kernels take.
+struct ProductOperands {
+    Address source;
+    std::array<Address, 3> matrices;
+    std::array<Address, 3> products;
+    Address residual;
+    /// The sum, the gated product or the rotated query; then the rotated key.
+    std::array<Address, 2> finished;
+};
+
+struct MatVecArguments {
+    ProductOperands operands;
+    Address rows;
+    Address angles;
+    Address layer;
+    Address gain;
+    Address normed;
+};
+
+struct MatMulArguments {
+    ProductOperands operands;
+    std::array<std::uint32_t, 3> outputCounts;
+    std::uint32_t columnCount;
+    std::uint32_t rowCount;
+};
+
+struct AttentionArguments {
+    Address rows;
+    Address layer;
+    Address queries;
+    Address partials;
+    Address result;
+    Address scores;
+    Address pattern;
+    Address hiddenRanges;
+    std::uint32_t hiddenCount;
+    std::uint32_t firstRow;
+    std::uint32_t bundleRows;
+    std::uint32_t sliceCount;
+    std::uint32_t captureStride;
+};
+
+} // namespace lamella::vulkan

@@ -1,0 +1,59 @@
+#include "backend/vulkan/pass_inputs.h"
+
+#include "backend/vulkan/kernels.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lamella::vulkan {
+namespace {
+
+template <class T>
+void put(std::span<std::byte> into, std::uint64_t offset, std::span<const T> values) {
+    std::ranges::copy(std::as_bytes(values), into.subspan(offset).begin());
+}
+
+template <class T>
+void putOne(std::span<std::byte> into, std::uint64_t offset, const T& value) {
+    put(into, offset, std::span(&value, 1));
+}
+
+} // namespace
+
+void writeInputs(const Program& program, const PassLayout& layout, const PassInput& input,
+                 std::uint64_t scratch, std::span<std::byte> into) {
+    if (input.rows.empty() || input.rows.size() > layout.limits.rows ||
+        input.sequences.size() > layout.limits.sequences) {
+        throw std::invalid_argument("a pass outside its layout's limits");
+    }
+    const auto tableOffset = [&](std::size_t sequence) {
+        return layout.tablesOffset + sequence * layout.pagesPerTable * sizeof(Address);
+    };
+    for (std::size_t sequence = 0; sequence < input.sequences.size(); ++sequence) {
+        std::uint64_t offset = tableOffset(sequence);
+        for (const std::shared_ptr<Page>& page : input.sequences[sequence]) {
+            putOne(into, offset, bufferOf(*page).address());
+            offset += sizeof(Address);
+        }
+    }
+
+    const auto suppliedColumns = static_cast<std::uint32_t>(input.supplied.size() / input.rows.size());
+    std::uint64_t angleOffset = layout.rotaryOffset;
+    for (std::size_t index = 0; index < input.rows.size(); ++index) {
+        const PassRow& row = input.rows[index];
+        putOne(into, index * sizeof(RowRecord),
+               RowRecord{row.token, row.position, bufferOf(*row.ownPage).address(),
+                         scratch + tableOffset(row.sequence)});
+        for (const float frequency : program.rotaryFrequencies) {
+            const float angle = static_cast<float>(row.position) * frequency;
+            const std::array turn{std::cos(angle), std::sin(angle)};
+            putOne(into, angleOffset, turn);
+            angleOffset += sizeof turn;
+        }
+        put(into, layout.suppliedOffset + index * strideOf(suppliedColumns) * sizeof(float),
+            input.supplied.subspan(index * suppliedColumns, suppliedColumns));
+    }
+    put(into, layout.constantsOffset, std::span(program.constants));
+}
+
+} // namespace lamella::vulkan

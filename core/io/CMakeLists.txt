@@ -1,0 +1,1 @@
+lamella_library(io PUBLIC lamella_llama lamella_text)

@@ -1,0 +1,120 @@
+#include "io/safetensors.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+#include <nlohmann/json.hpp>
+
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+namespace lamella {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
+
+constexpr std::uint64_t lengthBytes = sizeof(std::uint64_t);
+/// The format's own limit.
+constexpr std::uint64_t largestHeader = 100'000'000;
+constexpr const char* downloadAgain = "Download it again.";
+
+std::string headerFor(std::span<const NamedTensor> tensors,
+                      const std::map<std::string, std::string>& metadata) {
+    nlohmann::json header = nlohmann::json::object();
+    if (!metadata.empty()) {
+        header["__metadata__"] = metadata;
+    }
+    std::uint64_t offset = 0;
+    for (const NamedTensor& tensor : tensors) {
+        const std::uint64_t end = offset + tensor.values.size_bytes();
+        header[tensor.name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
+        offset = end;
+    }
+    std::string text = header.dump();
+    text.append((lengthBytes - text.size() % lengthBytes) % lengthBytes, ' ');
+    return text;
+}
+
+} // namespace
+
+SafetensorsFile::SafetensorsFile(const std::filesystem::path& path) : mapping(path) {
+    const std::span<const std::byte> bytes = mapping.bytes();
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    refuseLfsPointer(path, text);
+    if (bytes.size() <= lengthBytes || text[lengthBytes] != '{') {
+        throw Error(path, "is not a safetensors file.", downloadAgain);
+    }
+    const auto checkLength = [&](std::uint64_t start, std::uint64_t length) {
+        if (length > bytes.size() - start) {
+            throw Error(path,
+                        fmt::format("is cut short: it has {} bytes, and its header asks for at least {}.",
+                                    bytes.size(), std::max(length, start + length)),
+                        downloadAgain);
+        }
+    };
+    std::uint64_t headerBytes = 0;
+    std::memcpy(&headerBytes, bytes.data(), lengthBytes);
+    if (headerBytes > largestHeader) {
+        throw Error(path, fmt::format("claims a header of {} bytes; the limit is 100 MB.", headerBytes),
+                    downloadAgain);
+    }
+    checkLength(lengthBytes, headerBytes);
+    const std::uint64_t dataStart = lengthBytes + headerBytes;
+
+    try {
+        const nlohmann::json header = nlohmann::json::parse(text.substr(lengthBytes, headerBytes));
+        for (const auto& entry : header.items()) {
+            const nlohmann::json& value = entry.value();
+            if (entry.key() == "__metadata__") {
+                metadata = value.is_null() ? metadata : value.get<decltype(metadata)>();
+                continue;
+            }
+            const auto begin = value.at("data_offsets").at(0).get<std::uint64_t>();
+            const auto end = value.at("data_offsets").at(1).get<std::uint64_t>();
+            checkLength(dataStart, std::max(begin, end));
+            tensors[entry.key()] = {value.at("dtype"), value.at("shape"),
+                                    bytes.subspan(dataStart + begin, std::max(begin, end) - begin)};
+        }
+    } catch (const nlohmann::json::exception&) {
+        throw Error(path, "has a damaged header.", downloadAgain);
+    }
+}
+
+void writeSafetensors(const std::filesystem::path& path, std::span<const NamedTensor> tensors,
+                      const std::map<std::string, std::string>& metadata) {
+    const auto unwritable = [&](const std::string& reason) {
+        return Error(path, fmt::format("cannot be written ({}).", reason),
+                     "Check that its folder exists, is writable and has room.");
+    };
+    std::error_code failure;
+    if (std::filesystem::exists(path, failure) && !std::filesystem::is_regular_file(path, failure)) {
+        throw unwritable("it is not a plain file");
+    }
+    std::filesystem::path partial = path;
+    partial += fmt::format(".{:08x}.partial", std::random_device()());
+
+    const std::string header = headerFor(tensors, metadata);
+    const std::uint64_t headerBytes = header.size();
+    std::ofstream stream(partial, std::ios::binary);
+    stream.write(reinterpret_cast<const char*>(&headerBytes), lengthBytes) << header;
+    for (const NamedTensor& tensor : tensors) {
+        stream.write(reinterpret_cast<const char*>(tensor.values.data()),
+                     static_cast<std::streamsize>(tensor.values.size_bytes()));
+    }
+    stream.close();
+    if (stream) {
+        std::filesystem::rename(partial, path, failure);
+    } else {
+        failure.assign(errno == 0 ? EIO : errno, std::generic_category());
+    }
+    if (failure) {
+        const std::string reason = failure.message();
+        std::filesystem::remove(partial, failure);
+        throw unwritable(reason);
+    }
+}
+
+} // namespace lamella

@@ -1,0 +1,1 @@
+lamella_library(llama PUBLIC lamella_program)

@@ -1,0 +1,110 @@
+#include "llama/model_spec.h"
+
+#include "base/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace lamella {
+namespace {
+
+double scaledFrequency(double frequency, const RopeScaling& scaling) {
+    if (scaling.kind != RopeScaling::Kind::Llama3) {
+        return frequency / scaling.factor;
+    }
+    // Pairs that turn often within the original context keep their speed; those that hardly turn are slowed.
+    const double turns = scaling.originalContext * frequency / (2 * std::numbers::pi);
+    const double kept = std::clamp((turns - scaling.lowFrequencyFactor) /
+                                       (scaling.highFrequencyFactor - scaling.lowFrequencyFactor),
+                                   0.0, 1.0);
+    return frequency * (kept + (1 - kept) / scaling.factor);
+}
+
+} // namespace
+
+void validate(const ModelSpec& spec) {
+    const auto within = [](std::string_view what, std::uint32_t value, std::uint32_t limit) {
+        if (value == 0 || value > limit) {
+            throw Error(fmt::format("The {} is {}, but must be from 1 to {}.", what, value, limit));
+        }
+    };
+    within("number of layers", spec.layers, 1024);
+    within("hidden width", spec.hidden, 1U << 16U);
+    within("FFN width", spec.ffn, 1U << 18U);
+    within("number of query heads", spec.heads, 1024);
+    within("number of KV heads", spec.kvHeads, spec.heads);
+    within("head size", spec.headDim, 512);
+    within("vocabulary", spec.vocab, 1U << 21U);
+    if (spec.heads % spec.kvHeads != 0) {
+        throw Error(fmt::format("{} query heads cannot be shared equally among {} KV heads.", spec.heads,
+                                spec.kvHeads),
+                    "The KV heads must divide the query heads.");
+    }
+    if (spec.headDim % 2 != 0) {
+        throw Error(
+            fmt::format("The head size is {}, but RoPE turns pairs, so it must be even.", spec.headDim));
+    }
+}
+
+std::vector<Weight> weightsOf(const ModelSpec& spec, DType type) {
+    using enum WeightRole;
+    const std::uint32_t queries = spec.heads * spec.headDim;
+    const std::uint32_t keys = spec.kvHeads * spec.headDim;
+    std::vector<Weight> weights;
+    const auto matrix = [&](WeightId id, std::uint32_t rows, std::uint32_t columns) {
+        weights.push_back({id, rows, columns, type});
+    };
+    const auto vector = [&](WeightId id, std::uint32_t columns) {
+        // Quantised files keep their gains and biases in float32.
+        weights.push_back({id, 1, columns, type == DType::Q8_0 ? DType::F32 : type, true});
+    };
+
+    matrix({Embedding}, spec.vocab, spec.hidden);
+    for (std::uint32_t layer = 0; layer < spec.layers; ++layer) {
+        vector({AttentionNorm, layer}, spec.hidden);
+        matrix({Query, layer}, queries, spec.hidden);
+        matrix({Key, layer}, keys, spec.hidden);
+        matrix({Value, layer}, keys, spec.hidden);
+        if (spec.qkvBias) {
+            vector({QueryBias, layer}, queries);
+            vector({KeyBias, layer}, keys);
+            vector({ValueBias, layer}, keys);
+        }
+        if (spec.qkNorm) {
+            vector({QueryNorm, layer}, spec.headDim);
+            vector({KeyNorm, layer}, spec.headDim);
+        }
+        matrix({AttentionOut, layer}, spec.hidden, queries);
+        vector({FeedForwardNorm, layer}, spec.hidden);
+        matrix({Gate, layer}, spec.ffn, spec.hidden);
+        matrix({Up, layer}, spec.ffn, spec.hidden);
+        matrix({Down, layer}, spec.hidden, spec.ffn);
+    }
+    vector({FinalNorm}, spec.hidden);
+    if (!spec.tiedEmbeddings) {
+        matrix({Unembedding}, spec.vocab, spec.hidden);
+    }
+    return weights;
+}
+
+std::uint64_t parameterCount(const ModelSpec& spec) {
+    std::uint64_t count = 0;
+    for (const Weight& weight : weightsOf(spec, DType::F32)) {
+        count += std::uint64_t{weight.rows} * weight.columns;
+    }
+    return count;
+}
+
+std::vector<float> rotaryFrequencies(const ModelSpec& spec) {
+    std::vector<float> frequencies(spec.headDim / 2);
+    for (std::size_t pair = 0; pair < frequencies.size(); ++pair) {
+        // Rounded where transformers rounds: at a far position, one bit of a frequency is a visible angle.
+        const float exponent = static_cast<float>(2 * pair) / static_cast<float>(spec.headDim);
+        const float frequency = 1.0F / std::pow(static_cast<float>(spec.ropeTheta), exponent);
+        frequencies[pair] = static_cast<float>(scaledFrequency(frequency, spec.ropeScaling));
+    }
+    return frequencies;
+}
+
+} // namespace lamella

@@ -1,0 +1,1 @@
+lamella_library(plan PUBLIC lamella_program)

@@ -1,0 +1,138 @@
+#include "plan/pass_layout.h"
+
+#include "base/arithmetic.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace lamella {
+namespace {
+
+constexpr std::uint64_t tensorAlignment = 64;
+constexpr std::size_t neverRead = 0;
+
+/// Lends out ranges of memory, each until a given operation has run.
+class ScratchLender {
+public:
+    explicit ScratchLender(std::uint64_t start) : start_(start), peak_(start) {}
+
+    std::uint64_t lend(std::uint64_t bytes, std::size_t now, std::size_t until) {
+        std::erase_if(loans_, [&](const Loan& loan) { return loan.until < now; });
+        std::uint64_t offset = start_;
+        auto next = loans_.begin();
+        for (; next != loans_.end() && next->begin < offset + bytes; ++next) {
+            offset = next->end;
+        }
+        loans_.insert(next, {offset, offset + bytes, until});
+        peak_ = std::max(peak_, offset + bytes);
+        return offset;
+    }
+
+    std::uint64_t peak() const { return peak_; }
+
+private:
+    struct Loan {
+        std::uint64_t begin;
+        std::uint64_t end;
+        std::size_t until;
+    };
+    std::uint64_t start_;
+    std::uint64_t peak_;
+    std::vector<Loan> loans_;
+};
+
+std::uint64_t append(std::uint64_t& end, std::uint64_t bytes) {
+    return std::exchange(end, end + roundUp(bytes, tensorAlignment));
+}
+
+std::uint64_t tensorBytes(const TensorShape& shape, const PassLimits& limits) {
+    const std::uint64_t rowValues =
+        shape.perPosition ? std::uint64_t{shape.columns} * limits.capturedPositions : strideOf(shape.columns);
+    return roundUp(limits.rows * rowValues * sizeof(float), tensorAlignment);
+}
+
+std::uint32_t partialCount(const Program& program, const PassLimits& limits, const DeviceTraits& traits) {
+    const std::uint32_t fewestSlices = ceilDiv(limits.context, traits.attentionSpan);
+    if (program.kind == PassKind::Prefill) {
+        return std::max(limits.rows, fewestSlices);
+    }
+    constexpr std::uint32_t shortestSlice = 64;
+    constexpr std::uint32_t mostWorthMerging = 64;
+    const std::uint32_t busySlices = std::min({ceilDiv(traits.parallelGroups, program.headShape.kvHeads),
+                                               ceilDiv(limits.context, shortestSlice), mostWorthMerging});
+    return limits.rows * std::max(fewestSlices, busySlices);
+}
+
+void placeInputs(const Program& program, std::uint32_t pageTokens, PassLayout& layout) {
+    const PassLimits& limits = layout.limits;
+    std::uint64_t& end = layout.inputBytes;
+    append(end, limits.rows * rowRecordBytes);
+    layout.rotaryOffset = append(end, std::uint64_t{limits.rows} * program.headShape.headDim * sizeof(float));
+    layout.pagesPerTable = ceilDiv(limits.context, pageTokens);
+    layout.tablesOffset = append(end, pageEntryBytes * limits.sequences * layout.pagesPerTable);
+    layout.constantsOffset = append(end, program.constants.size() * sizeof(std::uint32_t));
+    layout.suppliedOffset = end;
+    for (const Operation& operation : program.operations) {
+        if (const auto* supply = std::get_if<op::Supply>(&operation)) {
+            append(end, tensorBytes(program.tensors[supply->out], limits));
+        }
+    }
+}
+
+} // namespace
+
+std::uint32_t strideOf(std::uint32_t columns) {
+    return roundUp(columns, rowAlignment);
+}
+
+PassLayout layOut(const Program& program, const PassLimits& limits, std::uint32_t pageTokens,
+                  const DeviceTraits& traits) {
+    using Region = TensorPlace::Region;
+    PassLayout layout{.limits = limits, .tensors = std::vector<TensorPlace>(program.tensors.size())};
+    placeInputs(program, pageTokens, layout);
+
+    std::uint64_t fixedEnd = layout.inputBytes;
+    layout.partials = partialCount(program, limits, traits);
+    // A partial result is a head's weighted sum, its largest score and its sum of weights.
+    const std::uint64_t partialBytes =
+        (program.headShape.headDim + 2) * sizeof(float) * program.headShape.heads;
+    layout.partialsOffset = append(fixedEnd, layout.partials * partialBytes);
+
+    for (const Capture& capture : program.captures) {
+        TensorPlace& place = layout.tensors[capture.tensor];
+        if (place.region == Region::Nowhere) {
+            place = {Region::Results,
+                     append(layout.resultBytes, tensorBytes(program.tensors[capture.tensor], limits))};
+        }
+    }
+
+    std::vector<std::vector<TensorId>> writes;
+    std::vector<std::size_t> lastRead(program.tensors.size(), neverRead);
+    for (const Operation& operation : program.operations) {
+        Uses uses = usesOf(operation);
+        const auto* attend = std::get_if<op::Attend>(&operation);
+        if (attend != nullptr && layout.tensors[attend->pattern].region == Region::Results) {
+            // The pattern is made from the stored scores.
+            uses.reads.push_back(attend->scores);
+        }
+        for (const TensorId tensor : uses.reads) {
+            lastRead[tensor] = writes.size();
+        }
+        writes.push_back(std::move(uses.writes));
+    }
+
+    ScratchLender scratch(fixedEnd);
+    for (std::size_t now = 0; now < writes.size(); ++now) {
+        for (const TensorId tensor : writes[now]) {
+            TensorPlace& place = layout.tensors[tensor];
+            if (place.region == Region::Nowhere && lastRead[tensor] != neverRead) {
+                place = {Region::Scratch,
+                         scratch.lend(tensorBytes(program.tensors[tensor], limits), now, lastRead[tensor])};
+            }
+        }
+    }
+    layout.scratchBytes = scratch.peak();
+    return layout;
+}
+
+} // namespace lamella

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "plan/memory_plan.h"
+#include "program/program.h"
+
+#include <vector>
+
+namespace lamella {
+
+/// Rows of weights, activations and the cache are padded to this many values, so that each loads 16 bytes at
+/// a time.
+inline constexpr std::uint32_t rowAlignment = 8;
+/// A row's token, position, own page and page table.
+inline constexpr std::uint64_t rowRecordBytes = 24;
+inline constexpr std::uint64_t pageEntryBytes = 8;
+
+/// The most that a pass will be asked to do.
+struct PassLimits {
+    std::uint32_t rows = 1;
+    std::uint32_t sequences = 1;
+    std::uint32_t context = 0;
+    /// How many positions a captured row of attention can hold.
+    std::uint32_t capturedPositions = 0;
+
+    bool operator==(const PassLimits&) const = default;
+};
+
+struct TensorPlace {
+    /// A tensor inside a fused operation is nowhere, unless something else needs it.
+    enum class Region : std::uint8_t { Nowhere, Scratch, Results };
+    Region region = Region::Nowhere;
+    std::uint64_t offset = 0;
+};
+
+/// Where one pass keeps everything. Offsets are in bytes. The inputs come first in scratch, row records at 0.
+struct PassLayout {
+    PassLimits limits;
+    std::uint64_t rotaryOffset = 0;
+    std::uint64_t tablesOffset = 0;
+    std::uint32_t pagesPerTable = 0;
+    std::uint64_t constantsOffset = 0;
+    std::uint64_t suppliedOffset = 0;
+    std::uint64_t inputBytes = 0;
+
+    /// Attention runs over slices of the cache. Each row and slice leaves one partial result for each head.
+    std::uint64_t partialsOffset = 0;
+    std::uint32_t partials = 0;
+
+    std::vector<TensorPlace> tensors;
+    std::uint64_t scratchBytes = 0;
+    std::uint64_t resultBytes = 0;
+};
+
+/// In floats, from one row of a tensor to the next.
+std::uint32_t strideOf(std::uint32_t columns);
+
+PassLayout layOut(const Program& program, const PassLimits& limits, std::uint32_t pageTokens,
+                  const DeviceTraits& traits);
+
+} // namespace lamella

@@ -1,0 +1,1 @@
+lamella_library(program PUBLIC lamella_base)

@@ -1,0 +1,1 @@
+lamella_library(session PUBLIC lamella_backend lamella_io)

@@ -1,0 +1,52 @@
+#include "session/generation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lamella {
+
+Generation::Generation(Session& session, Sequence& sequence, Tokens prompt, const GenerationOptions& options)
+    : session_(session), sequence_(sequence), options_(options), sampler_(options.sampling),
+      tokens_(std::move(prompt)), promptLength_(tokens_.size()) {
+    session.checkPrompt(tokens_);
+    checkRoom();
+}
+
+std::optional<WrittenToken> Generation::next(const Progress& progress) {
+    if (stopReason_) {
+        return std::nullopt;
+    }
+    const Model& model = session_.model();
+    const std::span<const float> logits = session_.predict(sequence_, tokens_, progress);
+    // Rows past the tokenizer's last token only pad the matrix.
+    const std::size_t known = std::min<std::size_t>(logits.size(), model.tokenizer.size());
+    WrittenToken token{.id = sampler_.choose(logits.first(known), tokens_)};
+    if (options_.alternatives > 0) {
+        token.alternatives = likeliest(logits, options_.alternatives);
+        const Candidate& best = token.alternatives.front();
+        token.probability = best.probability * std::exp(logits[token.id] - logits[best.id]);
+    }
+
+    tokens_.push_back(token.id);
+    if (std::ranges::find(model.endTokens, token.id) != model.endTokens.end()) {
+        stopReason_ = StopReason::EndToken;
+    } else {
+        token.text = stream_.push(model.tokenizer.piece(token.id));
+        checkRoom();
+    }
+    if (stopReason_) {
+        token.text += stream_.finish();
+    }
+    text_ += token.text;
+    return token;
+}
+
+void Generation::checkRoom() {
+    if (written().size() >= options_.maxTokens) {
+        stopReason_ = StopReason::Length;
+    } else if (tokens_.size() >= session_.context()) {
+        stopReason_ = StopReason::Context;
+    }
+}
+
+} // namespace lamella

@@ -1,0 +1,76 @@
+#include "session/model_planner.h"
+
+#include "base/arithmetic.h"
+#include "llama/forward.h"
+#include "plan/plan.h"
+#include "program/fusion.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace lamella {
+
+std::uint32_t defaultPageTokens(std::uint32_t context) {
+    // A page is an allocation, and some drivers allow only 4,096 of those.
+    constexpr std::uint32_t mostPages = 1024;
+    return std::max(64U, std::bit_ceil(ceilDiv(context, mostPages)));
+}
+
+Workload Workload::full(std::uint32_t context, std::uint32_t chats, DType kvType, std::uint32_t pageTokens) {
+    const std::uint32_t page = pageTokens == 0 ? defaultPageTokens(context) : pageTokens;
+    return {.context = context,
+            .kvType = kvType,
+            .pageTokens = page,
+            .pages = std::uint64_t{ceilDiv(context, page)} * chats,
+            .inspectedPositions = context};
+}
+
+ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits,
+                           const std::vector<Probe>& edits, Range inspectedLayers)
+    : spec_(std::move(spec)), weights_(std::move(weights)), traits_(traits) {
+    const auto record = [&](PassRole role, PassKind kind, std::vector<Probe> probes) {
+        probes.insert(probes.end(), edits.begin(), edits.end());
+        programs_.at(static_cast<std::size_t>(role)) =
+            std::make_shared<const Program>(fuse(recordForward(spec_, weights_, kind, probes)));
+    };
+    const Probe logits{.at = {Tap::Logits}};
+    record(PassRole::Prefill, PassKind::Prefill, {});
+    record(PassRole::Decode, PassKind::Decode, {logits});
+    record(PassRole::Replay, PassKind::Decode, captureAll(spec_, inspectedLayers));
+    record(PassRole::Scoring, PassKind::Prefill, {logits});
+}
+
+const std::shared_ptr<const Program>& ModelPlanner::program(PassRole role) const {
+    return programs_.at(static_cast<std::size_t>(role));
+}
+
+PassLimits ModelPlanner::limits(PassRole role, const Workload& workload) const {
+    // Each scored row holds a whole vocabulary of logits.
+    constexpr std::uint32_t scoredRows = 128;
+    PassLimits limits{.context = std::max(workload.context, 1U)};
+    if (role == PassRole::Prefill || role == PassRole::Scoring) {
+        limits.rows = std::min(
+            {traits_.prefillRows, limits.context, role == PassRole::Scoring ? scoredRows : UINT32_MAX});
+    } else if (role == PassRole::Replay) {
+        limits.capturedPositions = roundUp(workload.inspectedPositions, workload.pageTokens);
+    }
+    return limits;
+}
+
+PassLayout ModelPlanner::layout(PassRole role, const Workload& workload) const {
+    return layOut(*program(role), limits(role, workload), workload.pageTokens, traits_);
+}
+
+MemoryPlan ModelPlanner::plan(const Workload& workload) const {
+    const bool replays = workload.inspectedPositions > 0;
+    std::vector<PassLayout> passes;
+    for (const PassRole role : {PassRole::Prefill, PassRole::Decode, PassRole::Replay, PassRole::Scoring}) {
+        if ((role != PassRole::Replay || replays) && (role != PassRole::Scoring || workload.scoring)) {
+            passes.push_back(layout(role, workload));
+        }
+    }
+    const CacheShape cache{spec_.layers, spec_.kvHeads, spec_.headDim, workload.kvType, workload.pageTokens};
+    return lamella::plan({weights_, cache, workload.pages, replays, passes}, traits_);
+}
+
+} // namespace lamella

@@ -1,0 +1,218 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Attention over one slice of one KV head's cache, a tile of keys at a time, with a running softmax. A workgroup
+// serves several queries, four to a vec4, so each K and V is loaded once for all of them: in decode the heads of
+// a group, in prefill those of neighbouring rows too.
+#include "common.glsl"
+#include "formats.glsl"
+#include "cache.glsl"
+#include "slices.glsl"
+
+layout(constant_id = 8) const uint QUADS = 1;
+
+const uint GROUP = HEADS / KV_HEADS;
+const uint THREAD_KEYS = TILE_KEYS / THREADS;
+const uint HEAD_CHUNKS = (HEAD_DIM + CHUNK - 1) / CHUNK;
+// For the values, a team of HEAD_CHUNKS threads takes each key.
+const uint TEAMS = THREADS / HEAD_CHUNKS;
+const uint WEIGHT_SLOTS = TILE_KEYS * QUADS;
+const uint SUM_SLOTS = THREADS * CHUNK;
+
+shared vec4 tileQueries[HEAD_CHUNKS * CHUNK * QUADS];
+// The tile's weights; at the end, the teams' sums.
+shared vec4 exchange[WEIGHT_SLOTS > SUM_SLOTS ? WEIGHT_SLOTS : SUM_SLOTS];
+shared Address keyRows[TILE_KEYS];
+shared vec4 subgroupValues[MOST_SUBGROUPS * QUADS];
+
+uint bundleStart;
+uint firstPosition;
+
+// Queries are numbered through a row's heads and on through the bundle's rows. Spare lanes repeat the last.
+uint queryNumber(uint lane) {
+    return min(gl_WorkGroupID.x * QUADS * 4 + lane, bundleRows * GROUP - 1);
+}
+
+bool isSpare(uint lane) {
+    return gl_WorkGroupID.x * QUADS * 4 + lane >= bundleRows * GROUP;
+}
+
+uint rowAt(uint lane) {
+    return bundleStart + queryNumber(lane) / GROUP;
+}
+
+uint headAt(uint lane) {
+    return gl_WorkGroupID.y * GROUP + queryNumber(lane) % GROUP;
+}
+
+uint positionAt(uint lane) {
+    return firstPosition + queryNumber(lane) / GROUP;
+}
+
+bool isHidden(uint key) {
+    bool hidden = false;
+    for (uint i = 0; i < hiddenCount; ++i) {
+        hidden = hidden || (Words(hiddenRanges).at[2 * i] <= key && key < Words(hiddenRanges).at[2 * i + 1]);
+    }
+    return hidden;
+}
+
+void loadQueries() {
+    const float scale = inversesqrt(float(HEAD_DIM));
+    for (uint i = gl_LocalInvocationID.x; i < HEAD_CHUNKS * CHUNK * QUADS; i += THREADS) {
+        const uint dimension = i / QUADS;
+        vec4 values = vec4(0);
+        if (dimension < HEAD_DIM) {
+            [[unroll]] for (uint j = 0; j < 4; ++j) {
+                const uint lane = i % QUADS * 4 + j;
+                values[j] = loadValue(queries, HEADS * HEAD_DIM, rowAt(lane), headAt(lane) * HEAD_DIM + dimension);
+            }
+        }
+        tileQueries[i] = values * scale;
+    }
+}
+
+void main() {
+    const uint thread = gl_LocalInvocationID.x;
+    const uint slice = gl_WorkGroupID.z % sliceCount;
+    bundleStart = firstRow + gl_WorkGroupID.z / sliceCount * bundleRows;
+    const Row record = Rows(rows).at[bundleStart];
+    firstPosition = record.position;
+    const uint begin = firstSeenBy(firstPosition) + slice * sliceLength(firstPosition);
+    const uint end = min(begin + sliceLength(firstPosition), positionAt(QUADS * 4 - 1) + 1);
+    if (begin >= end) {
+        return;
+    }
+    loadQueries();
+    barrier();
+
+    vec4 largest[QUADS];
+    vec4 weightSums[QUADS];
+    vec4 sums[QUADS * CHUNK];
+    [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+        largest[q] = vec4(LOWEST);
+        weightSums[q] = vec4(0);
+        [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+            sums[q * CHUNK + i] = vec4(0);
+        }
+    }
+
+    for (uint tileStart = begin; tileStart < end; tileStart += TILE_KEYS) {
+        Address keys[THREAD_KEYS];
+        vec4 dots[THREAD_KEYS * QUADS];
+        [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
+            const uint key = min(tileStart + k * THREADS + thread, end - 1);
+            const Address page = key == firstPosition ? record.ownPage : Addresses(record.pageTable).at[key / PAGE_TOKENS];
+            keys[k] = cacheRow(page, layer, gl_WorkGroupID.y, key);
+            [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+                dots[k * QUADS + q] = vec4(0);
+            }
+        }
+        for (uint index = 0; index < HEAD_CHUNKS; ++index) {
+            Chunk chunks[THREAD_KEYS];
+            [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
+                chunks[k] = loadChunk(KV_TYPE, HEAD_DIM, keys[k], index);
+            }
+            [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+                [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+                    const vec4 query = tileQueries[(index * CHUNK + i) * QUADS + q];
+                    [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
+                        dots[k * QUADS + q] = fma(query, vec4(valueAt(chunks[k], i)), dots[k * QUADS + q]);
+                    }
+                }
+            }
+        }
+
+        [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
+            const uint key = tileStart + k * THREADS + thread;
+            const bool hidden = isHidden(key);
+            [[unroll]] for (uint lane = 0; lane < QUADS * 4; ++lane) {
+                const uint position = positionAt(lane);
+                const bool inSight = key < end && key <= position && key >= firstSeenBy(position);
+                const float score = inSight && (!hidden || key == position) ? dots[k * QUADS + lane / 4][lane % 4] : MASKED;
+                dots[k * QUADS + lane / 4][lane % 4] = score;
+                if (scores != NOWHERE && inSight && !isSpare(lane)) {
+                    capturedRow(scores, rowAt(lane), headAt(lane), position).at[key] = score;
+                }
+            }
+        }
+        [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+            vec4 top = dots[q];
+            [[unroll]] for (uint k = 1; k < THREAD_KEYS; ++k) {
+                top = max(top, dots[k * QUADS + q]);
+            }
+            top = subgroupMax(top);
+            if (subgroupElect()) {
+                subgroupValues[gl_SubgroupID * QUADS + q] = top;
+            }
+        }
+        barrier();
+
+        [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+            vec4 top = largest[q];
+            for (uint subgroup = 0; subgroup < gl_NumSubgroups; ++subgroup) {
+                top = max(top, subgroupValues[subgroup * QUADS + q]);
+            }
+            const vec4 fade = exp(largest[q] - top);
+            largest[q] = top;
+            weightSums[q] *= fade;
+            [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+                sums[q * CHUNK + i] *= fade;
+            }
+            [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
+                const vec4 weight = exp(dots[k * QUADS + q] - top);
+                weightSums[q] += weight;
+                exchange[q * TILE_KEYS + k * THREADS + thread] = weight;
+            }
+        }
+        [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
+            keyRows[k * THREADS + thread] = keys[k];
+        }
+        barrier();
+
+        const uint keyCount = thread / HEAD_CHUNKS < TEAMS ? min(TILE_KEYS, end - tileStart) : 0;
+        const uint keyToValue = KV_HEADS * PAGE_TOKENS * rowBytes(KV_TYPE, HEAD_DIM);
+        for (uint key = thread / HEAD_CHUNKS; key < keyCount; key += TEAMS) {
+            const Chunk value = loadChunk(KV_TYPE, HEAD_DIM, keyRows[key] + keyToValue, thread % HEAD_CHUNKS);
+            [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+                const vec4 weight = exchange[q * TILE_KEYS + key];
+                [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+                    sums[q * CHUNK + i] = fma(weight, vec4(valueAt(value, i)), sums[q * CHUNK + i]);
+                }
+            }
+        }
+    }
+
+    [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+        barrier();
+        [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+            exchange[i * THREADS + thread] = sums[q * CHUNK + i];
+        }
+        const vec4 subgroupWeight = subgroupAdd(weightSums[q]);
+        if (subgroupElect()) {
+            subgroupValues[gl_SubgroupID] = subgroupWeight;
+        }
+        barrier();
+        for (uint dimension = thread; dimension < HEAD_DIM; dimension += THREADS) {
+            vec4 weightSum = vec4(0);
+            for (uint subgroup = 0; subgroup < gl_NumSubgroups; ++subgroup) {
+                weightSum += subgroupValues[subgroup];
+            }
+            vec4 sum = vec4(0);
+            for (uint team = 0; team < TEAMS; ++team) {
+                sum += exchange[dimension % CHUNK * THREADS + team * HEAD_CHUNKS + dimension / CHUNK];
+            }
+            for (uint j = 0; j < 4 && !isSpare(q * 4 + j); ++j) {
+                const uint row = rowAt(q * 4 + j);
+                const uint head = headAt(q * 4 + j);
+                if (partials == NOWHERE) {
+                    storeIfWanted(result, HEADS * HEAD_DIM, row, head * HEAD_DIM + dimension, sum[j] / weightSum[j]);
+                } else {
+                    partialOf(row, head, slice).at[dimension] = sum[j];
+                    if (dimension < 2) {
+                        partialOf(row, head, slice).at[HEAD_DIM + dimension] = dimension == 0 ? largest[q][j] : weightSum[j];
+                    }
+                }
+            }
+        }
+    }
+}

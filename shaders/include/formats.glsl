@@ -1,0 +1,70 @@
+// Reading and writing stored numbers. `type` and `columns` are always constants, so the branches fold away.
+
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Packed { uvec4 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Quads { vec4 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 2) writeonly buffer Halves { uint16_t at[]; };
+
+// Eight consecutive values of a row.
+struct Chunk {
+    vec4 low;
+    vec4 high;
+};
+
+uint rowBytes(uint type, uint columns) {
+    return ceilDiv(columns, CHUNK) * CHUNK * (type == TYPE_F32 ? 4 : 2);
+}
+
+vec2 unpackPair(uint type, uint word) {
+    return type == TYPE_F16 ? unpackHalf2x16(word) : uintBitsToFloat(uvec2(word << 16, word & 0xffff0000u));
+}
+
+// A row's padding may hold anything, and reads as zero.
+Chunk loadChunk(uint type, uint columns, Address row, uint index) {
+    Chunk chunk;
+    if (type == TYPE_F32) {
+        chunk = Chunk(Quads(row).at[2 * index], Quads(row).at[2 * index + 1]);
+    } else {
+        const uvec4 words = Packed(row).at[index];
+        chunk = Chunk(vec4(unpackPair(type, words.x), unpackPair(type, words.y)),
+                      vec4(unpackPair(type, words.z), unpackPair(type, words.w)));
+    }
+    if (columns % CHUNK != 0) {
+        const uvec4 left = uvec4(columns - index * CHUNK);
+        chunk.low = mix(vec4(0), chunk.low, lessThan(uvec4(0, 1, 2, 3), left));
+        chunk.high = mix(vec4(0), chunk.high, lessThan(uvec4(4, 5, 6, 7), left));
+    }
+    return chunk;
+}
+
+float valueAt(Chunk chunk, uint index) {
+    return index < 4 ? chunk.low[index] : chunk.high[index - 4];
+}
+
+float addProducts(float sum, vec4 a, vec4 b) {
+    return fma(a.w, b.w, fma(a.z, b.z, fma(a.y, b.y, fma(a.x, b.x, sum))));
+}
+
+float addProducts(float sum, Chunk a, Chunk b) {
+    return addProducts(addProducts(sum, a.low, b.low), a.high, b.high);
+}
+
+// Rounds to nearest, ties to even, leaving the lowest `dropped` bits zero. Drivers' own conversions may truncate.
+uint roundBits(uint bits, uint dropped) {
+    return (bits + (1u << (dropped - 1)) - 1 + ((bits >> dropped) & 1)) >> dropped << dropped;
+}
+
+uint toHalf(float value) {
+    const uint magnitude = floatBitsToUint(abs(value));
+    const uint normal = min((roundBits(magnitude, 13) >> 13) - ((127 - 15) << 10), 0x7c00u);
+    const uint subnormal = uint(roundEven(abs(value) * 16777216.0));
+    return ((floatBitsToUint(value) >> 16) & 0x8000u) | (magnitude < 0x38800000u ? subnormal : normal);
+}
+
+void storeValue(uint type, Address row, uint index, float value) {
+    if (type == TYPE_F32) {
+        Floats(row).at[index] = value;
+    } else {
+        const uint bits = type == TYPE_F16 ? toHalf(value) : roundBits(floatBitsToUint(value), 16) >> 16;
+        Halves(row).at[index] = uint16_t(isnan(value) ? 0x7fffu : bits);
+    }
+}
