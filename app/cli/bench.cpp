@@ -1,0 +1,64 @@
+#include "analysis/benchmark.h"
+#include "base/platform.h"
+#include "base/units.h"
+#include "cli/model_options.h"
+#include "cli/report.h"
+#include "cli/task.h"
+#include "session/model_planner.h"
+
+namespace lamella::cli {
+namespace {
+
+Fact measuredFact(std::string key, std::string label, std::optional<double> value, std::string_view unit) {
+    return {std::move(key), jsonOrNull(value), std::move(label),
+            value ? fmt::format("{:.1f} {}", *value, unit) : ""};
+}
+
+BenchmarkWork readBenchmarkWork(const Arguments& arguments) {
+    constexpr std::uint32_t maxRepeats = 10'000;
+    BenchmarkWork work;
+    work.promptTokens = arguments.count("--prompt-tokens", 0, maxContext).value_or(work.promptTokens);
+    work.generatedTokens = arguments.count("--gen-tokens", 0, maxContext).value_or(work.generatedTokens);
+    work.depth = arguments.count("--depth", 0, maxContext).value_or(work.depth);
+    work.repeats = arguments.count("--repeat", 1, maxRepeats).value_or(work.repeats);
+    if (work.promptTokens == 0 && work.generatedTokens == 0) {
+        throw UsageError("With no prompt tokens and no generated tokens there is nothing to measure.");
+    }
+    return work;
+}
+
+void runBench(const Arguments& arguments) {
+    const BenchmarkWork work = readBenchmarkWork(arguments);
+    SessionOptions deviceSettings = readDeviceOptions(arguments);
+    const auto model = openModel(arguments);
+    if (deviceSettings.context == 0) {
+        deviceSettings.context = std::max(model->spec.trainedContext, work.contextNeeded());
+    }
+    Session session = startSession(model, deviceSettings);
+    Task task("Measuring", formatCount);
+    const BenchmarkResult result = runBenchmark(session, work, task.progress());
+    task.hideBar();
+    printFacts(
+        arguments,
+        {{"device", session.device().name, "Device", session.device().name},
+         measuredFact("prefill_tokens_per_s", "Prefill", result.prefillTokensPerSecond, "tokens/s"),
+         measuredFact("decode_tokens_per_s", "Decode", result.decodeTokensPerSecond, "tokens/s"),
+         measuredFact("inspect_ms", "Inspect a token", result.inspectMilliseconds, "ms"),
+         measuredFact("inspect_decode_steps", "  which costs", result.inspectDecodeSteps, "decode steps"),
+         bytesFact("peak_memory_bytes", "Peak memory", peakResidentBytes())});
+}
+
+} // namespace
+
+Command benchCommand() {
+    const Options own{{"--prompt-tokens", "N", "Tokens to prefill; 0 skips it (default: 512)"},
+                      {"--gen-tokens", "N", "Tokens to decode; 0 skips it (default: 128)"},
+                      {"--depth", "N", "Tokens already in the cache (default: 0)"},
+                      {"--repeat", "N", "Rounds to take the median of (default: 3)"}};
+    return {"bench",
+            "Measure prefill, decode and inspection",
+            {modelOption(), own, deviceOptions(), jsonOption()},
+            runBench};
+}
+
+} // namespace lamella::cli

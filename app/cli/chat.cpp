@@ -1,0 +1,136 @@
+#include "base/units.h"
+#include "cli/input.h"
+#include "cli/model_options.h"
+#include "cli/reply.h"
+#include "cli/terminal.h"
+
+#include <iostream>
+#include <utility>
+
+namespace lamella::cli {
+namespace {
+
+constexpr std::string_view fullContextAdvice =
+    "Nothing was dropped. Type /new to start again, or run with a larger --context.";
+
+class TerminalChat {
+public:
+    TerminalChat(Session& session, const GenerationOptions& options, std::vector<Message> opening)
+        : session_(session), options_(options), opening_(std::move(opening)), messages_(opening_) {}
+
+    void restart() { messages_ = opening_; }
+
+    /// If it throws an Error, the conversation is as it was.
+    void send(const std::string& text) {
+        std::vector<Message> messages = messages_;
+        messages.push_back({"user", text});
+        Tokens prompt = session_.model().chatPrompt(messages).ids;
+        if (prompt.size() >= session_.context()) {
+            throw Error(
+                fmt::format("That message was not sent: with it the chat is {} tokens, and the context "
+                            "of {} has no room for a reply.",
+                            formatCount(prompt.size()), formatCount(session_.context())),
+                std::string(fullContextAdvice));
+        }
+        Generation generation(session_, sequence_, std::move(prompt), options_);
+        showReply(generation);
+        messages.push_back({"assistant", generation.text()});
+        messages_ = std::move(messages);
+        // One seed for every turn would repeat the same draws.
+        ++options_.sampling.seed;
+    }
+
+private:
+    void showReply(Generation& generation) {
+        try {
+            const StopReason reason = writeReply(generation, Echo::On);
+            print("\n");
+            if (reason == StopReason::Context) {
+                note(fmt::format("The reply stopped because the context of {} tokens is full. {}",
+                                 formatCount(session_.context()), fullContextAdvice));
+            }
+        } catch (const Cancelled&) {
+            print("\n");
+            note("Stopped. The reply so far stays in the chat.");
+        }
+    }
+
+    Session& session_;
+    GenerationOptions options_;
+    std::vector<Message> opening_;
+    std::vector<Message> messages_;
+    Sequence sequence_;
+};
+
+void greet(const Session& session) {
+    const Model& model = session.model();
+    note(fmt::format("{} on {}", model.name, session.device().name));
+    if (!model.description.empty()) {
+        note(model.description);
+    }
+    for (const std::string& prompt : model.suggestedPrompts) {
+        note("  Try: " + prompt);
+    }
+    note("/new starts again, /quit leaves, and Ctrl+C stops a reply.");
+}
+
+std::optional<std::string> readChatLine(bool atTerminal) {
+    if (atTerminal) {
+        std::fputs("\n> ", stderr);
+    }
+    std::string line;
+    return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
+}
+
+void runChat(const Arguments& arguments) {
+    const SessionOptions deviceSettings = readDeviceOptions(arguments);
+    readSamplingOptions(arguments); // A wrong value should not wait for a download.
+    std::vector<Message> opening;
+    if (const auto system = arguments.text("--system")) {
+        opening.push_back({"system", normalisedText(*system, "--system")});
+    }
+    const auto model = openModel(arguments);
+    if (!model->chatTemplate) {
+        throw Error(fmt::format("{} has no chat template.", model->name),
+                    "Give it plain text to continue, with `lamella-cli generate --prompt`.");
+    }
+    Session session = startSession(model, deviceSettings);
+    TerminalChat chat(session, readSamplingOptions(arguments, model->sampling), std::move(opening));
+
+    const bool atTerminal = isTerminal(stdin);
+    if (atTerminal) {
+        greet(session);
+    }
+    while (const auto line = readChatLine(atTerminal)) {
+        try {
+            std::string text = normalisedText(*line + '\n', "The message");
+            text.erase(text.find_last_not_of(" \t\n") + 1);
+            if (text == "/quit") {
+                return;
+            }
+            if (text == "/new") {
+                chat.restart();
+            } else if (!text.empty()) {
+                chat.send(text);
+            }
+        } catch (const Error& error) {
+            // A script cannot react, and its later messages would be answered without this one.
+            if (!atTerminal || std::ferror(stdout) != 0) {
+                throw;
+            }
+            note(error.what());
+        }
+    }
+}
+
+} // namespace
+
+Command chatCommand() {
+    const Options own{{"--system", "TEXT", "The system message"}};
+    return {"chat",
+            "Talk to a model, one line a message",
+            {modelOption(), own, samplingOptions(), deviceOptions()},
+            runChat};
+}
+
+} // namespace lamella::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cli/arguments.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace lamella::cli {
+
+enum class Presence : std::uint8_t { Optional, Required, Repeatable };
+
+struct Option {
+    /// `--name`, or a word in capitals for a positional argument.
+    std::string name;
+    /// What the help calls its value; empty for a flag.
+    std::string value;
+    std::string help;
+    Presence presence = Presence::Optional;
+};
+
+using Options = std::vector<Option>;
+
+/// Commands are data, so that only `main.cpp` has to compile the parser.
+struct Command {
+    std::string name;
+    std::string summary;
+    std::vector<Options> optionGroups;
+    std::function<void(const Arguments&)> run;
+};
+
+Command benchCommand();
+Command chatCommand();
+Command devicesCommand();
+Command generateCommand();
+Command infoCommand();
+Command planCommand();
+Command pullCommand();
+Command scoreCommand();
+Command tokenizeCommand();
+Command traceCommand();
+
+} // namespace lamella::cli

@@ -1,0 +1,57 @@
+#include "base/units.h"
+#include "cli/input.h"
+#include "cli/model_options.h"
+#include "cli/reply.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+
+#include <array>
+
+namespace lamella::cli {
+namespace {
+
+void runGenerate(const Arguments& arguments) {
+    const SessionOptions deviceSettings = readDeviceOptions(arguments);
+    const std::vector<Probe> ablations = readAblations(arguments);
+    readSamplingOptions(arguments); // A wrong value should not wait for a download.
+    const Input input(arguments);
+
+    const auto model = openModel(arguments);
+    const GenerationOptions options = readSamplingOptions(arguments, model->sampling);
+    const Tokens prompt = input.idsFor(*model);
+    Session session = startSession(model, deviceSettings, prompt.size());
+    Sequence sequence = ablatedSequence(ablations, model->spec);
+    Generation generation(session, sequence, prompt, options);
+    const StopReason reason = writeReply(generation, wantsJson(arguments) ? Echo::Off : Echo::On);
+
+    if (wantsJson(arguments)) {
+        constexpr std::array reasons{"eos", "length", "context"};
+        const MemoryReport memory = session.memory();
+        printJson(
+            {{"prompt_ids", prompt},
+             {"ids", Tokens(generation.written().begin(), generation.written().end())},
+             {"text", generation.text()},
+             {"stop_reason", reasons.at(static_cast<std::size_t>(reason))},
+             {"seed", options.sampling.seed},
+             {"memory",
+              {{"planned_bytes", memory.plan.totalBytes()}, {"allocated_bytes", memory.allocatedBytes}}}});
+    } else {
+        print("\n");
+    }
+    if (reason == StopReason::Context) {
+        note(fmt::format(
+            "The reply stopped because the context of {} tokens is full. Pass a larger --context.",
+            formatCount(session.context())));
+    }
+}
+
+} // namespace
+
+Command generateCommand() {
+    return {"generate",
+            "Continue a text, or answer a message",
+            {modelOption(), inputOptions(), samplingOptions(), ablateOption(), deviceOptions(), jsonOption()},
+            runGenerate};
+}
+
+} // namespace lamella::cli

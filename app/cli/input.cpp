@@ -1,0 +1,103 @@
+#include "cli/input.h"
+
+#include "base/files.h"
+#include "base/units.h"
+#include "text/text_stream.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace lamella::cli {
+namespace {
+
+std::string requireUtf8(std::string text, const std::string& source) {
+    // Text with a zero byte is nearly always UTF-16.
+    if (TextStream().push(text) != text || text.find('\0') != std::string::npos) {
+        throw Error(fmt::format("{} is not UTF-8 text.", source), "Save it as UTF-8.");
+    }
+    return text;
+}
+
+Tokens parseIds(const std::string& list) {
+    Tokens ids;
+    std::istringstream fields(list + ',');
+    for (std::string field; std::getline(fields, field, ',');) {
+        const auto id = parseCount(field);
+        if (!id || *id > UINT32_MAX) {
+            refuseValue("--ids", field, "token ids between commas, such as 1,2,3");
+        }
+        ids.push_back(static_cast<TokenId>(*id));
+    }
+    return ids;
+}
+
+} // namespace
+
+Options inputOptions() {
+    return {{"--prompt", "TEXT", "Input: raw text"},
+            {"--file", "PATH", "Input: raw text, from a UTF-8 file"},
+            {"--chat", "TEXT", "Input: one message, through the chat template"},
+            {"--messages", "PATH", "Input: a JSON list of role and content, through the chat template"},
+            {"--ids", "1,2,3", "Input: token ids, as given"}};
+}
+
+std::string normalisedText(std::string_view saved, const std::string& source) {
+    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+    saved.remove_prefix(saved.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    std::string text;
+    for (std::size_t index = 0; index < saved.size(); ++index) {
+        if (!saved.substr(index).starts_with("\r\n")) {
+            text += saved[index];
+        }
+    }
+    return requireUtf8(std::move(text), source);
+}
+
+Input::Input(const Arguments& arguments) {
+    if (std::ranges::count_if(inputOptions(), [&](const Option& form) { return arguments.has(form.name); }) !=
+        1) {
+        throw UsageError("Give exactly one of --prompt, --file, --chat, --messages and --ids.");
+    }
+    if (const auto prompt = arguments.text("--prompt")) {
+        content_ = requireUtf8(*prompt, "--prompt");
+    } else if (const auto file = arguments.text("--file")) {
+        content_ = normalisedText(readFile(*file), *file);
+    } else if (const auto message = arguments.text("--chat")) {
+        content_ = std::vector<Message>{{"user", requireUtf8(*message, "--chat")}};
+    } else if (const auto messages = arguments.text("--messages")) {
+        content_ = readMessages(*messages);
+    } else {
+        content_ = parseIds(arguments.all("--ids").front());
+    }
+}
+
+EncodedInput Input::encode(const Tokenizer& tokenizer, const std::optional<ChatTemplate>& chatTemplate,
+                           std::uint32_t vocab, Bos bos) const {
+    if (const auto* text = std::get_if<std::string>(&content_)) {
+        Tokens ids = tokenizer.encode(*text);
+        if (const auto leading = tokenizer.leadingToken(); leading && bos == Bos::Added) {
+            ids.insert(ids.begin(), *leading);
+        }
+        return {*text, std::move(ids)};
+    }
+    if (const auto* ids = std::get_if<Tokens>(&content_)) {
+        requireIndex("token id", std::ranges::max(*ids), vocab);
+        return {tokenizer.decode(*ids), *ids};
+    }
+    if (!chatTemplate) {
+        throw Error("This model has no chat template.",
+                    "Give it plain text to continue, with --prompt or --file.");
+    }
+    ChatPrompt prompt = chatTemplate->render(std::get<std::vector<Message>>(content_), tokenizer);
+    return {std::move(prompt.text), std::move(prompt.ids)};
+}
+
+Tokens Input::idsFor(const Model& model) const {
+    Tokens ids = encode(model.tokenizer, model.chatTemplate, model.spec.vocab).ids;
+    if (ids.empty()) {
+        throw Error("The input is empty.", "Give the model at least one token to read.");
+    }
+    return ids;
+}
+
+} // namespace lamella::cli

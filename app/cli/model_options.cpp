@@ -1,0 +1,82 @@
+#include "cli/model_options.h"
+
+#include "base/units.h"
+#include "cli/task.h"
+#include "session/model_planner.h"
+
+#include <utility>
+
+namespace lamella::cli {
+
+Options modelOption(Presence presence) {
+    return {{"MODEL", " ", "A Hugging Face folder, a Hub id (owner/name), or 'sample'", presence}};
+}
+
+std::filesystem::path modelFolder(const Arguments& arguments, ModelFiles files) {
+    const Task task("Downloading", formatBytes);
+    return locateModel(arguments.all("MODEL").front(), files, task.progress());
+}
+
+std::shared_ptr<const Model> openModel(const Arguments& arguments) {
+    return Model::open(modelFolder(arguments, ModelFiles::All));
+}
+
+Options deviceOptions() {
+    return {{"--device", "ID", "auto (default), cpu, vulkan or vulkan:N"},
+            {"--threads", "N", "Threads, when the device is the processor (default: every core)"},
+            {"--context", "N", "The most tokens to hold, such as 4096 or 32k (default: as trained)"},
+            {"--kv-type", "TYPE", "The KV cache's format: f32, f16 (default) or bf16"},
+            {"--exact", "", "Keep activations and the cache in float32"}};
+}
+
+SessionOptions readDeviceOptions(const Arguments& arguments) {
+    constexpr std::uint32_t maxThreads = 1024;
+    SessionOptions options;
+    options.device = arguments.text("--device").value_or(options.device);
+    options.threads = arguments.count("--threads", 1, maxThreads).value_or(options.threads);
+    options.context = arguments.count("--context", 1, maxContext).value_or(options.context);
+    options.kvType = arguments.type("--kv-type").value_or(options.kvType);
+    options.exact = arguments.has("--exact");
+    return options;
+}
+
+Session startSession(std::shared_ptr<const Model> model, const SessionOptions& options,
+                     std::size_t inputTokens) {
+    const std::uint32_t context = options.context != 0 ? options.context : model->spec.trainedContext;
+    if (inputTokens > context) {
+        throw Error(fmt::format("The input is {} tokens, and the context holds {}.", formatCount(inputTokens),
+                                formatCount(context)),
+                    "Shorten it, or pass a larger --context.");
+    }
+    const Task task("Loading", formatBytes);
+    return {std::move(model), options, task.progress()};
+}
+
+Options ablateOption() {
+    return {
+        {"--ablate", "L.H", "Zero head H of layer L at every position; repeatable", Presence::Repeatable}};
+}
+
+std::vector<Probe> readAblations(const Arguments& arguments) {
+    std::vector<Probe> ablations;
+    for (const std::string& typed : arguments.all("--ablate")) {
+        const std::size_t point = typed.find('.');
+        const auto layer = parseCount(typed.substr(0, point));
+        const auto head = point == std::string::npos ? std::nullopt : parseCount(typed.substr(point + 1));
+        if (!layer || !head || *layer > UINT32_MAX || *head > UINT32_MAX) {
+            refuseValue("--ablate", typed, "a layer and a head, such as 23.8");
+        }
+        ablations.push_back(ablation(static_cast<std::uint32_t>(*layer), static_cast<std::uint32_t>(*head)));
+    }
+    return ablations;
+}
+
+Sequence ablatedSequence(const std::vector<Probe>& ablations, const ModelSpec& spec) {
+    for (const Probe& probe : ablations) {
+        requireIndex("layer", probe.at.layer, spec.layers);
+        requireIndex("head", probe.unit.value_or(0), spec.heads);
+    }
+    return Sequence().edited(ablations);
+}
+
+} // namespace lamella::cli

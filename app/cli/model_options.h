@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/command.h"
+#include "hub/hub.h"
+#include "session/session.h"
+
+#include <memory>
+#include <vector>
+
+// The options that several commands share: which model, where it runs, and what is switched off in it.
+namespace lamella::cli {
+
+Options modelOption(Presence presence = Presence::Required);
+/// Downloads the model if it has to.
+std::filesystem::path modelFolder(const Arguments& arguments, ModelFiles files);
+std::shared_ptr<const Model> openModel(const Arguments& arguments);
+
+Options deviceOptions();
+SessionOptions readDeviceOptions(const Arguments& arguments);
+/// Refuses an input of `inputTokens` that is past the context before it loads any weights.
+Session startSession(std::shared_ptr<const Model> model, const SessionOptions& options,
+                     std::size_t inputTokens = 0);
+
+Options ablateOption();
+std::vector<Probe> readAblations(const Arguments& arguments);
+/// An empty sequence that runs with `ablations`. Throws an Error for a head that the model lacks.
+Sequence ablatedSequence(const std::vector<Probe>& ablations, const ModelSpec& spec);
+
+} // namespace lamella::cli

@@ -1,0 +1,130 @@
+#include "analysis/presets.h"
+#include "analysis/sizing.h"
+#include "cli/model_options.h"
+#include "cli/report.h"
+#include "io/config.h"
+
+namespace lamella::cli {
+namespace {
+
+/// What the plan is for, before any override.
+struct PlanSubject {
+    std::string name;
+    ModelSpec spec;
+    DType weightType = presetWeightType;
+    /// Set when the weights' formats come from the files.
+    std::shared_ptr<const Model> model;
+};
+
+PlanSubject readPlanSubject(const Arguments& arguments) {
+    if (arguments.has("MODEL") == arguments.has("--preset")) {
+        throw UsageError("Give either a MODEL or a --preset, such as --preset llama3.1-8b.");
+    }
+    const auto weightType = arguments.type("--weight-type");
+    if (const auto id = arguments.text("--preset")) {
+        const Preset& preset = findPreset(*id);
+        return {preset.name, preset.spec, weightType.value_or(presetWeightType)};
+    }
+    if (weightType) {
+        const std::filesystem::path folder = modelFolder(arguments, ModelFiles::WithoutWeights);
+        return {modelName(folder), readModelSpec(folder), *weightType};
+    }
+    const auto model = openModel(arguments);
+    return {model->name, model->spec, model->weightType(), model};
+}
+
+Sizer overriddenSizer(const PlanSubject& subject, const Arguments& arguments) {
+    ModelSpec spec = subject.spec;
+    bool reshaped = false;
+    const auto reshape = [&](const std::string& option, std::uint32_t& field) {
+        const std::uint32_t value = arguments.count(option, 1).value_or(field);
+        reshaped = reshaped || value != field;
+        field = value;
+    };
+    reshape("--layers", spec.layers);
+    reshape("--heads", spec.heads);
+    reshape("--kv-heads", spec.kvHeads);
+    reshape("--head-dim", spec.headDim);
+    validate(spec);
+    return {spec, subject.model && !reshaped ? subject.model->weights : weightsOf(spec, subject.weightType)};
+}
+
+std::optional<std::uint64_t> readBudget(const Arguments& arguments) {
+    const auto typed = arguments.text("--budget");
+    const auto budget = typed ? parseBytes(*typed) : std::nullopt;
+    if (typed && (!budget || *budget == 0 || *budget > maxPlannedBytes)) {
+        refuseValue("--budget", *typed,
+                    "a size such as 24GiB or 24GB, up to " + formatBytes(maxPlannedBytes));
+    }
+    return budget;
+}
+
+std::vector<Fact> footprintFacts(const Sizer& sizer, const Demand& demand, DType weightType) {
+    const Footprint footprint = sizer.footprint(demand);
+    const ModelSpec& spec = sizer.spec();
+    const std::string caution =
+        demand.context > spec.trainedContext ? ", past the trained " + formatCount(spec.trainedContext) : "";
+    return {countFact("parameters", "Parameters", parameterCount(spec)),
+            {"context", demand.context, "Context", formatCount(demand.context) + " tokens" + caution},
+            countFact("batch", "Chats", demand.chats),
+            {"page_size", footprint.cache.pageTokens, "Page",
+             formatCount(footprint.cache.pageTokens) + " tokens"},
+            {"weight_bytes", footprint.weightBytes, "Weights",
+             fmt::format("{} in {}", formatBytes(footprint.weightBytes), nameOf(weightType))},
+            {"kv_bytes", footprint.kvBytes, "KV cache",
+             fmt::format("{} in {}, {} a token", formatBytes(footprint.kvBytes), nameOf(demand.kvType),
+                         formatBytes(footprint.cache.bytesPerToken()))},
+            {"kv_bytes_windowed", footprint.kvBytesWindowed, "  if windowed",
+             footprint.kvBytesWindowed < footprint.kvBytes ? formatBytes(footprint.kvBytesWindowed) : ""},
+            {"kv_bytes_paged", footprint.cacheBytes, "  in whole pages",
+             footprint.cacheBytes > footprint.kvBytes ? formatBytes(footprint.cacheBytes) : ""},
+            bytesFact("workspace_bytes", "Workspace", footprint.workspaceBytes),
+            bytesFact("total_bytes", "Total", footprint.totalBytes())};
+}
+
+void runPlan(const Arguments& arguments) {
+    constexpr std::uint32_t maxPageTokens = 65536;
+    const auto budget = readBudget(arguments);
+    const auto context = arguments.count("--context", 1, maxContext);
+    Demand demand;
+    demand.chats = arguments.count("--batch", 1).value_or(demand.chats);
+    demand.kvType = arguments.type("--kv-type").value_or(demand.kvType);
+    demand.pageTokens = arguments.count("--page-size", 1, maxPageTokens).value_or(demand.pageTokens);
+
+    const PlanSubject subject = readPlanSubject(arguments);
+    demand.context = context.value_or(subject.spec.trainedContext);
+    const Sizer sizer = overriddenSizer(subject, arguments);
+    std::vector<Fact> facts = footprintFacts(sizer, demand, subject.weightType);
+    facts.insert(facts.begin(), {"name", subject.name, "Model", subject.name});
+    if (budget) {
+        const bool fits = sizer.fits(demand, *budget);
+        const std::uint32_t longest = sizer.longestContext(demand, *budget);
+        facts.push_back(bytesFact("budget_bytes", "Budget", *budget));
+        facts.push_back({"fits", fits, "Fits", fits ? "yes" : "no"});
+        facts.push_back({"max_context", longest, "Longest context", formatCount(longest) + " tokens"});
+        facts.push_back(countFact("max_batch", "Most chats", sizer.mostChats(demand, *budget)));
+    }
+    printFacts(arguments, facts);
+}
+
+} // namespace
+
+Command planCommand() {
+    const Options own{{"--preset", "ID", "A published model in place of MODEL, such as llama3.1-8b"},
+                      {"--layers", "N", "Override the layers"},
+                      {"--heads", "N", "Override the query heads"},
+                      {"--kv-heads", "N", "Override the KV heads"},
+                      {"--head-dim", "N", "Override the head size"},
+                      {"--context", "N", "Tokens in each chat, such as 32k (default: as trained)"},
+                      {"--batch", "N", "Concurrent chats (default: 1)"},
+                      {"--kv-type", "TYPE", "f32, f16 (default), bf16 or q8_0"},
+                      {"--weight-type", "TYPE", "f32, f16, bf16 or q8_0 (default: the files', or bf16)"},
+                      {"--page-size", "N", "Tokens in a cache page (default: the engine's own)"},
+                      {"--budget", "SIZE", "Memory to fit in, such as 24GiB or 24GB"}};
+    return {"plan",
+            "Work out the memory that a model needs, and what fits a budget",
+            {modelOption(Presence::Optional), own, jsonOption()},
+            runPlan};
+}
+
+} // namespace lamella::cli

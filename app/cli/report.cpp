@@ -1,0 +1,51 @@
+#include "cli/report.h"
+
+#include "base/units.h"
+#include "cli/terminal.h"
+
+#include <utility>
+
+namespace lamella::cli {
+
+Options jsonOption() {
+    return {{"--json", "", "Print one JSON object and nothing else"}};
+}
+
+bool wantsJson(const Arguments& arguments) {
+    return arguments.has("--json");
+}
+
+void printJson(const Json& object) {
+    constexpr bool asciiOnly = true;
+    print(object.dump(-1, ' ', asciiOnly, Json::error_handler_t::replace) + '\n');
+}
+
+Json jsonOrNull(std::optional<double> value) {
+    return value ? Json(*value) : Json();
+}
+
+Fact countFact(std::string key, std::string label, std::uint64_t count) {
+    return {std::move(key), count, std::move(label), formatCount(count)};
+}
+
+Fact bytesFact(std::string key, std::string label, std::uint64_t bytes) {
+    return {std::move(key), bytes, std::move(label), formatBytes(bytes)};
+}
+
+void printFacts(const Arguments& arguments, const std::vector<Fact>& facts) {
+    Json object;
+    std::vector<Row> rows;
+    for (const Fact& fact : facts) {
+        object[fact.key] = fact.value;
+        if (!fact.shown.empty()) {
+            rows.push_back({fact.label, fact.shown});
+        }
+    }
+    if (wantsJson(arguments)) {
+        printJson(object);
+    } else {
+        printTable("<<", rows);
+    }
+}
+
+} // namespace lamella::cli

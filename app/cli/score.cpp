@@ -1,0 +1,68 @@
+#include "analysis/scoring.h"
+#include "base/units.h"
+#include "cli/input.h"
+#include "cli/model_options.h"
+#include "cli/report.h"
+#include "cli/task.h"
+#include "cli/terminal.h"
+#include "io/safetensors.h"
+
+#include <array>
+#include <cmath>
+
+namespace lamella::cli {
+namespace {
+
+void printScore(const Score& score, const Tokens& tokens, const Tokenizer& tokenizer) {
+    std::vector<Row> rows{{"Position", "Log-probability", "Probability", "Token"},
+                          {"0", "", "", quotedPiece(tokenizer.displayPiece(tokens.front()))}};
+    for (std::size_t position = 1; position < tokens.size(); ++position) {
+        const double logProbability = score.logProbabilities[position - 1];
+        rows.push_back({std::to_string(position), fmt::format("{:.4f}", logProbability),
+                        formatPercent(std::exp(logProbability)),
+                        quotedPiece(tokenizer.displayPiece(tokens[position]))});
+    }
+    printTable(">>><", rows);
+    print(score.perplexity ? fmt::format("\nPerplexity {:.4f}\n", *score.perplexity)
+                           : "\nA perplexity needs at least two tokens.\n");
+}
+
+void runScore(const Arguments& arguments) {
+    const SessionOptions deviceSettings = readDeviceOptions(arguments);
+    const std::vector<Probe> ablations = readAblations(arguments);
+    const auto logitsFile = arguments.text("--logits");
+    const Input input(arguments);
+
+    const auto model = openModel(arguments);
+    const Tokens tokens = input.idsFor(*model);
+    Session session = startSession(model, deviceSettings, tokens.size());
+    Sequence sequence = ablatedSequence(ablations, model->spec);
+    Task task("Scoring", formatCount);
+    const Score score = scoreTokens(session, sequence, tokens, logitsFile ? KeepLogits::Yes : KeepLogits::No,
+                                    task.progress());
+    task.hideBar();
+
+    if (logitsFile) {
+        writeSafetensors(*logitsFile,
+                         std::array{NamedTensor{"logits", {tokens.size(), model->spec.vocab}, score.logits}});
+    }
+    if (wantsJson(arguments)) {
+        printJson({{"ids", tokens},
+                   {"logprobs", score.logProbabilities},
+                   {"perplexity", jsonOrNull(score.perplexity)}});
+    } else {
+        printScore(score, tokens, model->tokenizer);
+    }
+}
+
+} // namespace
+
+Command scoreCommand() {
+    const Options own{{"--logits", "FILE", "Also write the logits at every position, as safetensors"}};
+    return {"score",
+            "Show how likely the model finds each token of an input",
+            {modelOption(), inputOptions(), own, ablateOption(), deviceOptions(), jsonOption()},
+            runScore};
+}
+
+} // namespace lamella::cli

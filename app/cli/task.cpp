@@ -1,0 +1,80 @@
+#include "cli/task.h"
+
+#include "cli/terminal.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace lamella::cli {
+namespace {
+
+std::mutex runningTaskMutex;
+std::stop_source runningTask{std::nostopstate};
+
+void awaitInterrupts(sigset_t interrupt) {
+    int received = 0;
+    while (::sigwait(&interrupt, &received) == 0) {
+        const std::scoped_lock lock(runningTaskMutex);
+        if (!runningTask.request_stop()) {
+            note(Cancelled().what());
+            std::_Exit(1);
+        }
+    }
+}
+
+} // namespace
+
+void handleSignals() {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    // A thread may take locks and request a stop, which a signal handler may not.
+    sigset_t interrupt;
+    ::sigemptyset(&interrupt);
+    ::sigaddset(&interrupt, SIGINT);
+    ::pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);
+    std::thread(awaitInterrupts, interrupt).detach();
+}
+
+Task::Task(std::string label, Format format)
+    : label_(std::move(label)), format_(format),
+      nextDraw_(std::chrono::steady_clock::now() + std::chrono::milliseconds(300)) {
+    if (isTerminal(stderr)) {
+        progress_.onAdvance = [this](std::uint64_t done, std::uint64_t total) { drawBar(done, total); };
+    }
+    const std::scoped_lock lock(runningTaskMutex);
+    runningTask = {};
+    progress_.stop = runningTask.get_token();
+}
+
+Task::~Task() {
+    hideBar();
+    const std::scoped_lock lock(runningTaskMutex);
+    runningTask = std::stop_source(std::nostopstate);
+}
+
+void Task::hideBar() {
+    nextDraw_ = std::chrono::steady_clock::time_point::max();
+    if (std::exchange(drawn_, false)) {
+        std::fputs("\r\x1b[K", stderr);
+    }
+}
+
+void Task::drawBar(std::uint64_t done, std::uint64_t total) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < nextDraw_ || total == 0) {
+        return;
+    }
+    nextDraw_ = now + std::chrono::milliseconds(100);
+    constexpr std::uint64_t cells = 24;
+    const std::string filled(std::min(done, total) * cells / total, '#');
+    const std::string line =
+        fmt::format("\r{} [{:<{}}] {} of {}\x1b[K", label_, filled, cells, format_(done), format_(total));
+    std::fputs(line.c_str(), stderr);
+    drawn_ = true;
+}
+
+} // namespace lamella::cli

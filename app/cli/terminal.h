@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text from models and files passes through here, so that it can never command a terminal.
+namespace lamella::cli {
+
+bool isTerminal(std::FILE* stream);
+
+/// Spells out every control character but tab and newline, as in `\x1b`.
+std::string printable(std::string_view text);
+/// One token between quotes, on one line.
+std::string quotedPiece(std::string_view piece);
+
+/// To standard output, at once. Throws an Error if it is closed or full.
+void print(std::string_view text);
+/// One paragraph to standard error.
+void note(std::string_view text);
+
+using Row = std::vector<std::string>;
+/// `alignment` has `<` or `>` for each column.
+void printTable(std::string_view alignment, const std::vector<Row>& rows);
+
+} // namespace lamella::cli

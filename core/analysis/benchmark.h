@@ -1,0 +1,41 @@
+#pragma once
+
+#include "session/session.h"
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+namespace lamella {
+
+/// The same work as `llama-bench -p -n -d -r`. A part with 0 tokens is skipped.
+struct BenchmarkWork {
+    std::uint32_t promptTokens = 512;
+    std::uint32_t generatedTokens = 128;
+    /// How many tokens are in the cache when each part starts.
+    std::uint32_t depth = 0;
+    std::uint32_t repeats = 3;
+
+    std::uint32_t contextNeeded() const { return depth + std::max(promptTokens, generatedTokens); }
+};
+
+/// Medians, after a warm-up.
+struct BenchmarkResult {
+    std::optional<double> prefillTokensPerSecond;
+    std::optional<double> decodeTokensPerSecond;
+    /// Every tap of the prompt's last token.
+    std::optional<double> inspectMilliseconds;
+    std::optional<double> inspectDecodeSteps;
+};
+
+/// Progress is in rounds, the warm-up included.
+BenchmarkResult runBenchmark(Session& session, const BenchmarkWork& work, const Progress& progress = {});
+
+template <typename Work>
+double millisecondsFor(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+} // namespace lamella
