@@ -1,0 +1,121 @@
+#include "float64_reference.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace lamella::test {
+namespace {
+
+using Values = Float64Reference::Values;
+using Outputs = Float64Reference::Outputs;
+
+double dot(std::span<const float> a, std::span<const float> b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(), std::multiplies<double>());
+}
+
+Values tabulate(std::size_t count, const std::function<double(std::uint32_t)>& valueAt) {
+    Values values(count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        values[index] = valueAt(index);
+    }
+    return values;
+}
+
+} // namespace
+
+Outputs Float64Reference::operator()(const op::Embed& embed) const {
+    const std::vector<float> row = model.readRow(model.weights[embed.table].id, token);
+    return {{embed.out, Values(row.begin(), row.end())}};
+}
+
+Outputs Float64Reference::operator()(const op::RmsNorm& norm) const {
+    const std::span<const float> x = tensor(norm.in);
+    const std::vector<float> gain = model.readRow(model.weights[norm.gain].id);
+    const double rms = std::sqrt(dot(x, x) / static_cast<double>(x.size()) + norm.epsilon);
+    return {{norm.out, tabulate(x.size(), [&](std::uint32_t i) { return x[i] / rms * gain[i]; })}};
+}
+
+Outputs Float64Reference::operator()(const op::MatMul& product) const {
+    const Weight& matrix = model.weights[product.matrix];
+    const std::span<const float> x = tensor(product.in);
+    return {{product.out,
+             tabulate(matrix.rows, [&](std::uint32_t i) { return dot(x, model.readRow(matrix.id, i)); })}};
+}
+
+Outputs Float64Reference::operator()(const op::Rope& rope) const {
+    const std::span<const float> x = tensor(rope.in);
+    const std::uint32_t half = program.headShape.headDim / 2;
+    return {{rope.out, tabulate(x.size(), [&](std::uint32_t i) {
+                 const double angle = static_cast<float>(position) * program.rotaryFrequencies[i % half];
+                 const double partner = i / half % 2 == 0 ? -x[i + half] : x[i - half];
+                 return x[i] * std::cos(angle) + partner * std::sin(angle);
+             })}};
+}
+
+Outputs Float64Reference::operator()(const op::Attend& attend) const {
+    const HeadShape& shape = program.headShape;
+    const auto isMasked = [&](std::uint32_t key) {
+        bool masked = attend.window != 0 && position - key >= attend.window;
+        for (std::uint32_t at = attend.hidden.begin; at < attend.hidden.end; at += 2) {
+            masked = masked || Range{program.constants[at], program.constants[at + 1]}.contains(key);
+        }
+        return masked && key != position;
+    };
+    Outputs outputs;
+    for (std::uint32_t head = 0; head < shape.heads; ++head) {
+        const std::uint32_t kvHead = head / (shape.heads / shape.kvHeads);
+        const auto query = tensor(attend.query).subspan(std::size_t{head} * shape.headDim, shape.headDim);
+        const Values scores = tabulate(position + 1, [&](std::uint32_t key) {
+            return isMasked(key)
+                       ? -HUGE_VAL
+                       : dot(query, cached(attend.layer, false, kvHead, key)) / std::sqrt(shape.headDim);
+        });
+        const double top = std::ranges::max(scores);
+        const Values weights =
+            tabulate(position + 1, [&](std::uint32_t key) { return std::exp(scores[key] - top); });
+        const double total = std::reduce(weights.begin(), weights.end());
+        Values mixed(shape.headDim);
+        for (std::uint32_t key = 0; key <= position; ++key) {
+            outputs[attend.scores].push_back(scores[key]);
+            outputs[attend.pattern].push_back(weights[key] / total);
+            const std::vector<float> value = cached(attend.layer, true, kvHead, key);
+            for (std::uint32_t i = 0; i < shape.headDim; ++i) {
+                mixed[i] += weights[key] / total * value[i];
+            }
+        }
+        outputs[attend.out].insert(outputs[attend.out].end(), mixed.begin(), mixed.end());
+    }
+    return outputs;
+}
+
+Outputs Float64Reference::operator()(const op::Add& add) const {
+    const std::span<const float> left = tensor(add.left);
+    const std::span<const float> right = tensor(add.right);
+    return {{add.out, tabulate(left.size(), [&](std::uint32_t i) { return double{left[i]} + right[i]; })}};
+}
+
+Outputs Float64Reference::operator()(const op::SwiGlu& gated) const {
+    const std::span<const float> gate = tensor(gated.gate);
+    const std::span<const float> up = tensor(gated.up);
+    return {{gated.out, tabulate(gate.size(), [&](std::uint32_t i) {
+                 return gate[i] / (1 + std::exp(-double{gate[i]})) * up[i];
+             })}};
+}
+
+Outputs Float64Reference::operator()(const op::Edit& edit) const {
+    const std::span<const float> x = tensor(edit.in);
+    return {{edit.out, tabulate(x.size(), [&](std::uint32_t i) -> double {
+                 if (!edit.positions.contains(position) || !edit.columns.contains(i)) {
+                     return x[i];
+                 }
+                 const float added =
+                     edit.values
+                         ? std::bit_cast<float>(program.constants[*edit.values + i - edit.columns.begin])
+                         : 0;
+                 return double{x[i]} * edit.factor + added;
+             })}};
+}
+
+} // namespace lamella::test
