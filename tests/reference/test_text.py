@@ -12,7 +12,7 @@ from transformers.convert_slow_tokenizer import bytes_to_unicode
 
 FRAGMENTS = [
     *["the", "Library", "don't", "I'LL", "x_y", "--", "...", "?!", "https://a.b/c?d=1", "{{ 1 }}"],
-    *[" ", " ", " ", "  ", "\n", "\n\n", "\r\n", "\t", "\x00", "\x1c", "\x85", "\xa0", "\u180e", "\u3000"],
+    *[" ", " ", " ", "  ", "\n", "\n\n", "\r\n", "\t", "\x1c", "\x85", "\xa0", "\u180e", "\u3000"],
     *["7", "2024", "3.14", "½", "٣٤", "Ⅷ"],
     *["naïve", "e\u0301", "d\u0307\u0323", "\u212b", "Việt", "Привет", "λόγος", "שלום", "مرحبا"],
     *["नमस्ते", "\u0958", "สวัสดี", "你好", "こんにちは", "한국어", "\u1112\u1161\u11ab", "가\u11a7"],
@@ -38,7 +38,7 @@ def mixed_text(rng, fragments, most):
 
 def conversations(count):
     rng = random.Random(1)
-    fragments = [*FRAGMENTS, "<think>\nhm\n</think>\n\n"]
+    fragments = [*FRAGMENTS, "\x00", "<think>\nhm\n</think>\n\n"]
     for number in range(count):
         roles = ["system"] * (number % 2) + (["user", "assistant"] * 3)[: 1 + number // 2 % 6]
         yield [
@@ -77,12 +77,13 @@ def folder(smollm2, tmp_path):
     return copy
 
 
-def assert_same_ids(tokenize, folder):
+def assert_same_ids(cli, folder):
     theirs = reference(folder)
     rng = random.Random(2)
     for most in [1, 3, 10, 30, 3000] * 6:
         text = mixed_text(rng, FRAGMENTS + MARKUP, most)
-        assert tokenize(folder, "--file", text)["ids"] == theirs.encode(text), ascii(text)
+        # Not --file, which reads CRLF as LF.
+        assert cli("tokenize", folder, f"--prompt={text}")["ids"] == theirs.encode(text), ascii(text)
 
 
 def assert_same_prompts(tokenize, folder):
@@ -94,8 +95,8 @@ def assert_same_prompts(tokenize, folder):
         assert ours["ids"] == theirs.encode(text, add_special_tokens=False)
 
 
-def test_ids_of_mixed_scripts(tokenize, smollm2):
-    assert_same_ids(tokenize, smollm2)
+def test_ids_of_mixed_scripts(cli, smollm2):
+    assert_same_ids(cli, smollm2)
 
 
 @pytest.mark.parametrize("character", ["a", " ", "\n", "1", "中"])
@@ -105,7 +106,7 @@ def test_long_runs(tokenize, smollm2, character):
 
 
 @pytest.mark.parametrize("ignore_merges", [False, True])
-def test_a_pipeline_like_those_of_llama3_and_qwen(tokenize, folder, ignore_merges):
+def test_a_pipeline_like_those_of_llama3_and_qwen(cli, folder, ignore_merges):
     trained = Tokenizer(models.BPE(ignore_merges=ignore_merges))
     trained.normalizer = normalizers.NFC()
     trained.decoder = decoders.ByteLevel()
@@ -120,7 +121,7 @@ def test_a_pipeline_like_those_of_llama3_and_qwen(tokenize, folder, ignore_merge
     del description["model"]["merges"][::7]
     (folder / "tokenizer.json").write_text(json.dumps(description))
     (folder / "tokenizer_config.json").write_text("{}")
-    assert_same_ids(tokenize, folder)
+    assert_same_ids(cli, folder)
 
 
 def test_llama3_vectors(tokenize, folder, shared):
@@ -144,8 +145,8 @@ def test_chat_prompts(tokenize, smollm2):
     assert_same_prompts(tokenize, smollm2)
 
 
-def test_the_sample_model(tokenize, sample):
-    assert_same_ids(tokenize, sample)
+def test_the_sample_model(cli, tokenize, sample):
+    assert_same_ids(cli, sample)
     assert_same_prompts(tokenize, sample)
 
 
