@@ -35,18 +35,11 @@ PlanSubject readPlanSubject(const Arguments& arguments) {
 
 Sizer overriddenSizer(const PlanSubject& subject, const Arguments& arguments) {
     ModelSpec spec = subject.spec;
-    bool reshaped = false;
-    const auto reshape = [&](const std::string& option, std::uint32_t& field) {
-        const std::uint32_t value = arguments.count(option, 1).value_or(field);
-        reshaped = reshaped || value != field;
-        field = value;
-    };
-    reshape("--layers", spec.layers);
-    reshape("--heads", spec.heads);
-    reshape("--kv-heads", spec.kvHeads);
-    reshape("--head-dim", spec.headDim);
-    validate(spec);
-    return {spec, subject.model && !reshaped ? subject.model->weights : weightsOf(spec, subject.weightType)};
+    spec.layers = arguments.count("--layers", 1).value_or(spec.layers);
+    spec.heads = arguments.count("--heads", 1).value_or(spec.heads);
+    spec.kvHeads = arguments.count("--kv-heads", 1).value_or(spec.kvHeads);
+    spec.headDim = arguments.count("--head-dim", 1).value_or(spec.headDim);
+    return {spec, weightsToPlan(subject.model.get(), spec, subject.weightType)};
 }
 
 std::optional<std::uint64_t> readBudget(const Arguments& arguments) {
@@ -59,20 +52,20 @@ std::optional<std::uint64_t> readBudget(const Arguments& arguments) {
     return budget;
 }
 
-std::vector<Fact> footprintFacts(const Sizer& sizer, const Demand& demand, DType weightType) {
-    const Footprint footprint = sizer.footprint(demand);
+std::vector<Fact> footprintFacts(const Sizer& sizer, const ChatLoad& load, DType weightType) {
+    const Footprint footprint = sizer.footprint(load);
     const ModelSpec& spec = sizer.spec();
     const std::string caution =
-        demand.context > spec.trainedContext ? ", past the trained " + formatCount(spec.trainedContext) : "";
+        load.context > spec.trainedContext ? ", past the trained " + formatCount(spec.trainedContext) : "";
     return {countFact("parameters", "Parameters", parameterCount(spec)),
-            {"context", demand.context, "Context", formatCount(demand.context) + " tokens" + caution},
-            countFact("batch", "Chats", demand.chats),
+            {"context", load.context, "Context", formatCount(load.context) + " tokens" + caution},
+            countFact("batch", "Chats", load.chats),
             {"page_size", footprint.cache.pageTokens, "Page",
              formatCount(footprint.cache.pageTokens) + " tokens"},
             {"weight_bytes", footprint.weightBytes, "Weights",
              fmt::format("{} in {}", formatBytes(footprint.weightBytes), nameOf(weightType))},
             {"kv_bytes", footprint.kvBytes, "KV cache",
-             fmt::format("{} in {}, {} a token", formatBytes(footprint.kvBytes), nameOf(demand.kvType),
+             fmt::format("{} in {}, {} a token", formatBytes(footprint.kvBytes), nameOf(load.kvType),
                          formatBytes(footprint.cache.bytesPerToken()))},
             {"kv_bytes_windowed", footprint.kvBytesWindowed, "  if windowed",
              footprint.kvBytesWindowed < footprint.kvBytes ? formatBytes(footprint.kvBytesWindowed) : ""},
@@ -86,23 +79,24 @@ void runPlan(const Arguments& arguments) {
     constexpr std::uint32_t maxPageTokens = 65536;
     const auto budget = readBudget(arguments);
     const auto context = arguments.count("--context", 1, maxContext);
-    Demand demand;
-    demand.chats = arguments.count("--batch", 1).value_or(demand.chats);
-    demand.kvType = arguments.type("--kv-type").value_or(demand.kvType);
-    demand.pageTokens = arguments.count("--page-size", 1, maxPageTokens).value_or(demand.pageTokens);
+    ChatLoad load;
+    load.chats = arguments.count("--batch", 1).value_or(load.chats);
+    load.kvType = arguments.type("--kv-type").value_or(load.kvType);
+    load.pageTokens = arguments.count("--page-size", 1, maxPageTokens).value_or(load.pageTokens);
 
     const PlanSubject subject = readPlanSubject(arguments);
-    demand.context = context.value_or(subject.spec.trainedContext);
+    load.context = context.value_or(subject.spec.trainedContext);
     const Sizer sizer = overriddenSizer(subject, arguments);
-    std::vector<Fact> facts = footprintFacts(sizer, demand, subject.weightType);
+    std::vector<Fact> facts = footprintFacts(sizer, load, subject.weightType);
     facts.insert(facts.begin(), {"name", subject.name, "Model", subject.name});
     if (budget) {
-        const bool fits = sizer.fits(demand, *budget);
-        const std::uint32_t longest = sizer.longestContext(demand, *budget);
+        const std::uint32_t chats = sizer.footprint(load).mostChats(*budget);
+        const bool fits = load.chats <= chats;
+        const std::uint32_t longest = sizer.longestContext(load, *budget);
         facts.push_back(bytesFact("budget_bytes", "Budget", *budget));
         facts.push_back({"fits", fits, "Fits", fits ? "yes" : "no"});
         facts.push_back({"max_context", longest, "Longest context", formatCount(longest) + " tokens"});
-        facts.push_back(countFact("max_batch", "Most chats", sizer.mostChats(demand, *budget)));
+        facts.push_back(countFact("max_batch", "Most chats", chats));
     }
     printFacts(arguments, facts);
 }

@@ -4,33 +4,34 @@
 #include "base/error.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace lamella {
 namespace {
 
-std::uint32_t pageTokensFor(const Demand& demand) {
-    return demand.pageTokens != 0 ? demand.pageTokens : defaultPageTokens(demand.context);
-}
-
-/// Divides, because the product may not fit in 64 bits.
-bool cacheWithin(const CacheShape& cache, const Demand& demand, std::uint64_t limit) {
-    const std::uint64_t pages = std::uint64_t{ceilDiv(demand.context, cache.pageTokens)} * demand.chats;
-    return pages <= limit / cache.pageTokens / (cache.pageBytes() / cache.pageTokens);
-}
-
-/// A count that fits while the next does not, or 0, or `limit`.
-template <typename Fits>
-std::uint32_t largestThatFits(std::uint64_t limit, const Fits& fits) {
-    std::uint64_t fitting = 0;
-    std::uint64_t tooLarge = limit + 1;
-    while (tooLarge - fitting > 1) {
-        const std::uint64_t middle = (fitting + tooLarge) / 2;
-        (fits(static_cast<std::uint32_t>(middle)) ? fitting : tooLarge) = middle;
+std::uint64_t timesChats(std::uint64_t bytes, std::uint32_t chats) {
+    if (bytes > maxPlannedBytes / chats) {
+        throw Error(fmt::format("That KV cache is over {}, the most that Lamella plans.",
+                                formatBytes(maxPlannedBytes)),
+                    "Use a shorter context or fewer chats.");
     }
-    return static_cast<std::uint32_t>(fitting);
+    return bytes * chats;
 }
+
+/// A context that the solver has tried.
+struct ContextTrial {
+    std::uint32_t context = 0;
+    /// Only steers the search, so rounding does no harm.
+    double bytes = 0;
+    bool fits = false;
+};
 
 } // namespace
+
+std::uint32_t Footprint::mostChats(std::uint64_t budget) const {
+    const std::uint64_t room = budget - std::min(budget, fixedBytes());
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(room / chatBytes, UINT32_MAX));
+}
 
 Sizer::Sizer(const ModelSpec& spec, const std::vector<Weight>& weights, const DeviceTraits& traits)
     : spec_(spec), planner_(spec, weights, traits) {
@@ -40,60 +41,76 @@ Sizer::Sizer(const ModelSpec& spec, const std::vector<Weight>& weights, const De
     }
 }
 
-CacheShape Sizer::cacheFor(std::uint32_t kvHeads, const Demand& demand) const {
-    return {spec_.layers, kvHeads, spec_.headDim, demand.kvType, pageTokensFor(demand)};
+std::uint64_t Sizer::kvBytesWith(std::uint32_t kvHeads, const ChatLoad& load) const {
+    const CacheShape cache{spec_.layers, kvHeads, spec_.headDim, load.kvType};
+    return timesChats(cache.bytesPerToken() * load.context, load.chats);
 }
 
-std::uint64_t Sizer::kvBytesWith(std::uint32_t kvHeads, const Demand& demand) const {
-    const CacheShape cache = cacheFor(kvHeads, demand);
-    if (!cacheWithin(cache, demand, maxPlannedBytes)) {
-        throw Error(fmt::format("That KV cache is over {}, the most that Lamella plans.",
-                                formatBytes(maxPlannedBytes)),
-                    "Use a shorter context or fewer chats.");
-    }
-    return cache.bytesPerToken() * demand.context * demand.chats;
+std::uint64_t Sizer::stepBytesWith(std::uint32_t kvHeads, const ChatLoad& load) const {
+    return stepWeightBytes_ + kvBytesWith(kvHeads, load);
 }
 
-std::uint64_t Sizer::stepBytesWith(std::uint32_t kvHeads, const Demand& demand) const {
-    return stepWeightBytes_ + kvBytesWith(kvHeads, demand);
-}
-
-Footprint Sizer::footprint(const Demand& demand) const {
-    const std::uint64_t kvBytes = kvBytesWith(spec_.kvHeads, demand);
-    Demand windowed = demand;
+Footprint Sizer::footprint(const ChatLoad& load) const {
+    ChatLoad windowed = load;
     if (spec_.slidingWindow != 0) {
-        windowed.context = std::min(demand.context, spec_.slidingWindow);
+        windowed.context = std::min(load.context, spec_.slidingWindow);
     }
-    const MemoryPlan plan =
-        planner_.plan(Workload::full(demand.context, demand.chats, demand.kvType, demand.pageTokens));
-    return {.weightBytes = plan.weightBytes,
+    const MemoryPlan plan = planner_.plan(Workload::full(load.context, 1, load.kvType, load.pageTokens));
+    return {.context = load.context,
+            .weightBytes = plan.weightBytes,
             .workspaceBytes = plan.workspaceBytes(),
-            .cacheBytes = plan.cacheBytes(),
-            .kvBytes = kvBytes,
+            .cacheBytes = timesChats(plan.cacheBytes(), load.chats),
+            .kvBytes = kvBytesWith(spec_.kvHeads, load),
             .kvBytesWindowed = kvBytesWith(spec_.kvHeads, windowed),
+            .chatBytes = plan.cacheBytes(),
             .cache = plan.cache};
 }
 
-bool Sizer::fits(const Demand& demand, std::uint64_t budget) const {
-    return cacheWithin(cacheFor(spec_.kvHeads, demand), demand, std::min(budget, maxPlannedBytes)) &&
-           footprint(demand).totalBytes() <= budget;
+std::uint32_t Sizer::longestContext(const ChatLoad& load, std::uint64_t budget) const {
+    const auto pageAt = [&](std::uint32_t context) {
+        return load.pageTokens != 0 ? load.pageTokens : defaultPageTokens(context);
+    };
+    const auto wholePagesIn = [&](std::uint32_t context) { return context - context % pageAt(context); };
+    const auto pageAfter = [&](std::uint32_t context) { return roundUp(context + 1, pageAt(context + 1)); };
+    const auto tryContext = [&](std::uint32_t context) {
+        const Footprint one = footprint({context, 1, load.kvType, load.pageTokens});
+        return ContextTrial{context, one.fixedBytes() + static_cast<double>(one.chatBytes) * load.chats,
+                            one.mostChats(budget) >= load.chats};
+    };
+
+    ContextTrial fitting = tryContext(pageAfter(0));
+    if (!fitting.fits) {
+        return 0;
+    }
+    ContextTrial tooLong = tryContext(wholePagesIn(maxContext));
+    if (tooLong.fits) {
+        return tooLong.context;
+    }
+    // Memory is nearly linear in the context, so interpolating takes a few plans where halving takes twenty.
+    constexpr int mostInterpolations = 8;
+    for (int step = 0; pageAfter(fitting.context) < tooLong.context; ++step) {
+        const double share = step < mostInterpolations
+                                 ? (budget - fitting.bytes) / std::max(1.0, tooLong.bytes - fitting.bytes)
+                                 : 0.5;
+        const auto ahead =
+            static_cast<std::uint32_t>(std::clamp(share, 0.0, 1.0) * (tooLong.context - fitting.context));
+        const std::uint32_t guess = wholePagesIn(std::min(fitting.context + ahead, tooLong.context - 1));
+        const ContextTrial trial = tryContext(std::max(guess, pageAfter(fitting.context)));
+        (trial.fits ? fitting : tooLong) = trial;
+    }
+    return fitting.context;
 }
 
-std::uint32_t Sizer::longestContext(const Demand& demand, std::uint64_t budget) const {
-    return largestThatFits(maxContext, [&](std::uint32_t context) {
-        Demand trial = demand;
-        trial.context = context;
-        trial.context = roundUp(context, pageTokensFor(trial));
-        return trial.context <= maxContext && fits(trial, budget);
-    });
+bool isAsStored(const Model& model, const ModelSpec& spec, DType type) {
+    const auto shapeOf = [](const ModelSpec& of) {
+        return std::tie(of.layers, of.hidden, of.ffn, of.heads, of.kvHeads, of.headDim, of.vocab);
+    };
+    return shapeOf(spec) == shapeOf(model.spec) && type == model.weightType();
 }
 
-std::uint32_t Sizer::mostChats(const Demand& demand, std::uint64_t budget) const {
-    return largestThatFits(UINT32_MAX, [&](std::uint32_t chats) {
-        Demand trial = demand;
-        trial.chats = chats;
-        return fits(trial, budget);
-    });
+std::vector<Weight> weightsToPlan(const Model* model, const ModelSpec& spec, DType type) {
+    validate(spec);
+    return model != nullptr && isAsStored(*model, spec, type) ? model->weights : weightsOf(spec, type);
 }
 
 std::vector<std::uint32_t> kvHeadChoices(std::uint32_t heads) {

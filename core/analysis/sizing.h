@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/units.h"
+#include "session/model.h"
 #include "session/model_planner.h"
 
 #include <cstdint>
@@ -12,18 +13,17 @@ namespace lamella {
 inline constexpr std::uint64_t maxPlannedBytes = gibibyte * gibibyte;
 
 /// What a model is asked to serve.
-struct Demand {
+struct ChatLoad {
     std::uint32_t context = 1;
     std::uint32_t chats = 1;
     DType kvType = DType::F16;
     /// 0 for the engine's own size.
     std::uint32_t pageTokens = 0;
-
-    bool operator==(const Demand&) const = default;
 };
 
 /// Every chat at a full context, and one token being inspected.
 struct Footprint {
+    std::uint32_t context = 0;
     std::uint64_t weightBytes = 0;
     std::uint64_t workspaceBytes = 0;
     /// Whole pages.
@@ -32,9 +32,13 @@ struct Footprint {
     std::uint64_t kvBytes = 0;
     /// The formula for a server that evicts what a sliding window hides.
     std::uint64_t kvBytesWindowed = 0;
+    /// The pages of one chat: all that another chat adds.
+    std::uint64_t chatBytes = 0;
     CacheShape cache;
 
-    std::uint64_t totalBytes() const { return weightBytes + workspaceBytes + cacheBytes; }
+    std::uint64_t fixedBytes() const { return weightBytes + workspaceBytes; }
+    std::uint64_t totalBytes() const { return fixedBytes() + cacheBytes; }
+    std::uint32_t mostChats(std::uint64_t budget) const;
 };
 
 /// Answers "will it fit?" from the plans that the engine allocates from.
@@ -46,26 +50,28 @@ public:
     const ModelSpec& spec() const { return spec_; }
 
     /// Throws an Error for a cache past `maxPlannedBytes`.
-    Footprint footprint(const Demand& demand) const;
-    bool fits(const Demand& demand, std::uint64_t budget) const;
+    Footprint footprint(const ChatLoad& load) const;
 
-    /// In whole pages, at `demand`'s chats: 0 when nothing fits, and at most `maxContext`.
-    std::uint32_t longestContext(const Demand& demand, std::uint64_t budget) const;
-    /// At `demand`'s context.
-    std::uint32_t mostChats(const Demand& demand, std::uint64_t budget) const;
+    /// In whole pages, at `load`'s chats: 0 when nothing fits, and at most `maxContext`.
+    std::uint32_t longestContext(const ChatLoad& load, std::uint64_t budget) const;
 
     /// The formula, if the model had `kvHeads` KV heads.
-    std::uint64_t kvBytesWith(std::uint32_t kvHeads, const Demand& demand) const;
+    std::uint64_t kvBytesWith(std::uint32_t kvHeads, const ChatLoad& load) const;
     /// What one decode step of all chats reads at a full context: each weight once, and the whole cache.
-    std::uint64_t stepBytesWith(std::uint32_t kvHeads, const Demand& demand) const;
+    std::uint64_t stepBytesWith(std::uint32_t kvHeads, const ChatLoad& load) const;
 
 private:
-    CacheShape cacheFor(std::uint32_t kvHeads, const Demand& demand) const;
-
     ModelSpec spec_;
     ModelPlanner planner_;
     std::uint64_t stepWeightBytes_ = 0;
 };
+
+/// Whether `spec` and `type` are what the model's files hold.
+bool isAsStored(const Model& model, const ModelSpec& spec, DType type);
+
+/// The weights of `model`, which may be null, while they are as stored; otherwise all of `type`. Throws an
+/// Error for an impossible shape.
+std::vector<Weight> weightsToPlan(const Model* model, const ModelSpec& spec, DType type);
 
 /// The KV head counts that `heads` query heads can share evenly, in rising order.
 std::vector<std::uint32_t> kvHeadChoices(std::uint32_t heads);
