@@ -1,6 +1,8 @@
 #include "base/dtype.h"
 #include "support/suite.h"
 
+#include <QFloat16>
+
 #include <array>
 #include <cmath>
 
