@@ -1,0 +1,52 @@
+#include "memory/captions.h"
+
+#include "base/units.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+
+namespace lamella {
+
+QString bytesCaption(std::uint64_t bytes) {
+    return QString::fromStdString(formatBytes(bytes));
+}
+
+QString countCaption(std::uint64_t count) {
+    return QString::fromStdString(formatCount(count));
+}
+
+QString shortCountCaption(std::uint64_t count) {
+    return QString::fromStdString(formatShortCount(count));
+}
+
+QString tokensCaption(std::uint64_t count) {
+    return count == 1 ? MemoryText::tr("1 token") : MemoryText::tr("%1 tokens").arg(countCaption(count));
+}
+
+QString chatsCaption(std::uint64_t count) {
+    return count == 1 ? MemoryText::tr("1 chat") : MemoryText::tr("%1 chats").arg(countCaption(count));
+}
+
+double captionWidth(const QString& text, const QFont& font) {
+    return QFontMetricsF(font).horizontalAdvance(text);
+}
+
+void drawCaption(QPainter& painter, const QRectF& box, const QString& text, QFont font, const QColor& color,
+                 Qt::Alignment alignment) {
+    constexpr int smallestPixels = 8;
+    while (font.pixelSize() > smallestPixels && captionWidth(text, font) > box.width() + 0.5) {
+        font.setPixelSize(font.pixelSize() - 1);
+    }
+    painter.setFont(font);
+    painter.setPen(color);
+    painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip, text);
+}
+
+void fillRounded(QPainter& painter, const QRectF& box, const QColor& color, double radius) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawRoundedRect(box, radius, radius);
+}
+
+} // namespace lamella

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QCoreApplication>
+#include <QFont>
+#include <QRectF>
+
+#include <cstdint>
+
+class QPainter;
+
+namespace lamella {
+
+/// The translation context of the Memory page and bar.
+struct MemoryText {
+    Q_DECLARE_TR_FUNCTIONS(MemoryText)
+};
+
+QString bytesCaption(std::uint64_t bytes);
+QString countCaption(std::uint64_t count);
+QString shortCountCaption(std::uint64_t count);
+/// "1 token", "8,192 tokens".
+QString tokensCaption(std::uint64_t count);
+QString chatsCaption(std::uint64_t count);
+
+/// One line. A figure must never be cut short, so the font shrinks until it fits.
+void drawCaption(QPainter& painter, const QRectF& box, const QString& text, QFont font, const QColor& color,
+                 Qt::Alignment alignment = Qt::AlignLeft);
+double captionWidth(const QString& text, const QFont& font);
+
+void fillRounded(QPainter& painter, const QRectF& box, const QColor& color, double radius = 3);
+
+} // namespace lamella
