@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from safetensors.torch import load
+from tokenizers import Tokenizer
 
 import tracer
 
@@ -31,6 +32,11 @@ class Comparison:
     def __init__(self, cli: Callable[..., Any], folder: Path) -> None:
         self.cli, self.folder = cli, folder
         self.model = tracer.load(folder)
+        # Rows beyond the tokenizer are padding, which Lamella never samples and transformers would.
+        tokens = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab_size()
+        self.model.generation_config.suppress_tokens = (
+            list(range(tokens, self.model.config.vocab_size)) or None
+        )
 
     def run(self, command: str, ids: Sequence[int], *options: object) -> Any:
         return self.cli(command, self.folder, "--ids", ",".join(map(str, ids)), *options)

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+pytest.register_assert_rewrite("comparison")
 
 
 def missing(reason: str) -> NoReturn:

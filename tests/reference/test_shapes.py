@@ -50,6 +50,7 @@ def both(request, cli, tmp_path_factory):
         vocab_size=shape.vocab,
         tie_word_embeddings=shape.tied,
         max_position_embeddings=CONTEXT,
+        eos_token_id=None,
         rope_parameters={"rope_type": "default", "rope_theta": shape.theta},
     )
     folder = tmp_path_factory.mktemp(request.param)
@@ -78,7 +79,7 @@ def test_exact_logits_at_every_position(both):
 
 
 def test_greedy_tokens(both):
-    assert len(both.check_exact_greedy(random_ids(both, 230), 64)) > 16
+    assert len(both.check_exact_greedy(random_ids(both, 230), 64)) == 64
 
 
 def test_default_kl(both):
