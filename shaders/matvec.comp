@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // Decode's product, with the norm before it and the step after it. A workgroup reads a few pairs of weight rows:
-// neighbours, a gate and its up, or the two halves of a rotary pair. Its threads share out the columns.
+// one from each half of the matrix, a gate and its up, or the two halves of a rotary pair. Its threads share out the columns.
 #include "common.glsl"
 #include "formats.glsl"
 #include "cache.glsl"
@@ -50,7 +50,7 @@ u64vec2 weightRows(uint number) {
     if (FINISH == FINISH_SWIGLU) {
         return u64vec2(weightRow(matrices[0], number), weightRow(matrices[1], number));
     }
-    return u64vec2(weightRow(matrices[0], 2 * number), weightRow(matrices[0], min(2 * number + 1, OUTPUTS - 1)));
+    return u64vec2(weightRow(matrices[0], number), weightRow(matrices[0], min(number + PAIR_COUNT, OUTPUTS - 1)));
 }
 
 void finish(uint row, uint number, vec2 sums) {
@@ -71,7 +71,7 @@ void finish(uint row, uint number, vec2 sums) {
         storeIfWanted(finished[0], OUTPUTS, row, number, swiGlu(sums.x, sums.y));
     } else {
         [[unroll]] for (uint i = 0; i < 2; ++i) {
-            const uint column = 2 * number + i;
+            const uint column = number + i * PAIR_COUNT;
             if (column < OUTPUTS) {
                 storeIfWanted(products[0], OUTPUTS, row, column, sums[i]);
                 if (FINISH == FINISH_ADD) {
@@ -86,12 +86,15 @@ void main() {
     const uint thread = gl_LocalInvocationID.x;
     const uint row = gl_WorkGroupID.z;
     // Two axes, because one may stop at 65,535 workgroups.
-    const uint firstPair = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * PAIRS;
+    const uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    // A workgroup's pairs lie far apart, and the next workgroup's follow each of them, so memory is read in a few
+    // long streams.
+    const uint groups = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
 
     u64vec2 weights[PAIRS];
     vec2 sums[PAIRS];
     [[unroll]] for (uint p = 0; p < PAIRS; ++p) {
-        weights[p] = weightRows(min(firstPair + p, PAIR_COUNT - 1));
+        weights[p] = weightRows(min(group + p * groups, PAIR_COUNT - 1));
         sums[p] = vec2(0);
     }
     // The norm's scale is the same for every column, so it is applied to the sums.
@@ -121,8 +124,8 @@ void main() {
     }
     barrier();
 
-    const bool finishes = thread < PAIRS && firstPair + thread < PAIR_COUNT;
-    const bool showsNorm = NORMED && normed != NOWHERE && firstPair / PAIRS * THREADS < COLUMNS;
+    const bool finishes = thread < PAIRS && group + thread * groups < PAIR_COUNT;
+    const bool showsNorm = NORMED && normed != NOWHERE && group * THREADS < COLUMNS;
     if (!finishes && !showsNorm) {
         return;
     }
@@ -134,11 +137,10 @@ void main() {
     }
     const float scale = NORMED ? inversesqrt(squares / COLUMNS + EPSILON) : 1;
     if (finishes) {
-        finish(row, firstPair + thread, total * scale);
+        finish(row, group + thread * groups, total * scale);
     }
     if (showsNorm) {
-        const uint allThreads = gl_NumWorkGroups.x * gl_NumWorkGroups.y * THREADS;
-        for (uint column = firstPair / PAIRS * THREADS + thread; column < COLUMNS; column += allThreads) {
+        for (uint column = group * THREADS + thread; column < COLUMNS; column += groups * THREADS) {
             storeIfWanted(normed, COLUMNS, row, column,
                           loadValue(source, COLUMNS, row, column) * scale * Floats(gain).at[column]);
         }

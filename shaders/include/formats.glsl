@@ -1,7 +1,6 @@
 // Reading and writing stored numbers. `type` and `columns` are always constants, so the branches fold away.
 
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Packed { uvec4 at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Quads { vec4 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Packed { u64vec2 at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 2) writeonly buffer Halves { uint16_t at[]; };
 
 // Eight consecutive values of a row.
@@ -14,6 +13,12 @@ uint rowBytes(uint type, uint columns) {
     return ceilDiv(columns, CHUNK) * CHUNK * (type == TYPE_F32 ? 4 : 2);
 }
 
+// One 16-byte load on a GPU. A driver that loads each element apart has half as many to do as with a uvec4.
+uvec4 loadWords(Address row, uint index) {
+    const u64vec2 both = Packed(row).at[index];
+    return uvec4(unpackUint2x32(both.x), unpackUint2x32(both.y));
+}
+
 vec2 unpackPair(uint type, uint word) {
     return type == TYPE_F16 ? unpackHalf2x16(word) : uintBitsToFloat(uvec2(word << 16, word & 0xffff0000u));
 }
@@ -22,9 +27,9 @@ vec2 unpackPair(uint type, uint word) {
 Chunk loadChunk(uint type, uint columns, Address row, uint index) {
     Chunk chunk;
     if (type == TYPE_F32) {
-        chunk = Chunk(Quads(row).at[2 * index], Quads(row).at[2 * index + 1]);
+        chunk = Chunk(uintBitsToFloat(loadWords(row, 2 * index)), uintBitsToFloat(loadWords(row, 2 * index + 1)));
     } else {
-        const uvec4 words = Packed(row).at[index];
+        const uvec4 words = loadWords(row, index);
         chunk = Chunk(vec4(unpackPair(type, words.x), unpackPair(type, words.y)),
                       vec4(unpackPair(type, words.z), unpackPair(type, words.w)));
     }
