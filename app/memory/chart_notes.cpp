@@ -34,8 +34,10 @@ public:
         const QSizeF size(captionWidth(text, font) + 8, 16);
         std::vector<QRectF> corners;
         for (const double down : {-19.0, 4.0, -37.0, 22.0}) {
-            corners.emplace_back(anchor + QPointF(-size.width() - 5, down), size);
-            corners.emplace_back(anchor + QPointF(5, down), size);
+            // The curves rise to the right, so the upper left and lower right come first.
+            const double left = -size.width() - 5;
+            corners.emplace_back(anchor + QPointF(down < 0 ? left : 5, down), size);
+            corners.emplace_back(anchor + QPointF(down < 0 ? 5 : left, down), size);
         }
         const QRectF box = claim(corners);
         QColor backing = theme().panel;
@@ -129,7 +131,8 @@ void paintChartNotes(QPainter& painter, const QRectF& plot, const ChartPlacement
     NotePainter notes(painter, plot);
     const QPointF full = place(outlook.longestContext, static_cast<double>(outlook.budget));
     if (full.y() >= plot.top() - 1) {
-        notes.line({plot.left(), full.y()}, {plot.right(), full.y()}, QPen(theme().key, 1.3, Qt::DashLine));
+        notes.line({plot.left(), full.y()}, {plot.right(), full.y()},
+                   QPen(theme().key, 1.5, Qt::DashLine, Qt::FlatCap));
     }
     const auto mark = [&](const Footprint& footprint, const QColor& color) {
         QPointF top = place(footprint.context, static_cast<double>(footprint.totalBytes()));

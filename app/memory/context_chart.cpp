@@ -53,7 +53,7 @@ void ContextChart::colorGraphs() {
     workspace_->setBrush(translucent(theme().feedForward, 0.5F));
     cache_->setPen(QPen(theme().value, 2));
     cache_->setBrush(translucent(theme().value, 0.36F));
-    multiHead_->setPen(QPen(theme().quiet, 1, Qt::DotLine));
+    multiHead_->setPen(QPen(theme().quiet, 1.5, Qt::DotLine, Qt::RoundCap));
 }
 
 void ContextChart::recolor() {

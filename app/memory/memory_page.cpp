@@ -86,7 +86,7 @@ QWidget* MemoryPage::Parts::layOut() const {
     columns->setContentsMargins(12, 12, 12, 12);
     columns->setSpacing(gridUnit);
     controls->setMinimumWidth(256);
-    controls->setMaximumWidth(300);
+    controls->setMaximumWidth(292);
     columns->addWidget(controls, 2);
     auto* figures = new QVBoxLayout;
     columns->addLayout(figures, 5);

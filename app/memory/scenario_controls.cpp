@@ -55,7 +55,7 @@ void addControlRow(QVBoxLayout* column, QWidget* left, QWidget* right) {
 
 Label* sectionTitle(QVBoxLayout* column, const QString& title) {
     column->addSpacing(gridUnit / 2);
-    column->addStretch(1);
+    column->addStretch(2);
     auto* label = new Label(title.toUpper(), Label::Role::Quiet);
     label->setFont(textFont(11, QFont::DemiBold));
     return label;
@@ -79,15 +79,16 @@ ScenarioControls::ScenarioControls(Apply apply)
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(16, 12, 16, 12);
-    column->setSpacing(6);
+    column->setSpacing(5);
     column->addWidget(new Label(MemoryText::tr("Start from"), Label::Role::Quiet));
-    column->addWidget(source_);
+    addControlRow(column, source_, reset_);
+    column->addStretch(1);
     column->addWidget(new Label(MemoryText::tr("Budget: choose or type"), Label::Role::Quiet));
-    addControlRow(column, budget_, reset_);
+    column->addWidget(budget_);
     addSliders(column);
     addFormats(column);
     column->addWidget(problem_);
-    column->addStretch(2);
+    column->addStretch(3);
 
     connect(source_, &QComboBox::currentIndexChanged, this, &ScenarioControls::startFromSource);
     connect(reset_, &QPushButton::clicked, this, &ScenarioControls::startFromSource);
@@ -95,8 +96,9 @@ ScenarioControls::ScenarioControls(Apply apply)
     budget_->onRefuse = [this](const QString& problem) { showScenario(Factor::Other, problem); };
 }
 
-SliderRow* ScenarioControls::makeSlider(Factor factor, const QString& name, const QString& caption,
-                                        std::vector<std::uint32_t> stops, std::uint32_t limit) {
+void ScenarioControls::addSlider(QVBoxLayout* column, Factor factor, const QString& name,
+                                 const QString& caption, std::vector<std::uint32_t> stops,
+                                 std::uint32_t limit) {
     auto* row = sliders_[factor] = new SliderRow(name, caption, std::move(stops));
     row->onSlide = [this, factor](std::uint32_t value) {
         // Query heads move in whole groups, so that a drag leaves the KV heads where they are.
@@ -113,21 +115,21 @@ SliderRow* ScenarioControls::makeSlider(Factor factor, const QString& name, cons
             setFactor(factor, static_cast<std::uint32_t>(value));
         }
     };
-    return row;
+    column->addWidget(row);
+    column->addStretch(1);
 }
 
 void ScenarioControls::addSliders(QVBoxLayout* column) {
     using enum Factor;
     addControlRow(column, sectionTitle(column, MemoryText::tr("Model")), parameters_);
-    column->addWidget(makeSlider(Layers, "layers", MemoryText::tr("Layers"), evenStops(1, 128), 1024));
-    column->addWidget(makeSlider(Heads, "heads", MemoryText::tr("Query heads"), evenStops(1, 128), 1024));
-    column->addWidget(makeSlider(KvHeads, "kvHeads", MemoryText::tr("KV heads"), {1}, 1024));
-    column->addWidget(makeSlider(HeadDim, "headDim", MemoryText::tr("Head size"), evenStops(8, 256), 512));
+    addSlider(column, Layers, "layers", MemoryText::tr("Layers"), evenStops(1, 128), 1024);
+    addSlider(column, Heads, "heads", MemoryText::tr("Query heads"), evenStops(1, 128), 1024);
+    addSlider(column, KvHeads, "kvHeads", MemoryText::tr("KV heads"), {1}, 1024);
+    addSlider(column, HeadDim, "headDim", MemoryText::tr("Head size"), evenStops(8, 256), 512);
     column->addWidget(sectionTitle(column, MemoryText::tr("Workload")));
-    column->addWidget(makeSlider(Context, "context", MemoryText::tr("Context"),
-                                 logarithmicStops(128, mebibyte, 8), maxContext));
-    column->addWidget(
-        makeSlider(Chats, "chats", MemoryText::tr("Concurrent chats"), logarithmicStops(1, 256, 4), 4096));
+    addSlider(column, Context, "context", MemoryText::tr("Context"), logarithmicStops(128, mebibyte, 8),
+              maxContext);
+    addSlider(column, Chats, "chats", MemoryText::tr("Concurrent chats"), logarithmicStops(1, 256, 4), 4096);
 }
 
 void ScenarioControls::addFormats(QVBoxLayout* column) {

@@ -32,8 +32,8 @@ public:
 private:
     void addSliders(QVBoxLayout* column);
     void addFormats(QVBoxLayout* column);
-    SliderRow* makeSlider(Factor factor, const QString& name, const QString& caption,
-                          std::vector<std::uint32_t> stops, std::uint32_t limit);
+    void addSlider(QVBoxLayout* column, Factor factor, const QString& name, const QString& caption,
+                   std::vector<std::uint32_t> stops, std::uint32_t limit);
 
     void startFromSource();
     void setFactor(Factor factor, std::uint32_t value);

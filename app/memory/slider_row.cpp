@@ -25,6 +25,7 @@ SliderRow::SliderRow(const QString& name, const QString& caption, std::vector<st
     slider_->setObjectName(name);
     slider_->setAccessibleName(caption);
     slider_->setPageStep(4);
+    slider_->setFixedHeight(18);
     field_->setObjectName(name + "Field");
     field_->setAccessibleName(caption);
     field_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -32,10 +33,11 @@ SliderRow::SliderRow(const QString& name, const QString& caption, std::vector<st
     field_->setTextMargins(0, 0, 4, 0);
     field_->setFixedSize(88, 24);
     setStops(std::move(stops));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
-    grid->setVerticalSpacing(4);
+    grid->setVerticalSpacing(3);
     grid->addWidget(caption_, 0, 0);
     grid->addWidget(field_, 0, 1);
     grid->addWidget(slider_, 1, 0, 1, 2);

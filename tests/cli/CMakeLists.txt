@@ -1,0 +1,3 @@
+lamella_tests(cli lamella_io)
+target_compile_definitions(lamella-cli-tests PRIVATE LAMELLA_CLI="$<TARGET_FILE:lamella-cli>")
+add_dependencies(lamella-cli-tests lamella-cli)
