@@ -1,24 +1,35 @@
 #include "base/dtype.h"
 
 #include "base/arithmetic.h"
-#include "base/error.h"
+#include "base/quantised_block.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cctype>
 #include <cstring>
+#include <stdexcept>
 
 namespace lamella {
 namespace {
 
-struct BlockLayout {
-    std::string_view name;
-    std::uint64_t values;
-    std::uint64_t bytes;
-};
-
-constexpr std::array<BlockLayout, 4> blockLayouts{{{"f32", 1, 4}, {"f16", 1, 2}, {"bf16", 1, 2}, {"q8_0", 32, 34}}};
+constexpr std::array<Format, dtypeCount> formats{{
+    {"f32", 1, 4},
+    {"f16", 1, 2},
+    {"bf16", 1, 2},
+    {"q8_0", 32, 34, 8, 128},
+    {"q4_0", 32, 18, 4, 8},
+    {"q4_1", 32, 20, 4, 0, true},
+    {"q5_0", 32, 22, 5, 16},
+    {"q5_1", 32, 24, 5, 0, true},
+    {"q2_k", 256, 84, 2, 0, true, 16, 4},
+    {"q3_k", 256, 110, 3, 4, false, 16, 8},
+    {"q4_k", 256, 144, 4, 0, true, 32, 8},
+    {"q5_k", 256, 176, 5, 0, true, 32, 8},
+    {"q6_k", 256, 210, 6, 32, false, 16, 8},
+    {"iq4_nl", 32, 18, 4},
+    {"iq4_xs", 256, 136, 4, {}, false, 32, 8},
+}};
 
 std::uint32_t readWord(const std::byte* at) {
     std::uint16_t word = 0;
@@ -34,16 +45,35 @@ float halfToFloat(std::uint32_t half) {
     return (half & 0x8000U) != 0 ? -magnitude : magnitude;
 }
 
+void decodeQuantised(DType type, std::span<const std::byte> stored, std::span<float> values) {
+    const Format& format = formatOf(type);
+    QuantisedBlock block{.groupScales = {1}, .groupOffsets = {1}};
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const std::size_t place = index % format.blockValues;
+        if (place == 0) {
+            unpack(type, &stored[bytesOf(type, index)], block);
+        }
+        const std::size_t group = place / format.groupValues;
+        values[index] =
+            halfToFloat(block.scale) * block.groupScales[group] * levelOf(format, block.codes[place]) +
+            halfToFloat(block.offset) * block.groupOffsets[group];
+    }
+}
+
 } // namespace
 
+const Format& formatOf(DType type) {
+    return formats.at(static_cast<std::size_t>(type));
+}
+
 std::string_view nameOf(DType type) {
-    return blockLayouts.at(static_cast<std::size_t>(type)).name;
+    return formatOf(type).name;
 }
 
 std::optional<DType> parseDType(std::string_view name) {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    for (std::size_t index = 0; index < blockLayouts.size(); ++index) {
-        if (std::ranges::equal(name, blockLayouts.at(index).name, {}, lower, lower)) {
+    for (std::size_t index = 0; index < formats.size(); ++index) {
+        if (std::ranges::equal(name, formats.at(index).name, {}, lower, lower)) {
             return static_cast<DType>(index);
         }
     }
@@ -51,8 +81,8 @@ std::optional<DType> parseDType(std::string_view name) {
 }
 
 std::uint64_t bytesOf(DType type, std::uint64_t count) {
-    const BlockLayout& layout = blockLayouts.at(static_cast<std::size_t>(type));
-    return ceilDiv(count, layout.values) * layout.bytes;
+    const Format& format = formatOf(type);
+    return ceilDiv(count, format.blockValues) * format.blockBytes;
 }
 
 void decode(DType type, std::span<const std::byte> stored, std::span<float> values) {
@@ -73,8 +103,8 @@ void decode(DType type, std::span<const std::byte> stored, std::span<float> valu
             values[index] = std::bit_cast<float>(readWord(&stored[2 * index]) << 16U);
         }
         return;
-    case DType::Q8_0:
-        throw Error("Lamella can plan memory for q8_0 but cannot run it.", "Use f32, f16 or bf16.");
+    default:
+        decodeQuantised(type, stored, values);
     }
 }
 

@@ -98,7 +98,7 @@ struct FoundTensor {
 void attach(Weight& weight, const std::string& name, const FoundTensor& found) {
     const StoredTensor& tensor = found.tensor;
     const std::optional<DType> type = parseDType(tensor.type);
-    if (!type || type == DType::Q8_0) {
+    if (!type || isQuantised(*type)) {
         throw Error(found.file, fmt::format("stores {} as {}.", name, tensor.type),
                     "Lamella reads safetensors in F32, F16 and BF16.");
     }

@@ -29,7 +29,8 @@ TensorId attention(const Layer& layer, TensorId h) {
     q = layer.tap(Tap::RotatedQuery, layer.pass.rope(q));
     k = layer.tap(Tap::RotatedKey, layer.pass.rope(k));
     layer.pass.store(k, v, layer.index);
-    const TensorId z = layer.tap(Tap::Mixed, layer.pass.attend(q, layer.index, layer.spec.slidingWindow));
+    const TensorId z =
+        layer.tap(Tap::Mixed, layer.pass.attend(q, layer.index, layer.spec.windowOf(layer.index)));
     return layer.tap(Tap::AttentionOut, layer.times(WeightRole::AttentionOut, z));
 }
 

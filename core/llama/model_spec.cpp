@@ -9,19 +9,41 @@
 namespace lamella {
 namespace {
 
-double scaledFrequency(double frequency, const RopeScaling& scaling) {
-    if (scaling.kind != RopeScaling::Kind::Llama3) {
-        return frequency / scaling.factor;
+/// How much of its own speed a pair keeps: all if it turns often within the original context, none if it
+/// hardly turns.
+double keptShare(const ModelSpec& spec, std::size_t pair, double frequency) {
+    const RopeScaling& scaling = spec.ropeScaling;
+    const double turnsForEachRadian = scaling.originalContext / (2 * std::numbers::pi);
+    if (scaling.kind == RopeScaling::Kind::Llama3) {
+        return (turnsForEachRadian * frequency - scaling.lowFrequencyFactor) /
+               (scaling.highFrequencyFactor - scaling.lowFrequencyFactor);
     }
-    // Pairs that turn often within the original context keep their speed; those that hardly turn are slowed.
-    const double turns = scaling.originalContext * frequency / (2 * std::numbers::pi);
-    const double kept = std::clamp((turns - scaling.lowFrequencyFactor) /
-                                       (scaling.highFrequencyFactor - scaling.lowFrequencyFactor),
-                                   0.0, 1.0);
-    return frequency * (kept + (1 - kept) / scaling.factor);
+    if (scaling.kind == RopeScaling::Kind::Yarn) {
+        const auto pairMaking = [&](double turns) {
+            return spec.headDim / 2.0 * std::log(turnsForEachRadian / turns) / std::log(spec.ropeTheta);
+        };
+        const double fast = pairMaking(scaling.betaFast);
+        const double slow = pairMaking(scaling.betaSlow);
+        const double first = std::max(scaling.truncate ? std::floor(fast) : fast, 0.0);
+        const double last = std::min(scaling.truncate ? std::ceil(slow) : slow, spec.headDim - 1.0);
+        return 1 - (static_cast<double>(pair) - first) / (last == first ? 0.001 : last - first);
+    }
+    return 0;
+}
+
+double scaledFrequency(const ModelSpec& spec, std::size_t pair, double frequency) {
+    if (spec.ropeScaling.kind == RopeScaling::Kind::Divisors) {
+        return frequency / spec.ropeScaling.divisors.at(pair);
+    }
+    const double kept = std::clamp(keptShare(spec, pair, frequency), 0.0, 1.0);
+    return frequency * (kept + (1 - kept) / spec.ropeScaling.factor);
 }
 
 } // namespace
+
+double yarnMagnitude(double factor, double strength) {
+    return 1 + 0.1 * strength * std::log(std::max(factor, 1.0));
+}
 
 void validate(const ModelSpec& spec) {
     const auto within = [](std::string_view what, std::uint32_t value, std::uint32_t limit) {
@@ -57,7 +79,7 @@ std::vector<Weight> weightsOf(const ModelSpec& spec, DType type) {
     };
     const auto vector = [&](WeightId id, std::uint32_t columns) {
         // Quantised files keep their gains and biases in float32.
-        weights.push_back({id, 1, columns, type == DType::Q8_0 ? DType::F32 : type, true});
+        weights.push_back({id, 1, columns, isQuantised(type) ? DType::F32 : type, true});
     };
 
     matrix({Embedding}, spec.vocab, spec.hidden);
@@ -102,7 +124,7 @@ std::vector<float> rotaryFrequencies(const ModelSpec& spec) {
         // Rounded where transformers rounds: at a far position, one bit of a frequency is a visible angle.
         const float exponent = static_cast<float>(2 * pair) / static_cast<float>(spec.headDim);
         const float frequency = 1.0F / std::pow(static_cast<float>(spec.ropeTheta), exponent);
-        frequencies[pair] = static_cast<float>(scaledFrequency(frequency, spec.ropeScaling));
+        frequencies[pair] = static_cast<float>(scaledFrequency(spec, pair, frequency));
     }
     return frequencies;
 }

@@ -9,13 +9,23 @@
 namespace lamella {
 
 struct RopeScaling {
-    enum class Kind : std::uint8_t { None, Linear, Llama3 };
+    enum class Kind : std::uint8_t { None, Linear, Llama3, Yarn, Divisors };
     Kind kind = Kind::None;
     double factor = 1;
     double lowFrequencyFactor = 1;
     double highFrequencyFactor = 4;
     double originalContext = 0;
+    /// YaRN blends the pairs that make between these numbers of turns in the original context.
+    double betaFast = 32;
+    double betaSlow = 1;
+    bool truncate = true;
+    /// Multiplies Q and K as they are turned. Readers set it to `yarnMagnitude(factor)` unless the file says.
+    double magnitude = 1;
+    /// One for each pair, as GGUF stores Llama 3's scaling.
+    std::vector<float> divisors;
 };
+
+double yarnMagnitude(double factor, double strength = 1);
 
 /// Everything about a model but its numbers.
 struct ModelSpec {
@@ -36,7 +46,12 @@ struct ModelSpec {
     bool qkNorm = false;
     /// How many positions a token attends to, itself included; 0 for all.
     std::uint32_t slidingWindow = 0;
+    /// Which layers have the window; all of them when empty.
+    std::vector<bool> windowedLayers;
 
+    std::uint32_t windowOf(std::uint32_t layer) const {
+        return layer >= windowedLayers.size() || windowedLayers[layer] ? slidingWindow : 0;
+    }
     std::uint32_t headsPerKvHead() const { return heads / kvHeads; }
     WeightRole unembedding() const {
         return tiedEmbeddings ? WeightRole::Embedding : WeightRole::Unembedding;

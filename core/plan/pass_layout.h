@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/packed_row.h"
 #include "plan/memory_plan.h"
 #include "program/program.h"
 
@@ -7,9 +8,6 @@
 
 namespace lamella {
 
-/// Rows of weights, activations and the cache are padded to this many values, so that each loads 16 bytes at
-/// a time.
-inline constexpr std::uint32_t rowAlignment = 8;
 /// A row's token, position, own page and page table.
 inline constexpr std::uint64_t rowRecordBytes = 24;
 inline constexpr std::uint64_t pageEntryBytes = 8;

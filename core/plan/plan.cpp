@@ -20,7 +20,7 @@ void placeWeights(std::span<const Weight> weights, const DeviceTraits& traits, M
     plan.weights.reserve(weights.size());
     for (const Weight& weight : weights) {
         const DType type = weight.isVector ? DType::F32 : weight.type;
-        const std::uint64_t stride = bytesOf(type, strideOf(weight.columns));
+        const std::uint64_t stride = packedRowBytes(type, weight.columns);
         const std::uint64_t bytes = roundUp(weight.rows * stride, weightAlignment);
         if (plan.weightBlocks.empty() || plan.weightBlocks.back() + bytes > blockLimit) {
             plan.weightBlocks.push_back(0);
@@ -42,7 +42,7 @@ std::uint64_t CacheShape::bytesPerToken() const {
 }
 
 std::uint64_t CacheShape::rowBytes() const {
-    return bytesOf(type, strideOf(headDim));
+    return packedRowBytes(type, headDim);
 }
 
 std::uint64_t CacheShape::pageBytes() const {

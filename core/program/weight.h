@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace lamella {
 
@@ -47,9 +48,17 @@ struct Weight {
     std::span<const std::byte> stored;
     /// Whether `stored` is part of a MappedFile, whose pages can be let go once they are copied.
     bool mapped = false;
+    /// The head size, if the file keeps each head's rotary pairs side by side, as GGUF does for Llama's Q and
+    /// K.
+    std::uint32_t pairedHeadDim = 0;
 
     std::uint64_t rowBytes() const { return bytesOf(type, columns); }
     std::uint64_t bytes() const { return rows * rowBytes(); }
+
+    /// Where the file keeps an output, counting in Hugging Face's order.
+    std::uint32_t storedIndex(std::uint32_t output) const;
+    std::span<const std::byte> storedRow(std::uint32_t row) const;
+    std::vector<float> decodeRow(std::uint32_t row) const;
 };
 
 } // namespace lamella

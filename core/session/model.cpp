@@ -56,13 +56,7 @@ const Weight& Model::weight(WeightId id) const {
 }
 
 std::vector<float> Model::readRow(WeightId id, std::uint32_t row) const {
-    const Weight& found = weight(id);
-    if (row >= found.rows) {
-        throw std::out_of_range("the weight has no such row");
-    }
-    std::vector<float> values(found.columns);
-    decode(found.type, found.stored.subspan(row * found.rowBytes()), values);
-    return values;
+    return weight(id).decodeRow(row);
 }
 
 DType Model::weightType() const {
