@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace lamella {
@@ -41,6 +42,9 @@ class ChatTemplate {
 public:
     /// Empty when the folder has no template.
     static std::optional<ChatTemplate> load(const std::filesystem::path& folder);
+    /// A template that a GGUF file holds, with the text of its BOS and EOS tokens (empty if it has none).
+    static ChatTemplate fromSource(std::string_view source, std::string_view bosText,
+                                   std::string_view eosText, const std::filesystem::path& fileForMessages);
 
     /// A special token inside a message's content stays text.
     ChatPrompt render(std::span<const Message> messages, const Tokenizer& tokenizer,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/token.h"
+#include "text/vocabulary.h"
 
 #include <filesystem>
 #include <memory>
@@ -27,6 +28,10 @@ class Tokenizer {
 public:
     /// Reads `tokenizer.json` in a model's folder.
     static Tokenizer load(const std::filesystem::path& folder);
+    /// A GGUF file's tokenizer. `preTokenizerOverride`, unless empty, replaces the name in the file.
+    static Tokenizer fromVocabulary(const Vocabulary& vocabulary,
+                                    const std::filesystem::path& fileForMessages,
+                                    const std::string& preTokenizerOverride = {});
 
     /// Special tokens in `text` are parsed, except inside the `literal` ranges. Adds no BOS.
     /// Throws an Error for invalid UTF-8, and for a character that the vocabulary cannot spell.
