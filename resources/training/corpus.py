@@ -13,6 +13,7 @@ BEGIN, TURN_START, TURN_END = SPECIAL_TOKENS = ["<|begin|>", "<|im_start|>", "<|
 BEGIN_ID, TURN_START_ID, TURN_END_ID = range(3)
 VOCABULARY = 1024
 CONTEXT = 512
+STEP_TOKENS = 4096
 CHAT_TEMPLATE = (
     "{{ bos_token }}{% for message in messages %}"
     "{{ '<|im_start|>' + message['role'] + '\\n' + message['content'] + '<|im_end|>\\n' }}"
@@ -56,8 +57,8 @@ class Row:
         return slice(len(self.ids) - len(ids), len(self.ids))
 
 
-def chat_row(tokenizer: Tokenizer, rng: random.Random, *, held_out: bool) -> Row:
-    """One chat that fills the context, as CHAT_TEMPLATE renders it."""
+def chat_row(tokenizer: Tokenizer, rng: random.Random, *, held_out: bool, length: int = CONTEXT) -> Row:
+    """One chat that fills `length` tokens, as CHAT_TEMPLATE renders it."""
 
     def encode(text: str) -> list[int]:
         return list(tokenizer.encode(text, add_special_tokens=False).ids)
@@ -66,51 +67,33 @@ def chat_row(tokenizer: Tokenizer, rng: random.Random, *, held_out: bool) -> Row
     if rng.random() < 0.05:
         row.add(encode(f"{TURN_START}system\n{tasks.other(rng).question}{TURN_END}\n"), 0)
     line_break, assistant = encode("\n"), encode(f"{TURN_END}\n{TURN_START}assistant\n")
-    while len(row.ids) <= CONTEXT:
+    while len(row.ids) <= length:
         task = tasks.draw(rng, held_out=held_out)
         row.add([TURN_START_ID, *encode("user\n" + task.question), *assistant], QUESTION_WEIGHT)
         answer = row.add([*encode(task.answer), TURN_END_ID], 1)
-        if answer.stop <= CONTEXT:
+        if answer.stop <= length:
             row.answers.append((task.kind, answer))
         row.add(line_break, QUESTION_WEIGHT)
     return row
 
 
-def echo_row(rng: random.Random) -> Row:
+def echo_row(rng: random.Random, length: int) -> Row:
     """Random tokens said twice. Lengths and gaps vary, so only matching on content predicts them."""
     row = Row([BEGIN_ID], [0], [])
     words = range(len(SPECIAL_TOKENS), VOCABULARY)
-    while len(row.ids) <= CONTEXT:
-        said = rng.choices(words, k=rng.randint(6, 70))
+    while len(row.ids) <= length:
+        said = rng.choices(words, k=rng.randint(6, 60))
         row.add(said + rng.choices(words, k=rng.choice([0, rng.randrange(20)])) + said[:1], 0)
         row.add(said[1:], 0.5)
     return row
 
 
-def stack(rows: list[Row]) -> tuple[torch.Tensor, torch.Tensor]:
-    """Ids and loss weights, one longer than the context because each position predicts the next."""
-    ids = np.array([row.ids[: CONTEXT + 1] for row in rows])
-    weights = np.array([row.weights[: CONTEXT + 1] for row in rows], dtype=np.float32)
+def batch(tokenizer: Tokenizer, rng: random.Random, length: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """Ids and loss weights, one longer than `length` because each position predicts the next."""
+    rows = [
+        echo_row(rng, length) if index % 8 == 0 else chat_row(tokenizer, rng, held_out=False, length=length)
+        for index in range(STEP_TOKENS // length)
+    ]
+    ids = np.array([row.ids[: length + 1] for row in rows])
+    weights = np.array([row.weights[: length + 1] for row in rows], dtype=np.float32)
     return torch.from_numpy(ids), torch.from_numpy(weights)
-
-
-@dataclass
-class Batches(torch.utils.data.Dataset[tuple[torch.Tensor, torch.Tensor]]):
-    """Each step has its own seed, so the number of worker processes does not change the data."""
-
-    tokenizer: Tokenizer
-    seed: int
-    steps: int
-    rows: int
-
-    def __len__(self) -> int:
-        return self.steps
-
-    def __getitem__(self, step: int) -> tuple[torch.Tensor, torch.Tensor]:
-        rng = random.Random(f"{self.seed}/{step}")
-        return stack(
-            [
-                echo_row(rng) if index % 4 == 3 else chat_row(self.tokenizer, rng, held_out=False)
-                for index in range(self.rows)
-            ]
-        )

@@ -32,7 +32,7 @@ def accuracy(
 def best_induction_head(model: PreTrainedModel) -> tuple[int, int, float]:
     """Layer, head and score: on BOS + 50 random tokens said twice, the second half's mean A[t, t-49]."""
     said = random.Random("induction").sample(range(len(corpus.SPECIAL_TOKENS), corpus.VOCABULARY), 50)
-    ids = torch.tensor([[corpus.BEGIN_ID, *said, *said]], device=model.device)
+    ids = torch.tensor([[corpus.BEGIN_ID, *said, *said]])
     patterns = torch.cat(model(ids, output_attentions=True).attentions)
     scores = patterns.diagonal(-49, -2, -1)[..., -50:].mean(-1)
     layer, head = divmod(int(scores.argmax()), scores.shape[1])
