@@ -24,7 +24,8 @@ struct MemoryUse {
 
 struct Inspection {
     std::shared_ptr<const Model> model;
-    /// The conversation when the token was replayed. `tokens[trace.position + 1]`, if there is one, came next.
+    /// The conversation when the token was replayed. `tokens[trace.position + 1]`, if there is one, came
+    /// next.
     Tokens tokens;
     /// Whether the model wrote the token that came next.
     bool wroteNext = false;

@@ -1,6 +1,6 @@
 #include "widgets/token_text.h"
 
-#include <QList>
+#include <QStringList>
 
 namespace lamella {
 
@@ -20,6 +20,14 @@ QString visibleText(const QString& text) {
         }
     }
     return visible;
+}
+
+std::string terminalText(const QString& text) {
+    QStringList lines = text.split('\n');
+    for (QString& line : lines) {
+        line = visibleText(line);
+    }
+    return lines.join('\n').toStdString();
 }
 
 QString tokenText(const Tokenizer& tokenizer, TokenId id) {

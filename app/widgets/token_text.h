@@ -9,6 +9,9 @@ namespace lamella {
 /// On one line, with a sign for each newline, tab and character that is invisible or reorders its neighbours.
 QString visibleText(const QString& text);
 
+/// The same for each of its lines, so that it cannot command a terminal.
+std::string terminalText(const QString& text);
+
 /// One token as visible text. A leading space is kept.
 QString tokenText(const Tokenizer& tokenizer, TokenId id);
 

@@ -1,0 +1,222 @@
+#include "engine/engine.h"
+
+#include "hub/hub.h"
+
+#include <QDeadlineTimer>
+
+#include <utility>
+
+namespace lamella {
+namespace {
+
+/// Lets a report through at most once a frame.
+class FramePace {
+public:
+    bool isDue() {
+        constexpr int frameMilliseconds = 25;
+        if (!next_.hasExpired()) {
+            return false;
+        }
+        next_.setRemainingTime(frameMilliseconds);
+        return true;
+    }
+
+private:
+    QDeadlineTimer next_;
+};
+
+/// Nothing when `work` finished, and an empty string when it was cancelled.
+std::optional<QString> failureOf(const std::function<void()>& work) {
+    try {
+        work();
+        return std::nullopt;
+    } catch (const Cancelled&) {
+        return QString();
+    } catch (const std::bad_alloc&) {
+        return Engine::tr(
+            "This computer ran out of memory. Close other programs, or choose a smaller model.");
+    } catch (const std::exception& error) {
+        return QString::fromUtf8(error.what());
+    }
+}
+
+// GCC 12 wrongly warns about stop_source's own constructor.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+void stopAndRenew(std::stop_source& source) {
+    std::exchange(source, std::stop_source()).request_stop();
+}
+#pragma GCC diagnostic pop
+
+} // namespace
+
+Engine::Engine() : thread_([this](const std::stop_token& stop) { jobs_.runUntil(stop); }) {
+    downloads_.setMaxThreadCount(1);
+}
+
+Engine::~Engine() {
+    thread_.request_stop();
+    cancelOpen();
+    stopReply();
+    cancelInspections();
+    downloads_.waitForDone();
+}
+
+Request Engine::open(const QString& name, const SessionOptions& options) {
+    cancelOpen();
+    const Request request = ++lastRequest_;
+    const Progress progress = progressOf(request, Activity::Stage::Downloading, opening_.get_token());
+    downloads_.start(guarded(request, [=, this] {
+        progress.throwIfCancelled();
+        const auto model = Model::open(locateModel(name.toStdString(), ModelFiles::All, progress));
+        QMetaObject::invokeMethod(this, guarded(request, [=, this] {
+                                      progress.throwIfCancelled();
+                                      load(request, model, options);
+                                  }));
+    }));
+    return request;
+}
+
+Request Engine::reopen(const std::shared_ptr<const Model>& model, const SessionOptions& options) {
+    cancelOpen();
+    load(++lastRequest_, model, options);
+    return lastRequest_;
+}
+
+void Engine::load(Request request, const std::shared_ptr<const Model>& model, const SessionOptions& options) {
+    stopReply();
+    cancelInspections();
+    jobs_.push(guarded(request, [=, this, watch = watchOf(request, opening_.get_token())] {
+        emit opened(request, session_.open(model, options, watch), options);
+        reportMemory();
+    }));
+}
+
+void Engine::cancelOpen() {
+    stopAndRenew(opening_);
+}
+
+void Engine::findDevices() {
+    // With no device, opening a model gives the same error where the user will look for it.
+    jobs_.push([this] { failureOf([this] { emit devicesFound(listDevices()); }); });
+}
+
+Request Engine::reply(const ReplyRequest& reply) {
+    const Request request = ++lastRequest_;
+    jobs_.push([=, this, stop = replying_.get_token()] { runReply(request, reply, stop); });
+    return request;
+}
+
+void Engine::stopReply() {
+    stopAndRenew(replying_);
+}
+
+Request Engine::inspect(const SharedTranscript& transcript, std::uint32_t position) {
+    const Request request = ++lastRequest_;
+    const auto work = [=, this, watch = watchOf(request, inspecting_.get_token())] {
+        emit inspected(request, std::make_shared<Inspection>(session_.inspect(*transcript, position, watch)));
+        reportMemory();
+    };
+    jobs_.replace(JobQueue::Urgent::Inspection, guarded(request, work));
+    return request;
+}
+
+Request Engine::readCachedRow(const SharedTranscript& transcript, const CachedRow& wanted) {
+    const Request request = ++lastRequest_;
+    const auto work = [=, this, watch = watchOf(request, inspecting_.get_token())] {
+        emit cachedRowRead(request, session_.fill(wanted, *transcript, watch));
+    };
+    jobs_.replace(JobQueue::Urgent::CachedRow, guarded(request, work));
+    return request;
+}
+
+void Engine::cancelInspections() {
+    stopAndRenew(inspecting_);
+}
+
+void Engine::clearCache() {
+    jobs_.push(guarded(++lastRequest_, [this] {
+        session_.clearCache();
+        reportMemory();
+    }));
+}
+
+Progress Engine::progressOf(Request request, Activity::Stage stage, const std::stop_token& stop) {
+    const auto report = [=, this, pace = FramePace()](std::uint64_t done, std::uint64_t total) mutable {
+        if (pace.isDue()) {
+            emit progressed(request, {.stage = stage, .done = done, .total = total});
+        }
+    };
+    return {.onAdvance = report, .stop = stop};
+}
+
+LiveSession::Watch Engine::watchOf(Request request, const std::stop_token& stop) {
+    return {.loading = progressOf(request, Activity::Stage::Loading, stop),
+            .reading = progressOf(request, Activity::Stage::Reading, stop)};
+}
+
+JobQueue::Job Engine::guarded(Request request, const JobQueue::Job& work) {
+    return [=, this] {
+        if (const auto error = failureOf(work)) {
+            emit failed(request, *error);
+        }
+    };
+}
+
+void Engine::runReply(Request request, const ReplyRequest& reply, const std::stop_token& stop) {
+    ReplyEnd end;
+    std::optional<Transcript> accepted;
+    const auto error = failureOf([&] {
+        session_.expectModelOf(*reply.transcript);
+        Transcript transcript =
+            reply.message ? reply.transcript->withMessage(*reply.message) : *reply.transcript;
+        end.tokens = transcript.tokens.size();
+        end.reason = ReplyEnd::Reason::ContextFull;
+        if (end.tokens < session_.context()) {
+            accepted = std::move(transcript);
+            session_.beginReply(
+                {.sampling = reply.sampling, .maxTokens = reply.maxTokens, .alternatives = 1});
+            end.reason = writeReply(request, *accepted, stop);
+        }
+    });
+    if (error) {
+        end.reason = error->isEmpty() ? ReplyEnd::Reason::Stopped : ReplyEnd::Reason::Failed;
+        end.error = *error;
+    }
+    if (accepted) {
+        end.tokens = accepted->tokens.size();
+        emit wrote(request, std::make_shared<Transcript>(std::move(*accepted)));
+    }
+    failureOf([this] { reportMemory(); });
+    emit replyEnded(request, end);
+}
+
+ReplyEnd::Reason Engine::writeReply(Request request, Transcript& transcript, const std::stop_token& stop) {
+    const LiveSession::Watch watch = watchOf(request, stop);
+    FramePace pace;
+    while (!session_.stopReason()) {
+        if (pace.isDue()) {
+            emit wrote(request, std::make_shared<Transcript>(transcript));
+            reportMemory();
+        }
+        jobs_.runUrgent();
+        if (const auto token = session_.write(transcript.tokens, watch)) {
+            transcript.append(*token);
+        }
+    }
+    if (session_.stopReason() == StopReason::Context) {
+        return ReplyEnd::Reason::ContextFull;
+    }
+    return session_.stopReason() == StopReason::Length ? ReplyEnd::Reason::Length
+                                                       : ReplyEnd::Reason::Finished;
+}
+
+void Engine::reportMemory() {
+    if (const auto use = session_.memory()) {
+        emit memoryChanged(*use);
+    }
+}
+
+} // namespace lamella

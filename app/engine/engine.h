@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/job_queue.h"
+#include "engine/live_session.h"
+#include "engine/requests.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <thread>
+#include <vector>
+
+namespace lamella {
+
+/// The window's way to the model. No call waits: the work is done on another thread, and answers by signal.
+class Engine : public QObject {
+    Q_OBJECT
+
+public:
+    Engine();
+    ~Engine() override;
+
+    /// `name` is a MODEL argument. Until its files are at hand, the open model goes on working. Each of the
+    /// two cancels an earlier one.
+    Request open(const QString& name, const SessionOptions& options);
+    Request reopen(const std::shared_ptr<const Model>& model, const SessionOptions& options);
+    void cancelOpen();
+    void findDevices();
+
+    Request reply(const ReplyRequest& reply);
+    void stopReply();
+
+    Request inspect(const SharedTranscript& transcript, std::uint32_t position);
+    Request readCachedRow(const SharedTranscript& transcript, const CachedRow& wanted);
+    void cancelInspections();
+    void clearCache();
+
+signals:
+    void devicesFound(const std::vector<lamella::DeviceInfo>& devices);
+    void progressed(lamella::Request request, const lamella::Activity& activity);
+    /// Never stale: this is the model that runs from now on.
+    void opened(lamella::Request request, const lamella::OpenModel& model,
+                const lamella::SessionOptions& options);
+    /// An open or an inspection did not finish. `error` is empty when it was cancelled.
+    void failed(lamella::Request request, const QString& error);
+    /// At most once a frame, however fast the model writes.
+    void wrote(lamella::Request request, const lamella::SharedTranscript& transcript);
+    void replyEnded(lamella::Request request, const lamella::ReplyEnd& end);
+    void inspected(lamella::Request request, const std::shared_ptr<const lamella::Inspection>& inspection);
+    void cachedRowRead(lamella::Request request, const lamella::CachedRow& row);
+    void memoryChanged(const lamella::MemoryUse& use);
+
+private:
+    void load(Request request, const std::shared_ptr<const Model>& model, const SessionOptions& options);
+    Progress progressOf(Request request, Activity::Stage stage, const std::stop_token& stop);
+    LiveSession::Watch watchOf(Request request, const std::stop_token& stop);
+    /// `work`, with whatever it throws turned into `failed`.
+    JobQueue::Job guarded(Request request, const JobQueue::Job& work);
+
+    // These run on the engine thread.
+    void runReply(Request request, const ReplyRequest& reply, const std::stop_token& stop);
+    ReplyEnd::Reason writeReply(Request request, Transcript& transcript, const std::stop_token& stop);
+    void reportMemory();
+
+    Request lastRequest_ = 0;
+    std::stop_source opening_;
+    std::stop_source replying_;
+    std::stop_source inspecting_;
+    JobQueue jobs_;
+    QThreadPool downloads_;
+    LiveSession session_;
+    std::jthread thread_;
+};
+
+} // namespace lamella

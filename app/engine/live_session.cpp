@@ -1,0 +1,102 @@
+#include "engine/live_session.h"
+
+namespace lamella {
+
+OpenModel LiveSession::open(const std::shared_ptr<const Model>& model, const SessionOptions& options,
+                            const Watch& watch) {
+    watch.loading.throwIfCancelled();
+    // A device that holds one model may have no room for two.
+    release();
+    session_ = std::make_unique<Session>(model, options, watch.loading);
+    model_ = model;
+    options_ = options;
+    context_ = session_->context();
+    return {.model = model,
+            .device = session_->device(),
+            .traits = session_->traits(),
+            .cache = session_->cache(),
+            .context = context_};
+}
+
+void LiveSession::expectModelOf(const Transcript& transcript) const {
+    if (transcript.model != model_) {
+        throw Cancelled();
+    }
+}
+
+std::optional<MemoryUse> LiveSession::memory() const {
+    if (!session_) {
+        return std::nullopt;
+    }
+    return MemoryUse{.report = session_->memory(), .cachedTokens = sequence_.size()};
+}
+
+void LiveSession::beginReply(const GenerationOptions& options) {
+    replyOptions_ = options;
+    generation_.reset();
+}
+
+std::optional<WrittenToken> LiveSession::write(const Tokens& tokens, const Watch& watch) {
+    std::optional<WrittenToken> token;
+    withSession(watch, [&] {
+        if (!generation_) {
+            generation_.emplace(*session_, sequence_, tokens, replyOptions_);
+        }
+        token = generation_->next(watch.reading);
+    });
+    return token;
+}
+
+std::optional<StopReason> LiveSession::stopReason() const {
+    return generation_ ? generation_->stopReason() : std::nullopt;
+}
+
+Inspection LiveSession::inspect(const Transcript& transcript, std::uint32_t position, const Watch& watch) {
+    expectModelOf(transcript);
+    Inspection inspection{.model = model_, .tokens = transcript.tokens};
+    inspection.wroteNext = position + 1 < transcript.tokens.size() && transcript.written[position + 1];
+    withSession(watch, [&] {
+        inspection.trace = session_->inspect(sequence_, transcript.tokens, position, {}, watch.reading);
+    });
+    return inspection;
+}
+
+CachedRow LiveSession::fill(CachedRow wanted, const Transcript& transcript, const Watch& watch) {
+    expectModelOf(transcript);
+    const Tokens& tokens = transcript.tokens;
+    withSession(watch, [&] {
+        if (sharedLength(sequence_.tokens(), tokens) <= wanted.position) {
+            session_->prefill(sequence_, std::span(tokens).first(wanted.position + 1), watch.reading);
+        }
+        wanted.row = session_->cacheRow(sequence_, wanted.layer, wanted.kvHead, wanted.position);
+    });
+    return wanted;
+}
+
+void LiveSession::clearCache() {
+    generation_.reset();
+    sequence_ = {};
+}
+
+void LiveSession::release() {
+    clearCache();
+    session_.reset();
+}
+
+void LiveSession::withSession(const Watch& watch, const std::function<void()>& work) {
+    watch.reading.throwIfCancelled();
+    if (session_) {
+        try {
+            return work();
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception&) {
+            // The device may be lost. Any other cause comes up again below.
+            release();
+        }
+    }
+    session_ = std::make_unique<Session>(model_, options_, watch.loading);
+    work();
+}
+
+} // namespace lamella
