@@ -1,5 +1,6 @@
 #include "shell/flat_style.h"
 
+#include "shell/flat_parts.h"
 #include "shell/theme.h"
 
 #include <QAbstractButton>
@@ -7,7 +8,6 @@
 #include <QStyleOption>
 
 #include <algorithm>
-#include <array>
 
 namespace lamella {
 namespace {
@@ -19,70 +19,8 @@ bool isPrimary(const QWidget* widget) {
     return widget != nullptr && widget->property("primary").toBool();
 }
 
-bool inState(const QStyleOption* option, QStyle::State flags) {
-    return option->state.testFlags(flags | QStyle::State_Enabled);
-}
-
-bool hasKeyboardFocus(const QStyleOption* option) {
-    return inState(option, QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange);
-}
-
-void drawControlBox(QPainter* painter, const QRectF& box, const QColor& fill, const QColor& edge,
-                    double radius = 6) {
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(edge);
-    painter->setBrush(fill);
-    painter->drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
-    painter->restore();
-}
-
-/// `direction` is a unit step towards the tip.
-void drawControlArrow(QPainter* painter, QPointF center, QPointF direction, const QColor& color) {
-    const QPointF across(direction.y(), direction.x());
-    const std::array corners{center + direction * 2.5, center - direction * 2 + across * 3.5,
-                             center - direction * 2 - across * 3.5};
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(Qt::NoPen);
-    painter->setBrush(color);
-    painter->drawPolygon(corners.data(), corners.size());
-    painter->restore();
-}
-
-void drawButtonPanel(const QStyleOption* option, QPainter* painter, bool primary) {
-    const bool accented = primary && inState(option, {});
-    QColor fill = accented ? theme().accent : theme().card;
-    if (inState(option, QStyle::State_Sunken) || inState(option, QStyle::State_On)) {
-        fill = blend(fill, theme().text, 0.14);
-    } else if (inState(option, QStyle::State_MouseOver)) {
-        fill = blend(fill, theme().text, 0.07);
-    }
-    const QColor edge = accented ? fill : theme().line;
-    const QColor focusEdge = accented ? theme().text : theme().accent;
-    drawControlBox(painter, option->rect, fill, hasKeyboardFocus(option) ? focusEdge : edge);
-}
-
-void drawFieldPanel(const QStyleOption* option, QPainter* painter) {
-    drawControlBox(painter, option->rect, theme().card,
-                   inState(option, QStyle::State_HasFocus) ? theme().accent : theme().line);
-}
-
-void drawFlatSlider(const QStyleOptionSlider* option, QPainter* painter, const QRectF& handle, bool primary) {
-    const bool active =
-        primary || inState(option, QStyle::State_HasFocus) || inState(option, QStyle::State_Sunken);
-    const QColor color = active ? theme().accent : theme().neutral;
-    const QPointF center = handle.center();
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(QPen(theme().line, 4, Qt::SolidLine, Qt::RoundCap));
-    painter->drawLine(center, QPointF(option->rect.right() - 2, center.y()));
-    painter->setPen(QPen(color, 4, Qt::SolidLine, Qt::RoundCap));
-    painter->drawLine(QPointF(option->rect.left() + 2, center.y()), center);
-    painter->setPen(QPen(color, 1.5));
-    painter->setBrush(theme().panel);
-    painter->drawEllipse(center, 7, 7);
-    painter->restore();
+bool opensMenu(const QWidget* widget) {
+    return widget != nullptr && widget->property("opensMenu").toBool();
 }
 
 } // namespace
@@ -94,6 +32,9 @@ void FlatStyle::polish(QWidget* widget) {
     // A clicked button would otherwise keep the Space and arrow keys that walk through the model.
     if (qobject_cast<QAbstractButton*>(widget) != nullptr && widget->focusPolicy() == Qt::StrongFocus) {
         widget->setFocusPolicy(Qt::TabFocus);
+    }
+    if (widget->inherits("QScrollBar")) {
+        widget->setAttribute(Qt::WA_OpaquePaintEvent, false);
     }
 }
 
@@ -113,7 +54,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         return;
     case PE_PanelMenu:
     case PE_PanelTipLabel:
-        return drawControlBox(painter, option->rect, theme().card, theme().line, 0);
+        return drawControlBox(painter, option->rect, theme().dark ? theme().card : theme().panel,
+                              theme().line, 0);
     case PE_FrameMenu:
     case PE_FrameFocusRect:
         return;
@@ -125,21 +67,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         return drawControlArrow(painter, center, {-1, 0}, ink);
     case PE_IndicatorArrowRight:
         return drawControlArrow(painter, center, {1, 0}, ink);
-    case PE_IndicatorCheckBox: {
-        const bool checked = option->state.testFlag(State_On);
-        const QColor edge = checked || hasKeyboardFocus(option) ? theme().accent : theme().neutral;
-        drawControlBox(painter, option->rect, checked ? theme().accent : theme().card, edge, 3);
-        if (checked) {
-            const std::array tick{center + QPointF(-3, 0), center + QPointF(-1, 2.5),
-                                  center + QPointF(3, -2.5)};
-            painter->save();
-            painter->setRenderHint(QPainter::Antialiasing);
-            painter->setPen(QPen(theme().panel, 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-            painter->drawPolyline(tick.data(), tick.size());
-            painter->restore();
-        }
-        return;
-    }
+    case PE_IndicatorCheckBox:
+        return drawCheckMark(option, painter, widget == nullptr || !widget->inherits("QMenu"));
     default:
         return QProxyStyle::drawPrimitive(element, option, painter, widget);
     }
@@ -149,7 +78,12 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
                             const QWidget* widget) const {
     const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
     const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
-    if (element == CE_PushButtonLabel && button != nullptr && isPrimary(widget)) {
+    if (element == CE_PushButtonLabel && button != nullptr && opensMenu(widget)) {
+        const QRectF box = option->rect;
+        drawItemText(painter, option->rect.adjusted(8, 0, 0, 0), Qt::AlignVCenter | Qt::TextHideMnemonic,
+                     option->palette, true, button->text, QPalette::ButtonText);
+        drawControlArrow(painter, {box.right() - 11, box.center().y()}, {0, 1}, theme().text);
+    } else if (element == CE_PushButtonLabel && button != nullptr && isPrimary(widget)) {
         QStyleOptionButton label = *button;
         if (inState(option, {})) {
             label.palette.setColor(QPalette::ButtonText, theme().panel);
@@ -184,7 +118,10 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     };
     if (control == CC_Slider && slider != nullptr && slider->orientation == Qt::Horizontal) {
         drawFlatSlider(slider, painter, part(SC_SliderHandle), isPrimary(widget));
-    } else if (control == CC_ScrollBar) {
+    } else if (control == CC_ScrollBar && slider != nullptr) {
+        if (slider->minimum == slider->maximum) {
+            return;
+        }
         const QColor color = inState(option, State_MouseOver) ? theme().neutral : theme().line;
         drawControlBox(painter, part(SC_ScrollBarSlider).adjusted(2, 2, -2, -2), color, color, 3);
     } else if (control == CC_ComboBox) {
@@ -220,7 +157,7 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     const int height = std::max(controlHeight, contents.height());
     switch (type) {
     case CT_PushButton:
-        return {contents.width() + (isPrimary(widget) ? 28 : 22), height};
+        return {contents.width() + (isPrimary(widget) ? 28 : 22) + (opensMenu(widget) ? 14 : 0), height};
     case CT_ToolButton:
         return {std::max(controlHeight, contents.width() + 10), height};
     case CT_ComboBox:

@@ -5,7 +5,7 @@
 namespace lamella {
 
 /// Fusion, with flat rounded controls in the theme's colours. A button or slider whose "primary" property is
-/// true takes the accent.
+/// true takes the accent; a button with "opensMenu" has an arrow.
 class FlatStyle : public QProxyStyle {
 public:
     FlatStyle();

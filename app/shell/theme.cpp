@@ -58,7 +58,9 @@ QFont fontOf(const QString& family, QFont::StyleHint hint, int pixels, QFont::We
     font.setPixelSize(pixels);
     font.setWeight(weight);
     font.setHintingPreference(QFont::PreferVerticalHinting);
-    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    // With shaping, these faces redraw what a token says: 0x95 gets a times sign, and <| becomes a triangle.
+    font.setStyleStrategy(
+        static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
     return font;
 }
 
