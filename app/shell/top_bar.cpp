@@ -1,0 +1,121 @@
+#include "shell/top_bar.h"
+
+#include "chat/conversation.h"
+#include "shell/icons.h"
+#include "shell/menus.h"
+#include "shell/model_opener.h"
+#include "shell/text_button.h"
+#include "shell/theme.h"
+#include "widgets/label.h"
+
+#include <QButtonGroup>
+#include <QHBoxLayout>
+#include <QMenu>
+#include <QPainter>
+#include <QPushButton>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace lamella {
+namespace {
+
+/// Fills a new menu each time, and keeps it within the window.
+void openMenuOnClick(QAbstractButton* button, const std::function<void(QMenu&)>& fill) {
+    QObject::connect(button, &QAbstractButton::clicked, button, [button, fill] {
+        auto* menu = new QMenu(button);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        fill(*menu);
+        const int room = button->parentWidget()->width() - gridUnit - button->x();
+        menu->popup(
+            button->mapToGlobal(QPoint(std::min(0, room - menu->sizeHint().width()), button->height() + 4)));
+    });
+}
+
+QPushButton* menuButton(const QString& name) {
+    auto* button = new QPushButton;
+    button->setObjectName(name);
+    button->setProperty("opensMenu", true);
+    return button;
+}
+
+} // namespace
+
+TopBar::TopBar(ModelOpener& opener, const Conversation& conversation, QSettings& settings, QWidget* parent)
+    : QWidget(parent), opener_(opener), model_(menuButton("model")), device_(menuButton("device")),
+      tabs_(new QHBoxLayout), pages_(new QButtonGroup(this)) {
+    setFixedHeight(48);
+    auto* name = new Label("Lamella");
+    name->setFont(textFont(16, QFont::Bold));
+    model_->setFixedWidth(228);
+    tabs_->setSpacing(14);
+    QToolButton* fold = iconButton("fold", tr("Fold or unfold the chat"));
+    QToolButton* options = iconButton("settings", tr("Settings"));
+    QToolButton* help = iconButton("help", tr("Help"));
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(40, 0, 12, 1);
+    layout->setSpacing(4);
+    layout->addWidget(name);
+    layout->addSpacing(12);
+    layout->addWidget(model_);
+    layout->addSpacing(24);
+    layout->addLayout(tabs_);
+    layout->addStretch();
+    layout->addWidget(device_);
+    layout->addSpacing(4);
+    for (QToolButton* button : {fold, options, help}) {
+        layout->addWidget(button);
+    }
+
+    openMenuOnClick(model_, [&](QMenu& menu) { fillModelMenu(menu, opener); });
+    openMenuOnClick(device_, [&](QMenu& menu) { fillDeviceMenu(menu, opener); });
+    openMenuOnClick(options,
+                    [&](QMenu& menu) { fillSettingsMenu(menu, opener, settings, conversation.length()); });
+    openMenuOnClick(help, fillHelpMenu);
+    connect(fold, &QToolButton::clicked, this, &TopBar::foldClicked);
+    connect(pages_, &QButtonGroup::idClicked, this, &TopBar::pageChosen);
+    connect(&opener, &ModelOpener::changed, this, &TopBar::showModel);
+    showModel();
+}
+
+QAbstractButton* TopBar::addPage(const QString& name) {
+    auto* tab = new TextButton(name, 14);
+    tab->setIsTab(true);
+    tab->setCheckable(true);
+    tab->setChecked(tabs_->count() == 0);
+    pages_->addButton(tab, tabs_->count());
+    tabs_->addWidget(tab);
+    return tab;
+}
+
+void TopBar::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), theme().panel);
+    painter.fillRect(0, height() - 1, width(), 1, theme().line);
+    paintLogo(painter, QRectF(15, 13, 18, 20));
+}
+
+void TopBar::showModel() {
+    const auto& open = opener_.current();
+    if (!open) {
+        model_->setText(tr("Open a model"));
+        device_->setText(tr("Device"));
+        return;
+    }
+    const QFontMetrics metrics = fontMetrics();
+    const QString format =
+        " · " + QString::fromStdString(std::string(nameOf(open->model->weightType()))).toUpper();
+    const int room = model_->width() - 34 - metrics.horizontalAdvance(format);
+    const QString name = QString::fromStdString(open->model->name);
+    model_->setText(plainCaption(metrics.elidedText(name, Qt::ElideMiddle, room) + format));
+    model_->setToolTip(plainTooltip(name + '\n' + QString::fromStdString(open->model->folder.string())));
+
+    const QString device = QString::fromStdString(open->device.name);
+    const QString shortName = open->device.kind == DeviceKind::Software ? device.section(" (", 0, 0) : device;
+    device_->setText(plainCaption(tr("Device: %1").arg(metrics.elidedText(shortName, Qt::ElideRight, 220)) +
+                                  (opener_.options().exact ? tr(" · Exact") : QString())));
+    device_->setToolTip(plainTooltip(device));
+}
+
+} // namespace lamella
