@@ -47,7 +47,7 @@ std::string normalisedText(std::string_view saved, const std::string& source) {
     std::string text;
     for (std::size_t index = 0; index < saved.size(); ++index) {
         if (!saved.substr(index).starts_with("\r\n")) {
-            text += saved[index];
+            text += saved[index] == '\r' ? '\n' : saved[index];
         }
     }
     return requireUtf8(std::move(text), source);

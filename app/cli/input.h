@@ -36,7 +36,7 @@ private:
     std::variant<std::string, std::vector<Message>, Tokens> content_;
 };
 
-/// Without a byte order mark, and with LF for each CRLF. Throws an Error about `source` unless it is UTF-8.
+/// Without a byte order mark, and with LF for CRLF and CR. Throws an Error about `source` unless it is UTF-8.
 std::string normalisedText(std::string_view saved, const std::string& source);
 
 } // namespace lamella::cli

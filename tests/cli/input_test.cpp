@@ -29,8 +29,8 @@ private slots:
         }
     }
 
-    void aWindowsFileReadsAsACleanOne() {
-        const QString saved = test::saveFile(folder_, "saved.txt", "\xef\xbb\xbfred key\r\nblue key\r\n");
+    void aFileFromAnySystemReadsAsACleanOne() {
+        const QString saved = test::saveFile(folder_, "saved.txt", "\xef\xbb\xbfred key\r\nblue key\r");
         QCOMPARE(tokenize({"--file", saved}), tokenize({"--prompt", "red key\nblue key\n"}));
     }
 

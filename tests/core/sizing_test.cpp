@@ -1,3 +1,4 @@
+#include "analysis/memory_outlook.h"
 #include "analysis/presets.h"
 #include "analysis/sizing.h"
 #include "support/suite.h"
@@ -98,6 +99,30 @@ private slots:
         LAMELLA_VERIFY_ERROR(largest.footprint(everything), "fewer chats");
         QCOMPARE(largest.footprint({maxContext, 1024}).kvBytes, 516'096ULL * maxContext * 1024);
         QCOMPARE(sizerOf(findPreset("smollm2-135m").spec).footprint({}).mostChats(UINT64_MAX), UINT32_MAX);
+    }
+
+    void theOutlookIsThePlannersAtEveryPoint() {
+        const ModelSpec& spec = findPreset("llama3.1-8b").spec;
+        const ModelPlanner planner(spec, weightsOf(spec, presetWeightType));
+        const auto planned = [&](std::uint32_t context, std::uint32_t chats) {
+            return planner.plan(Workload::full(context, chats, DType::F16));
+        };
+        const MemoryOutlook outlook = outlookFor(sizerOf(spec), {5000, 3}, 24 * gibibyte);
+        QCOMPARE(outlook.curve.back().footprint.context, spec.trainedContext);
+        for (const CurvePoint& point : outlook.curve) {
+            const MemoryPlan plan = planned(point.footprint.context, 3);
+            QCOMPARE(point.footprint.totalBytes(), plan.totalBytes());
+            QCOMPARE(point.multiHeadBytes, plan.totalBytes() + 3 * plan.cacheBytes());
+        }
+        int fitting = 0;
+        for (const auto& row : outlook.fitMap) {
+            for (const FitCell& cell : row) {
+                QCOMPARE(cell.totalBytes, planned(cell.context, cell.chats).totalBytes());
+                fitting += cell.fits ? 1 : 0;
+            }
+        }
+        // Every cell with at most 8 GiB of cache.
+        QCOMPARE(fitting, 21);
     }
 
     void kvHeadsDivideTheQueryHeads() {
