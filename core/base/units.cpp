@@ -63,8 +63,8 @@ std::optional<std::uint64_t> parseQuantity(std::string_view text, std::span<cons
     // Long multiplication from the last digit keeps 0.1 GB exact.
     std::uint64_t part = 0;
     bool exact = true;
-    for (auto digit = decimals.rbegin(); digit != decimals.rend(); ++digit) {
-        part += static_cast<std::uint64_t>(*digit - '0') * unit->bytes;
+    for (const char digit : std::string(decimals.rbegin(), decimals.rend())) {
+        part += static_cast<std::uint64_t>(digit - '0') * unit->bytes;
         exact = exact && part % 10 == 0;
         part /= 10;
     }

@@ -57,7 +57,7 @@ private slots:
     void whatIsShownCanBeTypedBack() {
         std::mt19937_64 random(1);
         for (int trial = 0; trial < 2000; ++trial) {
-            const std::uint64_t value = (random() >> (1 + trial % 63)) & ~std::uint64_t{trial % 2 * 1023U};
+            const std::uint64_t value = (random() >> (1 + trial % 63)) & ~(trial % 2 * (kibibyte - 1));
             QCOMPARE(parseCount(formatCount(value)), std::optional(value));
             QCOMPARE(parseCount(formatShortCount(value)), std::optional(value));
             const std::uint64_t rounded = parseBytes(formatBytes(value)).value_or(UINT64_MAX);
