@@ -5,20 +5,24 @@
 #include "common.glsl"
 #include "formats.glsl"
 
-layout(constant_id = 1) const uint TYPE = TYPE_F32;
-layout(constant_id = 2) const uint FINISH = FINISH_NONE;
-layout(constant_id = 3) const bool WHOLE_CHUNKS = true;
-layout(constant_id = 4) const uint THREADS_ACROSS = 8;
-layout(constant_id = 5) const uint THREAD_ROWS = 4;
-layout(constant_id = 6) const uint THREAD_OUTPUTS = 4;
-layout(constant_id = 7) const uint STAGED_CHUNKS = 2;
+layout(constant_id = 1) const uint TYPE_0 = TYPE_F32;
+layout(constant_id = 2) const uint TYPE_1 = TYPE_F32;
+layout(constant_id = 3) const uint TYPE_2 = TYPE_F32;
+layout(constant_id = 4) const uint FINISH = FINISH_NONE;
+layout(constant_id = 5) const bool WHOLE_STAGES = true;
+layout(constant_id = 6) const uint THREADS_ACROSS = 8;
+layout(constant_id = 7) const uint THREAD_ROWS = 4;
+layout(constant_id = 8) const uint THREAD_OUTPUTS = 4;
+layout(constant_id = 9) const uint STAGED_CHUNKS = 2;
+layout(constant_id = 10) const bool BIASED = false;
 
 layout(push_constant) uniform Arguments {
     Address source;
     Address matrices[3];
+    Address biases[3];
     Address products[3];
-    Address residual;
     Address finished[2];
+    Address residual;
     // Of each matrix. Plain products of one input share a dispatch.
     uint outputCounts[3];
     uint columnCount;
@@ -40,8 +44,35 @@ const uint WEIGHT_LOADS = (TILE_WEIGHTS + LOAD_STEP - 1) / LOAD_STEP;
 shared vec4 staged[(TILE_ROWS + TILE_WEIGHTS) * PITCH];
 
 Chunk fetch(uint type, Address row, uint index) {
-    const Chunk chunk = loadChunk(type, WHOLE_CHUNKS ? CHUNK : columnCount, row, min(index, (columnCount - 1) / CHUNK));
-    return index * CHUNK < columnCount ? chunk : Chunk(vec4(0), vec4(0));
+    const Chunk chunk = loadPadded(type, columnCount, row, min(index, (columnCount - 1) / CHUNK));
+    return WHOLE_STAGES ? chunk : withoutPadding(chunk, columnCount, index);
+}
+
+uint partOf(uint tilePart, uint line) {
+    return FINISH == FINISH_SWIGLU ? uint(line >= TILE_OUTPUTS) : tilePart;
+}
+
+Address weightRow(uint part, uint index) {
+    return part == 0   ? matrices[0] + Address(index) * rowBytes(TYPE_0, columnCount)
+           : part == 1 ? matrices[1] + Address(index) * rowBytes(TYPE_1, columnCount)
+                       : matrices[2] + Address(index) * rowBytes(TYPE_2, columnCount);
+}
+
+Chunk fetchWeights(uint part, Address row, uint index) {
+    if (TYPE_1 != TYPE_0 && part == 1) {
+        return fetch(TYPE_1, row, index);
+    }
+    if (TYPE_2 != TYPE_0 && part == 2) {
+        return fetch(TYPE_2, row, index);
+    }
+    return fetch(TYPE_0, row, index);
+}
+
+// Returns the sum with its bias.
+float storeProduct(uint part, uint row, uint column, float sum) {
+    sum += BIASED && biases[part] != NOWHERE ? Floats(biases[part]).at[column] : 0;
+    storeIfWanted(products[part], outputCounts[part], row, column, sum);
+    return sum;
 }
 
 void stage(uint line, Chunk chunk) {
@@ -54,17 +85,14 @@ void main() {
     const uint thread = gl_LocalInvocationID.x;
     const uint firstRow = gl_WorkGroupID.x * TILE_ROWS;
     uint tile = gl_WorkGroupID.y;
-    Address matrix = matrices[0];
-    Address product = products[0];
-    uint outputs = outputCounts[0];
-    [[unroll]] for (uint next = 1; next < 3; ++next) {
-        if (FINISH == FINISH_NONE && tile >= ceilDiv(outputs, TILE_OUTPUTS)) {
-            tile -= ceilDiv(outputs, TILE_OUTPUTS);
-            matrix = matrices[next];
-            product = products[next];
-            outputs = outputCounts[next];
+    uint part = 0;
+    [[unroll]] for (uint passed = 0; passed < 2; ++passed) {
+        if (FINISH == FINISH_NONE && part == passed && tile >= ceilDiv(outputCounts[passed], TILE_OUTPUTS)) {
+            tile -= ceilDiv(outputCounts[passed], TILE_OUTPUTS);
+            ++part;
         }
     }
+    const uint outputs = outputCounts[part];
     const uint firstOutput = tile * TILE_OUTPUTS;
 
     // Past the edge, the last row is read again and its sums are not stored.
@@ -79,9 +107,8 @@ void main() {
     }
     [[unroll]] for (uint i = 0; i < WEIGHT_LOADS; ++i) {
         const uint line = firstLine + i * LOAD_STEP;
-        weightSources[i] = (FINISH == FINISH_SWIGLU && line >= TILE_OUTPUTS ? matrices[1] : matrix) +
-                           Address(min(firstOutput + line % TILE_OUTPUTS, outputs - 1)) * rowBytes(TYPE, columnCount);
-        nextWeights[i] = fetch(TYPE, weightSources[i], thread % STAGED_CHUNKS);
+        weightSources[i] = weightRow(partOf(part, line), min(firstOutput + line % TILE_OUTPUTS, outputs - 1));
+        nextWeights[i] = fetchWeights(partOf(part, line), weightSources[i], thread % STAGED_CHUNKS);
     }
 
     const uint down = thread / THREADS_ACROSS;
@@ -102,7 +129,7 @@ void main() {
         [[unroll]] for (uint i = 0; i < WEIGHT_LOADS; ++i) {
             if (TILE_WEIGHTS % LOAD_STEP == 0 || firstLine + i * LOAD_STEP < TILE_WEIGHTS) {
                 stage(TILE_ROWS + firstLine + i * LOAD_STEP, nextWeights[i]);
-                nextWeights[i] = fetch(TYPE, weightSources[i], ahead);
+                nextWeights[i] = fetchWeights(partOf(part, firstLine + i * LOAD_STEP), weightSources[i], ahead);
             }
         }
         barrier();
@@ -126,13 +153,11 @@ void main() {
             const uint row = firstRow + down + r * THREADS_DOWN;
             const uint column = firstOutput + across + o * THREADS_ACROSS;
             if (row < rowCount && column < outputs) {
-                const float sum = sums[r * THREAD_OUTPUTS + o];
-                storeIfWanted(product, outputs, row, column, sum);
+                const float sum = storeProduct(part, row, column, sums[r * THREAD_OUTPUTS + o]);
                 if (FINISH == FINISH_ADD) {
                     storeIfWanted(finished[0], outputs, row, column, loadValue(residual, outputs, row, column) + sum);
                 } else if (FINISH == FINISH_SWIGLU) {
-                    const float up = sums[r * THREAD_OUTPUTS + o + THREAD_OUTPUTS / 2];
-                    storeIfWanted(products[1], outputs, row, column, up);
+                    const float up = storeProduct(1, row, column, sums[r * THREAD_OUTPUTS + o + THREAD_OUTPUTS / 2]);
                     storeIfWanted(finished[0], outputs, row, column, swiGlu(sum, up));
                 }
             }

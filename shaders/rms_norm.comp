@@ -1,10 +1,12 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// A workgroup normalises one row.
+// A workgroup normalises WIDTH values of one row: all of it, or one head.
 #include "common.glsl"
+#include "workgroup_sum.glsl"
 
 layout(constant_id = 1) const uint COLUMNS = 8;
-layout(constant_id = 2) const float EPSILON = 0;
+layout(constant_id = 2) const uint WIDTH = 8;
+layout(constant_id = 3) const float EPSILON = 0;
 
 layout(push_constant) uniform Arguments {
     Address source;
@@ -12,28 +14,17 @@ layout(push_constant) uniform Arguments {
     Address result;
 };
 
-shared float subgroupSums[MOST_SUBGROUPS];
-
 void main() {
-    const uint row = gl_WorkGroupID.x;
+    const uint row = gl_WorkGroupID.y;
+    const uint first = gl_WorkGroupID.x * WIDTH;
     float squares = 0;
-    for (uint column = gl_LocalInvocationID.x; column < COLUMNS; column += THREADS) {
-        const float value = loadValue(source, COLUMNS, row, column);
+    for (uint i = gl_LocalInvocationID.x; i < WIDTH; i += THREADS) {
+        const float value = loadValue(source, COLUMNS, row, first + i);
         squares = fma(value, value, squares);
     }
-    squares = subgroupAdd(squares);
-    if (subgroupElect()) {
-        subgroupSums[gl_SubgroupID] = squares;
-    }
-    barrier();
-
-    squares = 0;
-    for (uint subgroup = 0; subgroup < gl_NumSubgroups; ++subgroup) {
-        squares += subgroupSums[subgroup];
-    }
-    const float scale = inversesqrt(squares / COLUMNS + EPSILON);
-    for (uint column = gl_LocalInvocationID.x; column < COLUMNS; column += THREADS) {
-        storeIfWanted(result, COLUMNS, row, column,
-                      loadValue(source, COLUMNS, row, column) * scale * Floats(gain).at[column]);
+    const float scale = inversesqrt(workgroupSum(squares) / WIDTH + EPSILON);
+    for (uint i = gl_LocalInvocationID.x; i < WIDTH; i += THREADS) {
+        storeIfWanted(result, COLUMNS, row, first + i,
+                      loadValue(source, COLUMNS, row, first + i) * scale * Floats(gain).at[i]);
     }
 }

@@ -16,6 +16,9 @@ struct Layer {
 
     TensorId tap(Tap tap, TensorId x) const { return pass.tap({tap, index}, x); }
     TensorId times(WeightRole matrix, TensorId x) const { return pass.multiply({matrix, index}, x); }
+    TensorId times(WeightRole matrix, WeightRole bias, TensorId x) const {
+        return spec.qkvBias ? pass.multiply({matrix, index}, x, WeightId{bias, index}) : times(matrix, x);
+    }
     TensorId norm(WeightRole gain, TensorId x) const {
         return pass.rmsNorm(x, {gain, index}, spec.normEpsilon);
     }
@@ -23,9 +26,13 @@ struct Layer {
 
 TensorId attention(const Layer& layer, TensorId h) {
     const TensorId x = layer.tap(Tap::AttentionNorm, layer.norm(WeightRole::AttentionNorm, h));
-    TensorId q = layer.tap(Tap::Query, layer.times(WeightRole::Query, x));
-    TensorId k = layer.tap(Tap::Key, layer.times(WeightRole::Key, x));
-    const TensorId v = layer.tap(Tap::Value, layer.times(WeightRole::Value, x));
+    TensorId q = layer.tap(Tap::Query, layer.times(WeightRole::Query, WeightRole::QueryBias, x));
+    TensorId k = layer.tap(Tap::Key, layer.times(WeightRole::Key, WeightRole::KeyBias, x));
+    const TensorId v = layer.tap(Tap::Value, layer.times(WeightRole::Value, WeightRole::ValueBias, x));
+    if (layer.spec.qkNorm) {
+        q = layer.tap(Tap::NormedQuery, layer.norm(WeightRole::QueryNorm, q));
+        k = layer.tap(Tap::NormedKey, layer.norm(WeightRole::KeyNorm, k));
+    }
     q = layer.tap(Tap::RotatedQuery, layer.pass.rope(q));
     k = layer.tap(Tap::RotatedKey, layer.pass.rope(k));
     layer.pass.store(k, v, layer.index);
@@ -48,6 +55,10 @@ TensorId block(const Layer& layer, TensorId h) {
     return layer.tap(Tap::ResidualOut, layer.pass.add(h, feedForward(layer, h)));
 }
 
+bool hasTap(const ModelSpec& spec, Tap tap) {
+    return spec.qkNorm || (tap != Tap::NormedQuery && tap != Tap::NormedKey);
+}
+
 void checkLayer(const ModelSpec& spec, std::uint32_t layer) {
     if (layer >= spec.layers) {
         throw Error(fmt::format("The model has no layer {}.", layer),
@@ -62,12 +73,14 @@ Program recordForward(const ModelSpec& spec, std::span<const Weight> weights, Pa
     checkLayer(spec, layers.begin);
     for (const Probe& probe : probes) {
         checkLayer(spec, probe.at.layer);
-        if (!infoOf(probe.at.tap).inBlock && probe.at.layer != 0) {
-            throw Error(fmt::format("{} is outside the blocks, so it has no layer.", nameOf(probe.at)));
+        if (!hasTap(spec, probe.at.tap) || (!infoOf(probe.at.tap).inBlock && probe.at.layer != 0)) {
+            throw Error(
+                fmt::format("The model has no {} in layer {}.", infoOf(probe.at.tap).name, probe.at.layer));
         }
     }
 
-    Recorder pass(kind, {spec.heads, spec.kvHeads, spec.headDim}, rotaryFrequencies(spec), weights, probes);
+    Recorder pass(kind, {spec.heads, spec.kvHeads, spec.headDim},
+                  {rotaryFrequencies(spec), static_cast<float>(spec.ropeScaling.magnitude)}, weights, probes);
     const Layer ends{pass, spec, 0};
     TensorId h = layers.begin == 0 ? ends.tap(Tap::Embedding, pass.embed({WeightRole::Embedding}))
                                    : pass.supply(spec.hidden);
@@ -87,7 +100,8 @@ std::vector<Probe> captureAll(const ModelSpec& spec, Range layers) {
     for (std::size_t index = 0; index < tapCount; ++index) {
         const auto tap = static_cast<Tap>(index);
         const Range where = infoOf(tap).inBlock ? layers : Range{0, 1};
-        for (std::uint32_t layer = where.begin; layer < std::min(where.end, spec.layers); ++layer) {
+        for (std::uint32_t layer = where.begin; hasTap(spec, tap) && layer < std::min(where.end, spec.layers);
+             ++layer) {
             probes.push_back({.at = {tap, layer}});
         }
     }

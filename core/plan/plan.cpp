@@ -70,7 +70,8 @@ MemoryPlan plan(const Demand& demand, const DeviceTraits& traits) {
         inputBytes = std::max(inputBytes, pass.inputBytes);
     }
     plan.replayPageBytes = demand.replays ? demand.cache.pageBytes() : 0;
-    const std::uint64_t window = std::min(transferWindowBytes, std::max(plan.weightBytes, plan.resultBytes));
+    const std::uint64_t weightBytes = std::reduce(plan.weightBlocks.begin(), plan.weightBlocks.end());
+    const std::uint64_t window = std::min(transferWindowBytes, std::max(weightBytes, plan.resultBytes));
     plan.transferBytes = roundUp(inputBytes + window, allocationGranule);
     return plan;
 }

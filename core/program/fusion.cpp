@@ -29,7 +29,8 @@ std::vector<Operation> liveOperations(const Program& program) {
 /// Takes operations from the front of a list, as many at a time as can be fused.
 class Fuser {
 public:
-    Fuser(std::span<const Operation> operations, PassKind kind) : rest_(operations), kind_(kind) {}
+    Fuser(std::span<const Operation> operations, const Program& program, DType cacheType)
+        : rest_(operations), program_(program), cacheType_(cacheType) {}
 
     bool done() const { return rest_.empty(); }
 
@@ -38,7 +39,7 @@ public:
             return std::move(*projection);
         }
         if (const std::optional<op::RotateAndStore> fused = peekRotateAndStore()) {
-            skip(3);
+            skip(fused->norms ? 5 : 3);
             return *fused;
         }
         const Operation& plain = rest_.front();
@@ -55,21 +56,31 @@ private:
     void skip(std::size_t count) { rest_ = rest_.subspan(count); }
 
     std::optional<op::RotateAndStore> peekRotateAndStore() const {
-        const auto* query = peek<op::Rope>();
-        const auto* key = peek<op::Rope>(1);
-        const auto* store = peek<op::Store>(2);
+        const auto* queryNorm = peek<op::RmsNorm>();
+        const auto* keyNorm = peek<op::RmsNorm>(1);
+        const std::size_t first = queryNorm != nullptr && keyNorm != nullptr ? 2 : 0;
+        const auto* query = peek<op::Rope>(first);
+        const auto* key = peek<op::Rope>(first + 1);
+        const auto* store = peek<op::Store>(first + 2);
         if (query == nullptr || key == nullptr || store == nullptr || store->key != key->out) {
             return std::nullopt;
         }
-        return op::RotateAndStore{*query, *key, *store};
+        if (first == 0) {
+            return op::RotateAndStore{{}, *query, *key, *store};
+        }
+        if (queryNorm->out != query->in || keyNorm->out != key->in) {
+            return std::nullopt;
+        }
+        return op::RotateAndStore{std::array{*queryNorm, *keyNorm}, *query, *key, *store};
     }
 
     std::optional<op::Projection> takeProjection() {
         op::Projection projection;
         // Prefill would repeat the norm in every tile of the product.
-        const auto* norm = kind_ == PassKind::Decode ? peek<op::RmsNorm>() : nullptr;
+        const auto* norm = program_.kind == PassKind::Decode ? peek<op::RmsNorm>() : nullptr;
         const auto* first = peek<op::MatMul>(norm == nullptr ? 0 : 1);
-        if (first == nullptr || (norm != nullptr && first->in != norm->out)) {
+        if (first == nullptr || (norm != nullptr && (first->in != norm->out ||
+                                                     norm->width != program_.tensors[norm->in].columns))) {
             return std::nullopt;
         }
         if (norm != nullptr) {
@@ -77,8 +88,7 @@ private:
             skip(1);
         }
         const auto* product = first;
-        while (product != nullptr && product->in == first->in && product->type == first->type &&
-               projection.products.size() < 3) {
+        while (product != nullptr && product->in == first->in && projection.products.size() < 3) {
             projection.products.push_back(*product);
             skip(1);
             product = peek<op::MatMul>();
@@ -93,30 +103,35 @@ private:
         };
         const auto* add = peek<op::Add>();
         const auto* swiGlu = peek<op::SwiGlu>();
-        // A prefill tile does not hold both halves of a rotary pair.
-        const auto rotate = kind_ == PassKind::Decode ? peekRotateAndStore() : std::nullopt;
+        // Decode's workgroup holds a rotary pair, but not the whole head that a norm or a quantised block
+        // needs.
+        const auto rotate = program_.kind == PassKind::Decode && !isQuantised(cacheType_)
+                                ? peekRotateAndStore()
+                                : std::nullopt;
         if (add != nullptr && produces({add->right})) {
             projection.finish = *add;
             skip(1);
         } else if (swiGlu != nullptr && produces({swiGlu->gate, swiGlu->up})) {
             projection.finish = *swiGlu;
             skip(1);
-        } else if (rotate && produces({rotate->query.in, rotate->key.in, rotate->store.value})) {
+        } else if (rotate && !rotate->norms &&
+                   produces({rotate->query.in, rotate->key.in, rotate->store.value})) {
             projection.finish = *rotate;
             skip(3);
         }
     }
 
     std::span<const Operation> rest_;
-    PassKind kind_;
+    const Program& program_;
+    DType cacheType_;
 };
 
 } // namespace
 
-Program fuse(Program program) {
+Program fuse(Program program, DType cacheType) {
     const std::vector<Operation> live = liveOperations(program);
     program.operations.clear();
-    for (Fuser fuser(live, program.kind); !fuser.done();) {
+    for (Fuser fuser(live, program, cacheType); !fuser.done();) {
         program.operations.push_back(fuser.take());
     }
     return program;

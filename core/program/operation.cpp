@@ -1,6 +1,7 @@
 #include "program/operation.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace lamella {
 namespace {
@@ -32,6 +33,9 @@ struct UseCollector {
     void operator()(const op::Edit& edit) { note({edit.in}, {edit.out}); }
 
     void operator()(const op::RotateAndStore& fused) {
+        if (fused.norms) {
+            std::ranges::for_each(*fused.norms, std::ref(*this));
+        }
         (*this)(fused.query);
         (*this)(fused.key);
         (*this)(fused.store);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/dtype.h"
 #include "program/tap.h"
 
+#include <array>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -36,13 +36,15 @@ struct RmsNorm {
     TensorId in;
     WeightIndex gain;
     float epsilon;
+    /// How many values are normalised together: the row, or one head.
+    std::uint32_t width;
     TensorId out;
 };
 
 struct MatMul {
     TensorId in;
     WeightIndex matrix;
-    DType type;
+    std::optional<WeightIndex> bias;
     TensorId out;
 };
 
@@ -98,6 +100,8 @@ struct Edit {
 // A fused operation is defined by the plain ones it holds. It can still write any tensor between them.
 
 struct RotateAndStore {
+    /// Of each query head and each key head, before they are turned.
+    std::optional<std::array<RmsNorm, 2>> norms;
     Rope query;
     Rope key;
     Store store;

@@ -13,6 +13,13 @@ enum class PassKind : std::uint8_t {
     Prefill,
 };
 
+struct Rotary {
+    /// Radians a position, for each pair.
+    std::vector<float> frequencies;
+    /// Multiplies whatever is turned.
+    float magnitude = 1;
+};
+
 struct TensorShape {
     /// Values in a row; with `perPosition`, that many for each position up to the row's.
     std::uint32_t columns = 0;
@@ -28,7 +35,7 @@ struct Capture {
 struct Program {
     PassKind kind = PassKind::Decode;
     HeadShape headShape;
-    std::vector<float> rotaryFrequencies;
+    Rotary rotary;
     std::vector<TensorShape> tensors;
     std::vector<Operation> operations;
     /// The results of a pass.

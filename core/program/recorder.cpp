@@ -6,10 +6,9 @@
 
 namespace lamella {
 
-Recorder::Recorder(PassKind kind, HeadShape headShape, std::vector<float> rotaryFrequencies,
-                   std::span<const Weight> weights, std::span<const Probe> probes)
-    : program_{.kind = kind, .headShape = headShape, .rotaryFrequencies = std::move(rotaryFrequencies)},
-      weights_(weights) {
+Recorder::Recorder(PassKind kind, HeadShape headShape, Rotary rotary, std::span<const Weight> weights,
+                   std::span<const Probe> probes)
+    : program_{.kind = kind, .headShape = headShape, .rotary = std::move(rotary)}, weights_(weights) {
     for (WeightIndex index = 0; index < weights.size(); ++index) {
         weightIndices_.emplace(weights[index].id, index);
     }
@@ -28,12 +27,14 @@ TensorId Recorder::embed(WeightId table) {
 }
 
 TensorId Recorder::rmsNorm(TensorId in, WeightId gain, float epsilon) {
-    return record(op::RmsNorm{in, weightIndices_.at(gain), epsilon, newTensor(columnsOf(in))});
+    const WeightIndex index = weightIndices_.at(gain);
+    return record(op::RmsNorm{in, index, epsilon, weights_[index].columns, newTensor(columnsOf(in))});
 }
 
-TensorId Recorder::multiply(WeightId matrix, TensorId in) {
+TensorId Recorder::multiply(WeightId matrix, TensorId in, std::optional<WeightId> bias) {
     const WeightIndex index = weightIndices_.at(matrix);
-    return record(op::MatMul{in, index, weights_[index].type, newTensor(weights_[index].rows)});
+    return record(op::MatMul{in, index, bias ? std::optional(weightIndices_.at(*bias)) : std::nullopt,
+                             newTensor(weights_[index].rows)});
 }
 
 TensorId Recorder::rope(TensorId in) {

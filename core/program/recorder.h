@@ -13,13 +13,14 @@ namespace lamella {
 class Recorder {
 public:
     /// `weights` and `probes` must outlive the recorder.
-    Recorder(PassKind kind, HeadShape headShape, std::vector<float> rotaryFrequencies,
-             std::span<const Weight> weights, std::span<const Probe> probes);
+    Recorder(PassKind kind, HeadShape headShape, Rotary rotary, std::span<const Weight> weights,
+             std::span<const Probe> probes);
 
     TensorId supply(std::uint32_t columns);
     TensorId embed(WeightId table);
+    /// A gain that is shorter than a row is applied to each head in turn.
     TensorId rmsNorm(TensorId in, WeightId gain, float epsilon);
-    TensorId multiply(WeightId matrix, TensorId in);
+    TensorId multiply(WeightId matrix, TensorId in, std::optional<WeightId> bias = {});
     TensorId rope(TensorId in);
     void store(TensorId key, TensorId value, std::uint32_t layer);
     /// Holds the taps Scores and Pattern.

@@ -15,6 +15,8 @@ const TapInfo& infoOf(Tap tap) {
         {"attn.hook_q", "Queries", Heads, HeadDim, true},
         {"attn.hook_k", "Keys", KvHeads, HeadDim, true},
         {"attn.hook_v", "Values", KvHeads, HeadDim, true},
+        {"attn.q_norm.hook_out", "Queries after their norm", Heads, HeadDim, true},
+        {"attn.k_norm.hook_out", "Keys after their norm", KvHeads, HeadDim, true},
         {"attn.hook_rot_q", "Queries after RoPE", Heads, HeadDim, true},
         {"attn.hook_rot_k", "Keys after RoPE", KvHeads, HeadDim, true},
         {"attn.hook_attn_scores", "Attention scores", Heads, Positions, true},

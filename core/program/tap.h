@@ -15,6 +15,9 @@ enum class Tap : std::uint8_t {
     Query,
     Key,
     Value,
+    /// Only in a model with QK norm.
+    NormedQuery,
+    NormedKey,
     RotatedQuery,
     RotatedKey,
     Scores,

@@ -1,6 +1,7 @@
 #include "session/model_planner.h"
 
 #include "base/arithmetic.h"
+#include "base/error.h"
 #include "llama/forward.h"
 #include "plan/plan.h"
 #include "program/fusion.h"
@@ -30,8 +31,11 @@ ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTr
     : spec_(std::move(spec)), weights_(std::move(weights)), traits_(traits) {
     const auto record = [&](PassRole role, PassKind kind, std::vector<Probe> probes) {
         probes.insert(probes.end(), edits.begin(), edits.end());
-        programs_.at(static_cast<std::size_t>(role)) =
-            std::make_shared<const Program>(fuse(recordForward(spec_, weights_, kind, probes)));
+        const Program plain = recordForward(spec_, weights_, kind, probes);
+        const auto floating = std::make_shared<const Program>(fuse(plain, DType::F16));
+        programs_.at(static_cast<std::size_t>(role)) = {
+            floating,
+            kind == PassKind::Prefill ? floating : std::make_shared<const Program>(fuse(plain, DType::Q8_0))};
     };
     const Probe logits{.at = {Tap::Logits}};
     record(PassRole::Prefill, PassKind::Prefill, {});
@@ -40,8 +44,8 @@ ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTr
     record(PassRole::Scoring, PassKind::Prefill, {logits});
 }
 
-const std::shared_ptr<const Program>& ModelPlanner::program(PassRole role) const {
-    return programs_.at(static_cast<std::size_t>(role));
+const std::shared_ptr<const Program>& ModelPlanner::program(PassRole role, DType kvType) const {
+    return programs_.at(static_cast<std::size_t>(role)).at(isQuantised(kvType) ? 1 : 0);
 }
 
 PassLimits ModelPlanner::limits(PassRole role, const Workload& workload) const {
@@ -58,10 +62,14 @@ PassLimits ModelPlanner::limits(PassRole role, const Workload& workload) const {
 }
 
 PassLayout ModelPlanner::layout(PassRole role, const Workload& workload) const {
-    return layOut(*program(role), limits(role, workload), workload.pageTokens, traits_);
+    return layOut(*program(role, workload.kvType), limits(role, workload), workload.pageTokens, traits_);
 }
 
 MemoryPlan ModelPlanner::plan(const Workload& workload) const {
+    if (std::ranges::find(cacheTypes, workload.kvType) == cacheTypes.end()) {
+        throw Error(fmt::format("A cache cannot be stored as {}.", nameOf(workload.kvType)),
+                    "Use f32, f16, bf16 or q8_0.");
+    }
     const bool replays = workload.inspectedPositions > 0;
     std::vector<PassLayout> passes;
     for (const PassRole role : {PassRole::Prefill, PassRole::Decode, PassRole::Replay, PassRole::Scoring}) {

@@ -49,7 +49,7 @@ public:
 
     MemoryPlan plan(const Workload& workload) const;
 
-    const std::shared_ptr<const Program>& program(PassRole role) const;
+    const std::shared_ptr<const Program>& program(PassRole role, DType kvType) const;
     PassLimits limits(PassRole role, const Workload& workload) const;
     PassLayout layout(PassRole role, const Workload& workload) const;
 
@@ -57,7 +57,8 @@ private:
     ModelSpec spec_;
     std::vector<Weight> weights_;
     DeviceTraits traits_;
-    std::array<std::shared_ptr<const Program>, passRoleCount> programs_;
+    /// For a floating-point cache, and for a quantised one.
+    std::array<std::array<std::shared_ptr<const Program>, 2>, passRoleCount> programs_;
 };
 
 } // namespace lamella

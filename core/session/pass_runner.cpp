@@ -15,9 +15,6 @@ Workload emptyWorkload(const ModelSpec& spec, const SessionOptions& options) {
         throw Error(fmt::format("The context must be from 1 to {} tokens.", formatCount(maxContext)));
     }
     const DType kvType = options.exact ? DType::F32 : options.kvType;
-    if (kvType == DType::Q8_0) {
-        throw Error("Lamella can plan a q8_0 cache but cannot run one.", "Use f16, bf16 or f32.");
-    }
     return {.context = context, .kvType = kvType, .pageTokens = defaultPageTokens(context)};
 }
 
@@ -96,7 +93,7 @@ Trace PassRunner::replay(const std::vector<Probe>& edits, Range layers, PassRow 
     const std::shared_ptr<float[]> values(new float[count]);
     backend_->copyResults(0, {values.get(), count});
     Trace trace{.position = row.position, .token = row.token, .storage = values};
-    for (const Capture& capture : planner_.program(PassRole::Replay)->captures) {
+    for (const Capture& capture : planner_.program(PassRole::Replay, own.kvType)->captures) {
         const TapInfo& info = infoOf(capture.at.tap);
         const std::uint32_t rows = lengthOf(info.rows, model_.spec, row.position);
         const std::uint32_t columns = lengthOf(info.columns, model_.spec, row.position);
@@ -138,7 +135,7 @@ const PassLayout& PassRunner::execute(PassRole role, const Workload& workload, s
     Prepared& prepared = prepared_.at(static_cast<std::size_t>(role));
     if (!prepared.executable || prepared.layout.limits != planner_.limits(role, workload)) {
         prepared.layout = planner_.layout(role, workload);
-        prepared.executable = backend_->prepare(planner_.program(role), prepared.layout);
+        prepared.executable = backend_->prepare(planner_.program(role, workload.kvType), prepared.layout);
     }
     backend_->run(*prepared.executable, {.rows = rows, .sequences = {&pages, 1}}, stop);
     return prepared.layout;

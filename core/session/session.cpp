@@ -21,7 +21,7 @@ void checkFinite(std::span<const float> logits, DType cacheType) {
     }
     if ((carries >> 31U) != 0) {
         throw Error("The model's numbers overflowed: a logit is not finite.",
-                    cacheType == DType::F16
+                    cacheType == DType::F16 || cacheType == DType::Q8_0
                         ? "Use a bf16 or f32 cache (--kv-type), or check that the weights are sound."
                         : "Check that the weights are sound.");
     }
@@ -142,7 +142,7 @@ Session::CacheRow Session::cacheRow(const Sequence& sequence, std::uint32_t laye
                                     shape.rowOffset(layer, value, kvHead, position % shape.pageTokens),
                                     stored);
         std::vector<float> values(shape.headDim);
-        lamella::decode(shape.type, stored, values);
+        decodeCacheRow(shape.type, stored, values);
         return values;
     };
     return {read(false), read(true)};

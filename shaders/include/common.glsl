@@ -26,7 +26,7 @@ struct Row {
 
 layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Rows { Row at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Addresses { Address at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Words { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Words { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Floats { float at[]; };
 
 uint ceilDiv(uint value, uint divisor) {

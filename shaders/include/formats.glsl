@@ -1,4 +1,4 @@
-// Reading and writing stored numbers. `type` and `columns` are always constants, so the branches fold away.
+// Reading and writing stored numbers. `type` is always a constant, so its branches fold away.
 
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Packed { u64vec2 at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 2) writeonly buffer Halves { uint16_t at[]; };
@@ -9,8 +9,10 @@ struct Chunk {
     vec4 high;
 };
 
+#include "quantised.glsl"
+
 uint rowBytes(uint type, uint columns) {
-    return ceilDiv(columns, CHUNK) * CHUNK * (type == TYPE_F32 ? 4 : 2);
+    return isQuantised(type) ? planesOf(type, columns).end : ceilDiv(columns, CHUNK) * CHUNK * (type == TYPE_F32 ? 4 : 2);
 }
 
 // One 16-byte load on a GPU. A driver that loads each element apart has half as many to do as with a uvec4.
@@ -23,22 +25,30 @@ vec2 unpackPair(uint type, uint word) {
     return type == TYPE_F16 ? unpackHalf2x16(word) : uintBitsToFloat(uvec2(word << 16, word & 0xffff0000u));
 }
 
-// A row's padding may hold anything, and reads as zero.
-Chunk loadChunk(uint type, uint columns, Address row, uint index) {
+Chunk loadPadded(uint type, uint columns, Address row, uint index) {
     Chunk chunk;
-    if (type == TYPE_F32) {
+    if (isQuantised(type)) {
+        chunk = loadQuantised(type, columns, row, index);
+    } else if (type == TYPE_F32) {
         chunk = Chunk(uintBitsToFloat(loadWords(row, 2 * index)), uintBitsToFloat(loadWords(row, 2 * index + 1)));
     } else {
         const uvec4 words = loadWords(row, index);
         chunk = Chunk(vec4(unpackPair(type, words.x), unpackPair(type, words.y)),
                       vec4(unpackPair(type, words.z), unpackPair(type, words.w)));
     }
-    if (columns % CHUNK != 0) {
-        const uvec4 left = uvec4(columns - index * CHUNK);
-        chunk.low = mix(vec4(0), chunk.low, lessThan(uvec4(0, 1, 2, 3), left));
-        chunk.high = mix(vec4(0), chunk.high, lessThan(uvec4(4, 5, 6, 7), left));
-    }
     return chunk;
+}
+
+// A row's padding may hold anything, and must read as zero.
+Chunk withoutPadding(Chunk chunk, uint columns, uint index) {
+    const uvec4 left = uvec4(columns - min(index * CHUNK, columns));
+    return Chunk(mix(vec4(0), chunk.low, lessThan(uvec4(0, 1, 2, 3), left)),
+                 mix(vec4(0), chunk.high, lessThan(uvec4(4, 5, 6, 7), left)));
+}
+
+Chunk loadChunk(uint type, uint columns, Address row, uint index) {
+    const Chunk chunk = loadPadded(type, columns, row, index);
+    return columns % CHUNK == 0 ? chunk : withoutPadding(chunk, columns, index);
 }
 
 float valueAt(Chunk chunk, uint index) {

@@ -1,21 +1,14 @@
-// Q, K and V as one list of pairs (i, i + HEAD_DIM / 2): the queries' heads, then the keys', then the values'.
+// Q, K and V, each as heads of pairs (i, i + HEAD_DIM / 2).
 const uint QUERY = 0;
 const uint KEY = 1;
 const uint VALUE = 2;
 const uint HEAD_PAIRS = HEAD_DIM / 2;
-const uint ALL_PAIRS = (HEADS + 2 * KV_HEADS) * HEAD_PAIRS;
 
 struct Pair {
     uint part;
     uint head;
     uint index;
 };
-
-Pair pairAt(uint number) {
-    const uint head = number / HEAD_PAIRS;
-    const uint part = head < HEADS ? QUERY : head < HEADS + KV_HEADS ? KEY : VALUE;
-    return Pair(part, part == QUERY ? head : head - HEADS - (part - KEY) * KV_HEADS, number % HEAD_PAIRS);
-}
 
 uint columnOf(Pair pair) {
     return pair.head * HEAD_DIM + pair.index;
@@ -38,9 +31,11 @@ vec2 rotate(Address angles, uint row, Pair pair, vec2 values) {
     return vec2(values.x * cosine - values.y * sine, values.y * cosine + values.x * sine);
 }
 
-void storeInCache(Address rows, uint row, Address layer, Pair pair, vec2 values) {
-    const Address stored = cacheRow(Rows(rows).at[row].ownPage, layer, (pair.part - KEY) * KV_HEADS + pair.head,
-                                    Rows(rows).at[row].position);
+Address ownCacheRow(Address rows, uint row, uint layer, Pair pair) {
+    return cacheRow(Rows(rows).at[row].ownPage, layer, (pair.part - KEY) * KV_HEADS + pair.head, Rows(rows).at[row].position);
+}
+
+void storeInCache(Address stored, Pair pair, vec2 values) {
     storeValue(KV_TYPE, stored, pair.index, values.x);
     storeValue(KV_TYPE, stored, pair.index + HEAD_PAIRS, values.y);
 }

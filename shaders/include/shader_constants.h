@@ -2,9 +2,19 @@
 #ifndef LAMELLA_SHADER_CONSTANTS_H
 #define LAMELLA_SHADER_CONSTANTS_H
 
+// A type is one of these three, or a quantised format's description in the fields below.
 #define TYPE_F32 0
 #define TYPE_F16 1
 #define TYPE_BF16 2
+
+// Each field is a first bit and a width.
+#define FIELD_LOW_BITS 2, 4
+#define FIELD_HIGH_BITS 6, 2
+#define FIELD_GROUP_VALUES 8, 6
+#define FIELD_GROUP_BITS 14, 4
+#define FIELD_HAS_OFFSET 18, 1
+#define FIELD_HAS_TABLE 19, 1
+#define FIELD_ZERO_CODE 20, 8
 
 // What a product's kernel does with its sums, and what the elementwise kernel does with its inputs.
 #define FINISH_NONE 0

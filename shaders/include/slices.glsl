@@ -6,13 +6,13 @@ layout(constant_id = 7) const uint WINDOW = 0;
 
 layout(push_constant) uniform Arguments {
     Address rows;
-    Address layer;
     Address queries;
     Address partials;
     Address result;
     Address scores;
     Address pattern;
     Address hiddenRanges;
+    uint layer;
     uint hiddenCount;
     uint firstRow;
     uint bundleRows;

@@ -33,24 +33,29 @@ Outputs Float64Reference::operator()(const op::Embed& embed) const {
 Outputs Float64Reference::operator()(const op::RmsNorm& norm) const {
     const std::span<const float> x = tensor(norm.in);
     const std::vector<float> gain = model.readRow(model.weights[norm.gain].id);
-    const double rms = std::sqrt(dot(x, x) / static_cast<double>(x.size()) + norm.epsilon);
-    return {{norm.out, tabulate(x.size(), [&](std::uint32_t i) { return x[i] / rms * gain[i]; })}};
+    return {{norm.out, tabulate(x.size(), [&](std::uint32_t i) {
+                 const std::span<const float> head = x.subspan(i - i % gain.size(), gain.size());
+                 return x[i] / std::sqrt(dot(head, head) / static_cast<double>(head.size()) + norm.epsilon) *
+                        gain[i % gain.size()];
+             })}};
 }
 
 Outputs Float64Reference::operator()(const op::MatMul& product) const {
     const Weight& matrix = model.weights[product.matrix];
     const std::span<const float> x = tensor(product.in);
+    const std::vector<float> bias =
+        product.bias ? model.weights[*product.bias].decodeRow(0) : std::vector<float>(matrix.rows);
     return {{product.out,
-             tabulate(matrix.rows, [&](std::uint32_t i) { return dot(x, model.readRow(matrix.id, i)); })}};
+             tabulate(matrix.rows, [&](std::uint32_t i) { return dot(x, matrix.decodeRow(i)) + bias[i]; })}};
 }
 
 Outputs Float64Reference::operator()(const op::Rope& rope) const {
     const std::span<const float> x = tensor(rope.in);
     const std::uint32_t half = program.headShape.headDim / 2;
     return {{rope.out, tabulate(x.size(), [&](std::uint32_t i) {
-                 const double angle = static_cast<float>(position) * program.rotaryFrequencies[i % half];
+                 const double angle = static_cast<float>(position) * program.rotary.frequencies[i % half];
                  const double partner = i / half % 2 == 0 ? -x[i + half] : x[i - half];
-                 return x[i] * std::cos(angle) + partner * std::sin(angle);
+                 return (x[i] * std::cos(angle) + partner * std::sin(angle)) * program.rotary.magnitude;
              })}};
 }
 

@@ -15,7 +15,8 @@ class PassesTest : public QObject {
 
     Program program(PassKind kind, TapId captured, Range layers = {}) const {
         return fuse(
-            recordForward(model_->spec, model_->weights, kind, std::vector<Probe>{{.at = captured}}, layers));
+            recordForward(model_->spec, model_->weights, kind, std::vector<Probe>{{.at = captured}}, layers),
+            DType::F32);
     }
 
     /// Runs one sequence's rows, and returns the captured tap of each, one after another.

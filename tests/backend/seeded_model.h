@@ -7,7 +7,9 @@
 namespace lamella::test {
 
 /// Random gains, and weights large enough that attention is peaked. It has no tokenizer.
-std::shared_ptr<Model> seededModel(const ModelSpec& spec, DType type, std::uint32_t seed = 1);
+std::shared_ptr<Model> seededModel(const ModelSpec& spec, DType type);
+/// The matrices take the types in turn.
+std::shared_ptr<Model> seededModel(const ModelSpec& spec, std::span<const DType> types);
 
 Tokens seededTokens(std::size_t count, std::uint32_t vocab, std::uint32_t seed = 2);
 

@@ -13,7 +13,7 @@ namespace {
 
 struct ShaderCase {
     ModelSpec spec;
-    DType weightType = DType::F32;
+    std::vector<DType> weightTypes;
     DType kvType = DType::F32;
     DeviceKind tunedFor = DeviceKind::Software;
     /// The rows of each prefill pass; two decode steps follow.
@@ -32,6 +32,31 @@ ModelSpec oneLayer(std::uint32_t hidden, std::uint32_t ffn, HeadShape heads, std
             .headDim = heads.headDim,
             .vocab = vocab,
             .slidingWindow = window};
+}
+
+ModelSpec withEveryOption(ModelSpec spec) {
+    spec.qkvBias = true;
+    spec.qkNorm = true;
+    spec.ropeScaling = {
+        .kind = RopeScaling::Kind::Yarn, .factor = 4, .originalContext = 64, .magnitude = 1.2};
+    return spec;
+}
+
+bool isNearest(DType type, std::span<const float> stored, std::span<const float> exact) {
+    if (type != DType::Q8_0) {
+        return std::ranges::equal(
+            stored, exact, [&](float kept, float value) { return kept == test::roundedTo(type, value); });
+    }
+    for (std::size_t i = 0; i < exact.size(); ++i) {
+        const auto block = exact.subspan(i - i % 32, std::min<std::size_t>(32, exact.size() - (i - i % 32)));
+        const float step =
+            std::abs(std::ranges::max(block, {}, [](float value) { return std::abs(value); })) / 127;
+        // Half a step, and what rounding the step itself to eleven bits does to 127 of them.
+        if (!(std::abs(stored[i] - exact[i]) <= step * (0.5F + 127.0F / 2048))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 std::vector<Probe> editsOfEveryKind(std::uint32_t hidden) {
@@ -63,14 +88,15 @@ class ShadersTest : public QObject {
         for (TensorId tensor = 0; tensor < plain.tensors.size(); ++tensor) {
             plain.captures.push_back({.tensor = tensor});
         }
-        rig.run(shaderCase.fused ? fuse(plain) : plain, {.rows = rows, .sequences = {&pages, 1}});
+        rig.run(shaderCase.fused ? fuse(plain, shaderCase.kvType) : plain,
+                {.rows = rows, .sequences = {&pages, 1}});
 
         const CacheShape& shape = rig.cache();
         const std::vector<std::byte> cache = rig.read(pages);
         const auto cached = [&](std::uint32_t layer, bool value, std::uint32_t kvHead,
                                 std::uint32_t position) {
             std::vector<float> values(shape.headDim);
-            decode(
+            decodeCacheRow(
                 shape.type,
                 std::span(cache).subspan(position / shape.pageTokens * shape.pageBytes() +
                                          shape.rowOffset(layer, value, kvHead, position % shape.pageTokens)),
@@ -91,11 +117,11 @@ class ShadersTest : public QObject {
                                                      operation.index(), position));
                 }
                 const auto* store = std::get_if<op::Store>(&operation);
-                for (std::uint32_t i = 0; store != nullptr && i < shape.kvHeads * shape.headDim; ++i) {
+                for (std::uint32_t head = 0; store != nullptr && head < shape.kvHeads; ++head) {
                     for (const bool value : {false, true}) {
-                        const float exact = tensor(value ? store->value : store->key)[i];
-                        QVERIFY(cached(store->layer, value, i / shape.headDim, position)[i % shape.headDim] ==
-                                test::roundedTo(shape.type, exact));
+                        const auto exact = tensor(value ? store->value : store->key)
+                                               .subspan(std::size_t{head} * shape.headDim, shape.headDim);
+                        QVERIFY(isNearest(shape.type, cached(store->layer, value, head, position), exact));
                     }
                 }
             }
@@ -114,24 +140,39 @@ private slots:
         using enum DeviceKind;
         QTest::addColumn<ShaderCase>("shaderCase");
         QTest::newRow("grouped") << ShaderCase{
-            oneLayer(96, 160, {6, 2, 16}, 80), BF16, F16, Software, {70, 5}};
+            oneLayer(96, 160, {6, 2, 16}, 80), {BF16}, F16, Software, {70, 5}};
         QTest::newRow("grouped, GPU sizes")
-            << ShaderCase{oneLayer(128, 1040, {8, 2, 64}, 80), F16, F16, Integrated, {140}};
+            << ShaderCase{oneLayer(128, 1040, {8, 2, 64}, 80), {F16}, F16, Integrated, {140}};
         QTest::newRow("odd widths, one KV head, GPU sizes")
-            << ShaderCase{oneLayer(99, 173, {11, 1, 10}, 301), BF16, BF16, Discrete, {260, 3}};
+            << ShaderCase{oneLayer(99, 173, {11, 1, 10}, 301), {BF16}, BF16, Discrete, {260, 3}};
         QTest::newRow("multi-head, unfused")
-            << ShaderCase{oneLayer(37, 50, {3, 3, 20}, 33), F32, F32, Software, {9}, {}, false};
+            << ShaderCase{oneLayer(37, 50, {3, 3, 20}, 33), {F32}, F32, Software, {9}, {}, false};
         QTest::newRow("edits") << ShaderCase{
-            oneLayer(32, 24, {4, 2, 8}, 16), F16, F16, Software, {12, 150}, editsOfEveryKind(32)};
+            oneLayer(32, 24, {4, 2, 8}, 16), {F16}, F16, Software, {12, 150}, editsOfEveryKind(32)};
+        QTest::newRow("bias, QK norm, q8_0 cache") << ShaderCase{
+            withEveryOption(oneLayer(32, 32, {4, 2, 80}, 16)), {Q8_0, BF16}, Q8_0, Software, {20}};
+        QTest::newRow("bias, QK norm, unfused") << ShaderCase{
+            withEveryOption(oneLayer(32, 32, {4, 2, 8}, 16)), {F32}, Q8_0, Software, {5}, {}, false};
+        QTest::newRow("K formats, GPU sizes")
+            << ShaderCase{oneLayer(256, 512, {4, 1, 64}, 16),
+                          {Q6_K, Q4_K, Q3_K, Q5_K, Q2_K, IQ4_XS, Q6_K, Q4_K},
+                          Q8_0,
+                          Discrete,
+                          {6}};
+        QTest::newRow("formats of 32") << ShaderCase{oneLayer(96, 160, {3, 1, 32}, 16),
+                                                     {Q5_1, Q4_0, Q4_1, Q5_0, IQ4_NL, Q5_1, Q8_0, Q5_0},
+                                                     F16,
+                                                     Software,
+                                                     {6}};
         QTest::newRow("past one slice")
-            << ShaderCase{oneLayer(16, 16, {2, 1, 8}, 64), F32, F16, Software, {1000, 210}};
+            << ShaderCase{oneLayer(16, 16, {2, 1, 8}, 64), {F32}, F16, Software, {1000, 210}};
         QTest::newRow("window, wide heads")
-            << ShaderCase{oneLayer(24, 16, {2, 2, 256}, 64, 21), F32, F32, Software, {50, 4}};
+            << ShaderCase{oneLayer(24, 16, {2, 2, 256}, 64, 21), {F32}, F32, Software, {50, 4}};
     }
 
     void matchFloat64() {
         QFETCH(const ShaderCase, shaderCase);
-        const auto model = test::seededModel(shaderCase.spec, shaderCase.weightType);
+        const auto model = test::seededModel(shaderCase.spec, shaderCase.weightTypes);
         std::vector<std::pair<PassKind, std::uint32_t>> passes;
         std::uint32_t context = 2;
         for (const std::uint32_t rows : shaderCase.prefills) {

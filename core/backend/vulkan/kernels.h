@@ -84,31 +84,32 @@ struct ElementwiseArguments {
 struct RotateStoreArguments {
     Address rows;
     Address angles;
-    Address layer;
-    Address query;
-    Address key;
-    Address value;
-    Address rotatedQuery;
-    Address rotatedKey;
+    /// Q, K and V.
+    std::array<Address, 3> sources;
+    std::array<Address, 2> gains;
+    std::array<Address, 2> normed;
+    std::array<Address, 2> rotated;
+    std::uint32_t layer;
 };
 
 /// What both product kernels take.
 struct ProductOperands {
     Address source;
     std::array<Address, 3> matrices;
+    std::array<Address, 3> biases;
     std::array<Address, 3> products;
-    Address residual;
     /// The sum, the gated product or the rotated query; then the rotated key.
     std::array<Address, 2> finished;
+    /// What the finish reads: the residual for a sum, and the row records for a cache write.
+    Address operand;
 };
 
 struct MatVecArguments {
     ProductOperands operands;
-    Address rows;
-    Address angles;
-    Address layer;
     Address gain;
     Address normed;
+    std::uint32_t anglesOffset;
+    std::uint32_t layer;
 };
 
 struct MatMulArguments {
@@ -120,13 +121,13 @@ struct MatMulArguments {
 
 struct AttentionArguments {
     Address rows;
-    Address layer;
     Address queries;
     Address partials;
     Address result;
     Address scores;
     Address pattern;
     Address hiddenRanges;
+    std::uint32_t layer;
     std::uint32_t hiddenCount;
     std::uint32_t firstRow;
     std::uint32_t bundleRows;

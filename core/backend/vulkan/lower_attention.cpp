@@ -66,13 +66,13 @@ void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vect
         const std::uint32_t rows = std::min(rowsAtOnce, pass.rows - first);
         const std::uint32_t bundleRows = decode ? 1 : rows;
         const AttentionArguments arguments{.rows = pass.rowRecords(),
-                                           .layer = pass.layerOffset(attend.layer),
                                            .queries = pass.tensor(attend.query),
                                            .partials = merges ? pass.scratch + layout.partialsOffset : 0,
                                            .result = pass.tensor(attend.out),
                                            .scores = pass.tensor(attend.scores),
                                            .pattern = pass.tensor(attend.pattern),
                                            .hiddenRanges = pass.constant(attend.hidden.begin),
+                                           .layer = attend.layer,
                                            .hiddenCount = (attend.hidden.end - attend.hidden.begin) / 2,
                                            .firstRow = first,
                                            .bundleRows = bundleRows,

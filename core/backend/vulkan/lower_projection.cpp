@@ -13,11 +13,21 @@ namespace {
 /// A projection in the kernels' terms.
 struct Product {
     std::uint32_t finish = FINISH_NONE;
-    std::uint32_t type = 0;
+    std::array<std::uint32_t, 3> types{};
     std::uint32_t columns = 0;
     std::array<std::uint32_t, 3> outputs{};
     ProductOperands operands{};
-    Address layer = 0;
+    std::uint32_t layer = 0;
+
+    /// How many workgroups the outputs make, when each takes `weightRows` rows of one matrix or of a gated
+    /// pair.
+    std::uint32_t groupsOf(std::uint32_t weightRows) const {
+        if (finish == FINISH_SWIGLU) {
+            return ceilDiv(outputs[0], weightRows / 2);
+        }
+        return ceilDiv(outputs[0], weightRows) + ceilDiv(outputs[1], weightRows) +
+               ceilDiv(outputs[2], weightRows);
+    }
 
     std::uint64_t weightCount() const {
         return (std::uint64_t{outputs[0]} + outputs[1] + outputs[2]) * columns;
@@ -26,25 +36,29 @@ struct Product {
 
 Product productOf(const PassContext& pass, const op::Projection& projection) {
     const op::MatMul& first = projection.products.front();
-    Product product{.type = static_cast<std::uint32_t>(first.type), .columns = pass.columns(first.in)};
+    Product product{.columns = pass.columns(first.in)};
+    product.types.fill(shaderType(pass.placements[first.matrix].type));
     ProductOperands& operands = product.operands;
     operands.source = pass.tensor(projection.norm ? projection.norm->in : first.in);
     for (std::size_t index = 0; index < projection.products.size(); ++index) {
         const op::MatMul& each = projection.products[index];
         product.outputs.at(index) = pass.columns(each.out);
         operands.matrices.at(index) = pass.weight(each.matrix);
+        product.types.at(index) = shaderType(pass.placements[each.matrix].type);
+        operands.biases.at(index) = each.bias ? pass.weight(*each.bias) : 0;
         operands.products.at(index) = pass.tensor(each.out);
     }
     if (const auto* add = std::get_if<op::Add>(&projection.finish)) {
         product.finish = FINISH_ADD;
-        operands.residual = pass.tensor(add->left);
+        operands.operand = pass.tensor(add->left);
         operands.finished = {pass.tensor(add->out)};
     } else if (const auto* gated = std::get_if<op::SwiGlu>(&projection.finish)) {
         product.finish = FINISH_SWIGLU;
         operands.finished = {pass.tensor(gated->out)};
     } else if (const auto* rotated = std::get_if<op::RotateAndStore>(&projection.finish)) {
         product.finish = FINISH_ROTATE_AND_STORE;
-        product.layer = pass.layerOffset(rotated->store.layer);
+        product.layer = rotated->store.layer;
+        operands.operand = pass.rowRecords();
         operands.finished = {pass.tensor(rotated->query.out), pass.tensor(rotated->key.out)};
     }
     return product;
@@ -56,31 +70,24 @@ Dispatch matVec(const PassContext& pass, const op::Projection& projection) {
     const std::uint32_t threads =
         std::clamp(std::bit_ceil(ceilDiv(product.columns, CHUNK * tuning.matVecThreadChunks)),
                    tuning.matVecFewestThreads, tuning.matVecMostThreads);
-    const std::uint32_t pairs = ceilDiv(product.outputs[0] + product.outputs[1] + product.outputs[2], 2);
-    const std::uint32_t groups = ceilDiv(pairs, tuning.matVecPairs);
+    const std::uint32_t groups = product.groupsOf(2 * tuning.matVecPairs);
     const std::uint32_t groupsDown = ceilDiv(groups, mostGroupsOnAnAxis);
     const std::optional<op::RmsNorm>& norm = projection.norm;
     return {pass.cacheKernel(Shader::MatVec, threads,
-                             {product.type, product.columns, product.outputs[0], tuning.matVecPairs,
+                             {product.types[0], product.types[1], product.types[2], product.outputs[0],
+                              product.outputs[1], product.outputs[2], product.columns, tuning.matVecPairs,
                               product.finish, norm.has_value(),
                               norm ? std::bit_cast<std::uint32_t>(norm->epsilon) : 0}),
-            MatVecArguments{product.operands, pass.rowRecords(), pass.angles(), product.layer,
-                            norm ? pass.weight(norm->gain) : 0, norm ? pass.tensor(norm->out) : 0},
+            MatVecArguments{product.operands, norm ? pass.weight(norm->gain) : 0,
+                            norm ? pass.tensor(norm->out) : 0,
+                            static_cast<std::uint32_t>(pass.layout.rotaryOffset), product.layer},
             {ceilDiv(groups, groupsDown), groupsDown, pass.rows},
             product.weightCount() * pass.rows * tuning.memoryBoundCost};
 }
 
 Groups matMulGroups(const Product& product, const MatMulTile& tile, std::uint32_t rows) {
-    std::uint32_t across = 0;
-    if (product.finish == FINISH_SWIGLU) {
-        across = ceilDiv(product.outputs[0], tile.weightRows() / 2);
-    } else {
-        for (const std::uint32_t outputs : product.outputs) {
-            across += ceilDiv(outputs, tile.weightRows());
-        }
-    }
     // Rows vary fastest, so that workgroups which share weights run together.
-    return {ceilDiv(rows, tile.rows()), across, 1};
+    return {ceilDiv(rows, tile.rows()), product.groupsOf(tile.weightRows()), 1};
 }
 
 Dispatch matMul(const PassContext& pass, const op::Projection& projection) {
@@ -91,9 +98,10 @@ Dispatch matMul(const PassContext& pass, const op::Projection& projection) {
         return pass.rows > candidate.rows() / 2 && groups[0] * groups[1] >= pass.tuning.matMulFewestGroups;
     });
     return {Kernel{Shader::MatMul,
-                   {tile.threadsDown * tile.threadsAcross, product.type, product.finish,
-                    product.columns % CHUNK == 0, tile.threadsAcross, tile.threadRows, tile.threadOutputs,
-                    tile.stagedChunks}},
+                   {tile.threadsDown * tile.threadsAcross, product.types[0], product.types[1],
+                    product.types[2], product.finish, product.columns % (CHUNK * tile.stagedChunks) == 0,
+                    tile.threadsAcross, tile.threadRows, tile.threadOutputs, tile.stagedChunks,
+                    product.operands.biases != std::array<Address, 3>{}}},
             MatMulArguments{product.operands, product.outputs, product.columns, pass.rows},
             matMulGroups(product, tile, pass.rows), product.weightCount() * roundUp(pass.rows, tile.rows())};
 }
@@ -102,15 +110,8 @@ Dispatch matMul(const PassContext& pass, const op::Projection& projection) {
 
 void lowerProjection(const PassContext& pass, const op::Projection& projection,
                      std::vector<Dispatch>& dispatches) {
-    if (pass.program.kind == PassKind::Prefill) {
-        dispatches.push_back(matMul(pass, projection));
-    } else if (!std::holds_alternative<std::monostate>(projection.finish)) {
-        dispatches.push_back(matVec(pass, projection));
-    } else {
-        for (const op::MatMul& product : projection.products) {
-            dispatches.push_back(matVec(pass, {.norm = projection.norm, .products = {product}}));
-        }
-    }
+    dispatches.push_back(pass.program.kind == PassKind::Prefill ? matMul(pass, projection)
+                                                                : matVec(pass, projection));
 }
 
 } // namespace lamella::vulkan

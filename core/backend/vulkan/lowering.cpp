@@ -4,6 +4,7 @@
 
 #include <shader_constants.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace lamella::vulkan {
@@ -36,9 +37,13 @@ struct Lowerer {
                                 threadsForEachRow(pass.columns(out)));
     }
 
-    void rotateStore(const RotateStoreArguments& arguments) {
-        dispatches.emplace_back(pass.cacheKernel(Shader::RotateStore, pass.tuning.threads, {}), arguments,
-                                threadsForEachRow(pass.rotaryPairs()));
+    void rotateStore(const RotateStoreArguments& arguments, std::optional<float> normEpsilon = {}) {
+        const HeadShape& shape = pass.program.headShape;
+        dispatches.emplace_back(pass.cacheKernel(Shader::RotateStore,
+                                                 std::bit_ceil(std::max(shape.headDim / 2, 8U)),
+                                                 {normEpsilon.has_value(),
+                                                  std::bit_cast<std::uint32_t>(normEpsilon.value_or(0))}),
+                                arguments, Groups{shape.heads + 2 * shape.kvHeads, pass.rows, 1});
     }
 
     void operator()(const op::Supply& supply) {
@@ -48,7 +53,7 @@ struct Lowerer {
 
     void operator()(const op::Embed& embed) {
         const std::uint32_t columns = pass.columns(embed.out);
-        const auto type = static_cast<std::uint32_t>(pass.placements[embed.table].type);
+        const std::uint32_t type = shaderType(pass.placements[embed.table].type);
         dispatches.emplace_back(
             Kernel{Shader::Embed, {pass.tuning.threads, type, columns}},
             EmbedArguments{pass.rowRecords(), pass.weight(embed.table), pass.tensor(embed.out)},
@@ -58,31 +63,45 @@ struct Lowerer {
     void operator()(const op::RmsNorm& norm) {
         dispatches.emplace_back(
             Kernel{Shader::RmsNorm,
-                   {pass.tuning.threads, pass.columns(norm.in), std::bit_cast<std::uint32_t>(norm.epsilon)}},
+                   {pass.tuning.threads, pass.columns(norm.in), norm.width,
+                    std::bit_cast<std::uint32_t>(norm.epsilon)}},
             RmsNormArguments{pass.tensor(norm.in), pass.weight(norm.gain), pass.tensor(norm.out)},
-            Groups{pass.rows, 1, 1});
+            Groups{pass.columns(norm.in) / norm.width, pass.rows, 1});
     }
 
     void operator()(const op::Rope& rope) {
         RotateStoreArguments arguments{.angles = pass.angles()};
         const HeadShape& shape = pass.program.headShape;
-        const bool queries = pass.columns(rope.in) == shape.heads * shape.headDim;
-        (queries ? arguments.query : arguments.key) = pass.tensor(rope.in);
-        (queries ? arguments.rotatedQuery : arguments.rotatedKey) = pass.tensor(rope.out);
+        const std::size_t part = pass.columns(rope.in) == shape.heads * shape.headDim ? 0 : 1;
+        arguments.sources.at(part) = pass.tensor(rope.in);
+        arguments.rotated.at(part) = pass.tensor(rope.out);
         rotateStore(arguments);
     }
 
     void operator()(const op::Store& store) {
         rotateStore({.rows = pass.rowRecords(),
-                     .layer = pass.layerOffset(store.layer),
-                     .key = pass.tensor(store.key),
-                     .value = pass.tensor(store.value)});
+                     .sources = {0, pass.tensor(store.key), pass.tensor(store.value)},
+                     .layer = store.layer});
     }
 
     void operator()(const op::RotateAndStore& fused) {
-        rotateStore({pass.rowRecords(), pass.angles(), pass.layerOffset(fused.store.layer),
-                     pass.tensor(fused.query.in), pass.tensor(fused.key.in), pass.tensor(fused.store.value),
-                     pass.tensor(fused.query.out), pass.tensor(fused.key.out)});
+        RotateStoreArguments arguments{.rows = pass.rowRecords(),
+                                       .angles = pass.angles(),
+                                       .sources = {pass.tensor(fused.query.in), pass.tensor(fused.key.in),
+                                                   pass.tensor(fused.store.value)},
+                                       .rotated = {pass.tensor(fused.query.out), pass.tensor(fused.key.out)},
+                                       .layer = fused.store.layer};
+        if (!fused.norms) {
+            rotateStore(arguments);
+            return;
+        }
+        for (const std::size_t part : {0, 1}) {
+            const op::RmsNorm& norm = fused.norms->at(part);
+            arguments.sources.at(part) = pass.tensor(norm.in);
+            arguments.gains.at(part) = pass.weight(norm.gain);
+            arguments.normed.at(part) = pass.tensor(norm.out);
+        }
+        rotateStore(arguments, fused.norms->front().epsilon);
     }
 
     void operator()(const op::MatMul& product) { lowerProjection(pass, {.products = {product}}, dispatches); }
@@ -115,16 +134,27 @@ Address PassContext::weight(WeightIndex index) const {
     return weightBlocks[placements[index].block] + placements[index].offset;
 }
 
-std::uint32_t PassContext::rotaryPairs() const {
-    return (program.headShape.heads + 2 * program.headShape.kvHeads) * (program.headShape.headDim / 2);
+std::uint32_t shaderType(DType type) {
+    if (!isQuantised(type)) {
+        return static_cast<std::uint32_t>(type);
+    }
+    const Format& format = formatOf(type);
+    const auto field = [](std::uint32_t first, std::uint32_t /*width*/, std::uint32_t value) {
+        return value << first;
+    };
+    return field(FIELD_LOW_BITS, lowBitsOf(format)) |
+           field(FIELD_HIGH_BITS, format.codeBits - lowBitsOf(format)) |
+           field(FIELD_GROUP_VALUES, format.groupValues) | field(FIELD_GROUP_BITS, format.groupBits) |
+           field(FIELD_HAS_OFFSET, format.hasOffset) | field(FIELD_HAS_TABLE, !format.zeroCode) |
+           field(FIELD_ZERO_CODE, format.zeroCode.value_or(0));
 }
 
 Kernel PassContext::cacheKernel(Shader shader, std::uint32_t threads,
                                 std::initializer_list<std::uint32_t> rest) const {
     const HeadShape& shape = program.headShape;
-    Kernel kernel{shader,
-                  {threads, shape.heads, shape.kvHeads, shape.headDim, static_cast<std::uint32_t>(cache.type),
-                   cache.pageTokens}};
+    Kernel kernel{
+        shader,
+        {threads, shape.heads, shape.kvHeads, shape.headDim, shaderType(cache.type), cache.pageTokens}};
     kernel.constants.insert(kernel.constants.end(), rest);
     return kernel;
 }

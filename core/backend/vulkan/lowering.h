@@ -30,13 +30,14 @@ struct PassContext {
     Address constant(std::uint32_t index) const {
         return scratch + layout.constantsOffset + sizeof(std::uint32_t) * index;
     }
-    Address layerOffset(std::uint32_t layer) const { return cache.rowOffset(layer, false, 0, 0); }
     std::uint32_t columns(TensorId id) const { return program.tensors[id].columns; }
-    std::uint32_t rotaryPairs() const;
 
     /// For a shader that includes cache.glsl, whose constants come before `rest`.
     Kernel cacheKernel(Shader shader, std::uint32_t threads, std::initializer_list<std::uint32_t> rest) const;
 };
+
+/// The constant by which the shaders know a type.
+std::uint32_t shaderType(DType type);
 
 /// The dispatches of a pass, each of which depends on the one before.
 std::vector<Dispatch> lower(const PassContext& pass);

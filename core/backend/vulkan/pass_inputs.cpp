@@ -44,9 +44,10 @@ void writeInputs(const Program& program, const PassLayout& layout, const PassInp
         putOne(into, index * sizeof(RowRecord),
                RowRecord{row.token, row.position, bufferOf(*row.ownPage).address(),
                          scratch + tableOffset(row.sequence)});
-        for (const float frequency : program.rotaryFrequencies) {
+        for (const float frequency : program.rotary.frequencies) {
             const float angle = static_cast<float>(row.position) * frequency;
-            const std::array turn{std::cos(angle), std::sin(angle)};
+            const std::array turn{std::cos(angle) * program.rotary.magnitude,
+                                  std::sin(angle) * program.rotary.magnitude};
             putOne(into, angleOffset, turn);
             angleOffset += sizeof turn;
         }

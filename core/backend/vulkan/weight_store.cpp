@@ -1,5 +1,6 @@
 #include "backend/vulkan/weight_store.h"
 
+#include "base/parallel.h"
 #include "base/platform.h"
 
 #include <algorithm>
@@ -7,20 +8,20 @@
 namespace lamella::vulkan {
 namespace {
 
-/// Rows of a weight, in the device's type and stride.
-void stageRows(const Weight& weight, const WeightPlacement& placement, std::span<const std::byte> stored,
-               std::span<std::byte> into) {
-    const std::uint64_t rowBytes = weight.rowBytes();
-    if (placement.type != weight.type) {
-        decode(weight.type, stored, {reinterpret_cast<float*>(into.data()), weight.columns});
-    } else if (placement.stride == rowBytes) {
-        std::ranges::copy(stored, into.begin());
-    } else {
-        for (std::uint64_t row = 0; row < stored.size() / rowBytes; ++row) {
-            std::ranges::copy(stored.subspan(row * rowBytes, rowBytes),
-                              into.subspan(row * placement.stride).begin());
-        }
+/// Rows of a weight, as the device holds them.
+void stageRows(const Weight& weight, std::uint64_t stride, Range rows, std::span<std::byte> into) {
+    if (weight.isVector) {
+        const std::vector<float> values = weight.decodeRow(0);
+        std::ranges::copy(std::as_bytes(std::span(values)), into.begin());
+        return;
     }
+    constexpr std::uint64_t bytesWorthAThread = 1U << 19U;
+    const std::uint32_t count = rows.end - rows.begin;
+    inParallel(count, ceilDiv(bytesWorthAThread, stride), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            packRow(weight.type, weight.storedRow(rows.begin + index), into.subspan(index * stride, stride));
+        }
+    });
 }
 
 } // namespace
@@ -50,7 +51,7 @@ void WeightStore::upload(std::span<const Weight> weights, CommandQueue& queue, c
     for (std::size_t index = 0; index < weights.size(); ++index) {
         const Weight& weight = weights[index];
         const WeightPlacement& placement = placements[index];
-        for (std::uint64_t row = 0; row < weight.rows;) {
+        for (std::uint32_t row = 0; row < weight.rows;) {
             const std::uint64_t offset = placement.offset + row * placement.stride;
             if (placement.block != block || offset + placement.stride > window.dstOffset + transfer.size()) {
                 send();
@@ -58,10 +59,11 @@ void WeightStore::upload(std::span<const Weight> weights, CommandQueue& queue, c
                 window = vk::BufferCopy{.dstOffset = offset};
             }
             const std::span<std::byte> room = transfer.mapped().subspan(offset - window.dstOffset);
-            const std::uint64_t rows = std::min(weight.rows - row, room.size() / placement.stride);
+            const auto rows = static_cast<std::uint32_t>(
+                std::min<std::uint64_t>(weight.rows - row, room.size() / placement.stride));
             const std::span<const std::byte> stored =
                 weight.stored.subspan(row * weight.rowBytes(), rows * weight.rowBytes());
-            stageRows(weight, placement, stored, room);
+            stageRows(weight, placement.stride, {row, row + rows}, room);
             if (weight.mapped) {
                 releaseMappedPages(stored);
             }
