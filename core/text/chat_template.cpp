@@ -13,7 +13,9 @@ namespace {
 Error templateError(const std::filesystem::path& file, const jinja::Fault& fault) {
     const std::string place = fault.line > 0 ? fmt::format(" at its line {}", fault.line) : "";
     return {file, fmt::format("the chat template fails{}: {}.", place, fault.what()),
-            "Put a corrected chat_template.jinja in the model's folder, or give the model raw text."};
+            file.extension() == ".jinja" || file.extension() == ".json"
+                ? "Put a corrected chat_template.jinja in the model's folder, or give the model raw text."
+                : "Get a newer conversion of the model, or give it raw text."};
 }
 
 void requireWellFormed(std::span<const Message> messages) {
@@ -53,6 +55,15 @@ struct ChatTemplate::Parsed {
     jinja::Node root;
     /// Kept for `render`, so that the model still opens for raw text.
     std::optional<Error> failure;
+
+    void parse(TemplateSource read) {
+        source = std::move(read);
+        try {
+            root = jinja::parse(source.text);
+        } catch (const jinja::Fault& fault) {
+            failure = templateError(source.file, fault);
+        }
+    }
 
     jinja::Rendering render(std::span<const Message> messages, bool generationPrompt) const {
         using jinja::Value;
@@ -115,10 +126,7 @@ std::optional<ChatTemplate> ChatTemplate::load(const std::filesystem::path& fold
         if (!source) {
             return std::nullopt;
         }
-        parsed->source = std::move(*source);
-        parsed->root = jinja::parse(parsed->source.text);
-    } catch (const jinja::Fault& fault) {
-        parsed->failure = templateError(parsed->source.file, fault);
+        parsed->parse(std::move(*source));
     } catch (const Error& error) {
         parsed->failure = error;
     }
@@ -127,8 +135,20 @@ std::optional<ChatTemplate> ChatTemplate::load(const std::filesystem::path& fold
     return result;
 }
 
+ChatTemplate ChatTemplate::fromSource(std::string_view source, std::string_view bosText,
+                                      std::string_view eosText,
+                                      const std::filesystem::path& fileForMessages) {
+    const auto parsed = std::make_shared<Parsed>();
+    parsed->parse({fileForMessages,
+                   std::string(source),
+                   {{"bos_token", std::string(bosText)}, {"eos_token", std::string(eosText)}}});
+    ChatTemplate result;
+    result.parsed_ = parsed;
+    return result;
+}
+
 ChatPrompt ChatTemplate::render(std::span<const Message> messages, const Tokenizer& tokenizer,
-                                bool generationPrompt) const try {
+                                bool generationPrompt, ContentMarkup markup) const try {
     if (parsed_->failure) {
         throw Error(*parsed_->failure);
     }
@@ -138,10 +158,13 @@ ChatPrompt ChatTemplate::render(std::span<const Message> messages, const Tokeniz
         requireNothingDropped(rendering.text, messages);
     }
     std::vector<ByteRange> literal;
+    std::vector<ByteRange> replies;
     for (const jinja::Span& span : rendering.text.spans()) {
-        literal.push_back({span.begin, span.end});
+        if (markup == ContentMarkup::Text) {
+            (messages[span.origin].role == "assistant" ? replies : literal).push_back({span.begin, span.end});
+        }
     }
-    Encoding encoding = tokenizer.encodeWithOffsets(rendering.text.view(), literal);
+    Encoding encoding = tokenizer.encodeWithOffsets(rendering.text.view(), literal, replies);
     std::vector<Turn> turns =
         toTokenTurns(parsed_->findTurns(rendering, messages, tokenizer, generationPrompt), encoding);
     return {std::string(rendering.text.view()), std::move(encoding.ids), std::move(turns)};

@@ -37,6 +37,14 @@ struct ChatPrompt {
     std::vector<Turn> turns;
 };
 
+/// What becomes of a special token, or other markup, inside a message's content.
+enum class ContentMarkup : std::uint8_t {
+    /// It stays text, except for what an assistant writes that is not flagged special, such as `</think>`.
+    Text,
+    /// It is parsed, as transformers does.
+    Parsed
+};
+
 /// The model's own Jinja chat template. Immutable, so threads may share one.
 class ChatTemplate {
 public:
@@ -46,9 +54,8 @@ public:
     static ChatTemplate fromSource(std::string_view source, std::string_view bosText,
                                    std::string_view eosText, const std::filesystem::path& fileForMessages);
 
-    /// A special token inside a message's content stays text.
     ChatPrompt render(std::span<const Message> messages, const Tokenizer& tokenizer,
-                      bool generationPrompt = true) const;
+                      bool generationPrompt = true, ContentMarkup markup = ContentMarkup::Text) const;
 
 private:
     struct Parsed;

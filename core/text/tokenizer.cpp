@@ -2,8 +2,13 @@
 
 #include "base/error.h"
 #include "text/bpe/pipeline.h"
+#include "text/formats/gguf_vocabulary.h"
+#include "text/formats/side_files.h"
+#include "text/formats/tokenizer_model.h"
 #include "text/text_stream.h"
 #include "text/unicode.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -13,18 +18,16 @@ namespace {
 /// One text's way through the pipeline.
 class Encoder {
 public:
-    Encoder(const TokenizerPipeline& pipeline, std::string_view text, std::span<const ByteRange> literal)
-        : pipeline_(pipeline), text_(text), literal_(literal.empty() ? 0 : text.size()) {
-        for (const ByteRange range : literal) {
-            for (std::size_t at = range.begin; at < std::min(range.end, text.size()); ++at) {
-                literal_[at] = true;
-            }
-        }
+    Encoder(const TokenizerPipeline& pipeline, std::string_view text, std::span<const ByteRange> literal,
+            std::span<const ByteRange> replies)
+        : pipeline_(pipeline), text_(text), authors_(literal.empty() && replies.empty() ? 0 : text.size()) {
+        mark(replies, Author::Model);
+        mark(literal, Author::User);
     }
 
     Encoding run() && {
         pipeline_.rawTokens.split(
-            text_, [&](ByteRange range) { return touchesLiteral(range); },
+            text_, [&](ByteRange range, const AddedToken& token) { return staysText(range, token); },
             [&](ByteRange range, const AddedToken* token) {
                 token != nullptr ? addToken(*token, range.end) : addStretch(range);
             });
@@ -32,9 +35,19 @@ public:
     }
 
 private:
-    bool touchesLiteral(ByteRange range) const {
-        for (std::size_t at = range.begin; at < std::min(range.end, literal_.size()); ++at) {
-            if (literal_[at]) {
+    enum class Author : std::uint8_t { Template, Model, User };
+
+    void mark(std::span<const ByteRange> ranges, Author author) {
+        for (const ByteRange range : ranges) {
+            for (std::size_t at = range.begin; at < std::min(range.end, text_.size()); ++at) {
+                authors_[at] = author;
+            }
+        }
+    }
+
+    bool staysText(ByteRange range, const AddedToken& token) const {
+        for (std::size_t at = range.begin; at < std::min(range.end, authors_.size()); ++at) {
+            if (authors_[at] == Author::User || (authors_[at] == Author::Model && token.special)) {
                 return true;
             }
         }
@@ -56,43 +69,29 @@ private:
         const std::size_t first = encoding_.ends.size();
         pipeline_.normalizedTokens.split(
             text,
-            [&](ByteRange range) {
-                return touchesLiteral({original(range.begin), original(range.end)});
+            [&](ByteRange range, const AddedToken& token) {
+                return staysText({original(range.begin), original(range.end)}, token);
             },
             [&](ByteRange range, const AddedToken* token) {
                 token != nullptr ? addToken(*token, range.end)
-                                 : addWords(text.substr(range.begin, range.end - range.begin), range.begin);
+                                 : addWords(text.substr(range.begin, range.end - range.begin), range.begin,
+                                            original(range.begin) == 0);
             });
         for (std::size_t& end : std::span(encoding_.ends).subspan(first)) {
             end = original(end);
         }
     }
 
-    void addWords(std::string_view text, std::size_t offset) {
-        pipeline_.preTokenizer.forEachWord(text, [&](std::string_view word, std::size_t end) {
-            requireSpellable(word);
+    void addWords(std::string_view text, std::size_t offset, bool first) {
+        pipeline_.preTokenizer.forEachWord(text, first, [&](std::string_view word, std::size_t end) {
             pipeline_.model.encode(word, offset + end - word.size(), scratch_, encoding_);
         });
     }
 
-    /// `tokenizers` leaves such a byte out, so that the model reads a different text than the user gave.
-    void requireSpellable(std::string_view word) const {
-        for (std::size_t at = 0; at < word.size(); ++at) {
-            if (!pipeline_.model.hasToken(word[at])) {
-                while (isContinuationByte(word[at])) {
-                    --at;
-                }
-                throw Error(fmt::format("This model's vocabulary cannot spell the character U+{:04X}.",
-                                        static_cast<std::uint32_t>(firstCharacter(word.substr(at)).code)),
-                            "Remove it from the text.");
-            }
-        }
-    }
-
     const TokenizerPipeline& pipeline_;
     std::string_view text_;
-    std::vector<bool> literal_;
-    ByteLevelBpe::Scratch scratch_;
+    std::vector<Author> authors_;
+    BpeModel::Scratch scratch_;
     Encoding encoding_;
 };
 
@@ -101,14 +100,25 @@ private:
 struct Tokenizer::Tables : TokenizerPipeline {};
 
 Tokenizer Tokenizer::load(const std::filesystem::path& folder) {
-    const std::filesystem::path file = folder / "tokenizer.json";
-    std::error_code ignored;
-    if (!exists(file, ignored) && exists(folder / "tokenizer.model", ignored)) {
-        throw Error(folder, "has only a SentencePiece tokenizer.model, which Lamella does not support.",
-                    "Choose a model with a tokenizer.json.");
-    }
+    const std::filesystem::path json = folder / "tokenizer.json";
+    const std::filesystem::path model = folder / "tokenizer.model";
+    const bool bare = !isListed(json) && isListed(model);
     Tokenizer tokenizer;
-    tokenizer.tables_ = std::make_shared<Tables>(Tables{readTokenizerPipeline(file)});
+    tokenizer.tables_ = std::make_shared<Tables>(
+        Tables{buildTokenizerPipeline(bare ? model : json, [&](SpelledVocabulary& spelled) {
+            return bare ? readTokenizerModel(model, spelled) : readTokenizerFile(json, spelled);
+        })});
+    return tokenizer;
+}
+
+Tokenizer Tokenizer::fromVocabulary(const Vocabulary& vocabulary,
+                                    const std::filesystem::path& fileForMessages,
+                                    const std::string& preTokenizerOverride) {
+    Tokenizer tokenizer;
+    tokenizer.tables_ = std::make_shared<Tables>(
+        Tables{buildTokenizerPipeline(fileForMessages, [&](SpelledVocabulary& spelled) {
+            return describeGgufVocabulary(vocabulary, preTokenizerOverride, spelled);
+        })});
     return tokenizer;
 }
 
@@ -116,7 +126,8 @@ Tokens Tokenizer::encode(std::string_view text, std::span<const ByteRange> liter
     return encodeWithOffsets(text, literal).ids;
 }
 
-Encoding Tokenizer::encodeWithOffsets(std::string_view text, std::span<const ByteRange> literal) const {
+Encoding Tokenizer::encodeWithOffsets(std::string_view text, std::span<const ByteRange> literal,
+                                      std::span<const ByteRange> replies) const {
     constexpr std::size_t mostMebibytes = 64;
     if (text.size() > mostMebibytes << 20U) {
         throw Error(
@@ -124,7 +135,7 @@ Encoding Tokenizer::encodeWithOffsets(std::string_view text, std::span<const Byt
             "Use a part of it.");
     }
     requireUtf8(text, "The text");
-    return Encoder(*tables_, text, literal).run();
+    return Encoder(*tables_, text, literal, replies).run();
 }
 
 std::optional<TokenId> Tokenizer::leadingToken() const {
@@ -133,7 +144,12 @@ std::optional<TokenId> Tokenizer::leadingToken() const {
 
 std::string_view Tokenizer::piece(TokenId id) const {
     const auto added = tables_->added.find(id);
-    return added != tables_->added.end() ? added->second.content : tables_->model.piece(id);
+    return added != tables_->added.end() ? added->second.content : tables_->model.pieces()[id];
+}
+
+std::string_view Tokenizer::firstPiece(TokenId id) const {
+    const std::string_view bytes = piece(id);
+    return bytes.substr(tables_->stripsLeadingSpace && bytes.starts_with(' ') ? 1 : 0);
 }
 
 std::string Tokenizer::displayPiece(TokenId id) const {
@@ -152,8 +168,8 @@ std::string Tokenizer::displayPiece(TokenId id) const {
 
 std::string Tokenizer::decode(std::span<const TokenId> ids) const {
     std::string bytes;
-    for (const TokenId id : ids) {
-        bytes += piece(id);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        bytes += i == 0 ? firstPiece(ids[i]) : piece(ids[i]);
     }
     TextStream stream;
     std::string text = stream.push(bytes);
@@ -163,7 +179,12 @@ std::string Tokenizer::decode(std::span<const TokenId> ids) const {
 std::optional<TokenId> Tokenizer::find(std::string_view piece) const {
     const auto added = std::ranges::find_if(tables_->added,
                                             [&](const auto& entry) { return entry.second.content == piece; });
-    return added != tables_->added.end() ? added->first : tables_->model.find(piece);
+    if (added != tables_->added.end()) {
+        return added->first;
+    }
+    const PieceTable& pieces = tables_->model.pieces();
+    const TokenId id = piece.size() == 1 ? pieces.findByte(piece[0]) : pieces.find(piece);
+    return id == noToken ? std::nullopt : std::optional(id);
 }
 
 bool Tokenizer::isSpecial(TokenId id) const {
@@ -172,7 +193,8 @@ bool Tokenizer::isSpecial(TokenId id) const {
 }
 
 std::uint32_t Tokenizer::size() const {
-    return std::max(tables_->model.size(), tables_->added.empty() ? 0 : tables_->added.rbegin()->first + 1);
+    return std::max(tables_->model.pieces().size(),
+                    tables_->added.empty() ? 0 : tables_->added.rbegin()->first + 1);
 }
 
 } // namespace lamella

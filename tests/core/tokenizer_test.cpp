@@ -208,7 +208,6 @@ private slots:
         for (const char* part : {"normalizer", "pre_tokenizer", "post_processor", "decoder", "model"}) {
             LAMELLA_VERIFY_ERROR(folder_.tokenizer(with(plain, part, R"({"type": "Novel"})")), "Novel");
         }
-        LAMELLA_VERIFY_ERROR(folder_.tokenizer(withModel(plain, "byte_fallback", true)), "SentencePiece");
         LAMELLA_VERIFY_ERROR(folder_.tokenizer(withModel(plain, "dropout", 0.1)), "dropout");
     }
 

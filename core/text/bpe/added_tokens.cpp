@@ -7,8 +7,9 @@
 namespace lamella {
 
 bool AddedToken::isMarkup() const {
-    return special || (content.starts_with('<') && content.ends_with('>')) ||
-           (content.starts_with('[') && content.ends_with(']'));
+    const std::string_view name = std::string_view(content).substr(leadingBytes(content, isSpace));
+    return special || (name.starts_with('<') && name.ends_with('>')) ||
+           (name.starts_with('[') && name.ends_with(']'));
 }
 
 AddedTokenMatcher::AddedTokenMatcher(std::vector<AddedToken> tokens) : tokens_(std::move(tokens)) {
@@ -20,7 +21,7 @@ AddedTokenMatcher::AddedTokenMatcher(std::vector<AddedToken> tokens) : tokens_(s
 }
 
 const AddedToken* AddedTokenMatcher::longestAt(std::string_view text, std::size_t begin,
-                                               const std::function<bool(ByteRange)>& isLiteral) const {
+                                               const LiteralTest& isLiteral) const {
     const AddedToken* longest = nullptr;
     std::span<const AddedToken> candidates = tokens_;
     for (std::size_t depth = 0; !candidates.empty() && begin + depth < text.size(); ++depth) {
@@ -30,15 +31,19 @@ const AddedToken* AddedTokenMatcher::longestAt(std::string_view text, std::size_
         const int byte = static_cast<unsigned char>(text[begin + depth]);
         const auto first = std::ranges::lower_bound(candidates, byte, {}, byteAtDepth);
         candidates = {first, std::ranges::upper_bound(candidates, byte, {}, byteAtDepth)};
-        if (!candidates.empty() && first->content.size() == depth + 1 &&
-            !(first->isMarkup() && isLiteral({begin, begin + depth + 1}))) {
+        if (candidates.empty() || first->content.size() != depth + 1) {
+            continue;
+        }
+        // SentencePiece's normalizer puts a space before a token, which may be the last of a message.
+        const std::size_t space = depth > 0 && text[begin] == ' ' ? 1 : 0;
+        if (!first->isMarkup() || !isLiteral({begin + space, begin + depth + 1}, *first)) {
             longest = &*first;
         }
     }
     return longest;
 }
 
-void AddedTokenMatcher::split(std::string_view text, const std::function<bool(ByteRange)>& isLiteral,
+void AddedTokenMatcher::split(std::string_view text, const LiteralTest& isLiteral,
                               const Visitor& visit) const {
     std::size_t done = 0;
     for (std::size_t at = 0; at < text.size();) {

@@ -15,6 +15,8 @@ struct AddedToken {
     bool singleWord = false;
     bool stripLeft = false;
     bool stripRight = false;
+    /// Whether it is looked for after the normalizer has run.
+    bool normalized = false;
 
     /// Whether it gives a conversation structure. Some such tokens, like `</think>`, are not flagged special.
     bool isMarkup() const;
@@ -26,16 +28,17 @@ public:
     /// `token` is null for the ordinary text between two of them.
     using Visitor = std::function<void(ByteRange range, const AddedToken* token)>;
 
+    /// Whether a token that is markup must stay ordinary text in that range.
+    using LiteralTest = std::function<bool(ByteRange range, const AddedToken& token)>;
+
     AddedTokenMatcher() = default;
     explicit AddedTokenMatcher(std::vector<AddedToken> tokens);
 
     /// Visits the whole text in order. Markup stays ordinary text wherever `isLiteral`.
-    void split(std::string_view text, const std::function<bool(ByteRange)>& isLiteral,
-               const Visitor& visit) const;
+    void split(std::string_view text, const LiteralTest& isLiteral, const Visitor& visit) const;
 
 private:
-    const AddedToken* longestAt(std::string_view text, std::size_t begin,
-                                const std::function<bool(ByteRange)>& isLiteral) const;
+    const AddedToken* longestAt(std::string_view text, std::size_t begin, const LiteralTest& isLiteral) const;
 
     /// Sorted by content.
     std::vector<AddedToken> tokens_;

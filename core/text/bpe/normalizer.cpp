@@ -43,6 +43,24 @@ bool mayJoinLeft(char32_t code) {
     return code >= 0x80 && code != 0x11a7;
 }
 
+/// The reverse of what the file asks for, to the same effect: afterwards, spaces and marks are one character.
+NormalizedText unmarkSpaces(std::string_view text, bool prepend) {
+    NormalizedText result;
+    if (prepend && !text.empty()) {
+        result.text.push_back(' ');
+        result.edits.push_back({{0, 0}, {0, 1}});
+    }
+    std::size_t done = 0;
+    for (std::size_t at = text.find(spaceMark); at != std::string_view::npos;
+         at = text.find(spaceMark, done)) {
+        result.text.append(text.substr(done, at - done)).push_back(' ');
+        done = at + spaceMark.size();
+        result.edits.push_back({{at, done}, {result.text.size() - 1, result.text.size()}});
+    }
+    result.text += text.substr(done);
+    return result;
+}
+
 } // namespace
 
 std::size_t NormalizedText::originalOffset(std::size_t offset) const {
@@ -61,6 +79,12 @@ Normalizer::Normalizer(const nlohmann::json& description) {
     if (!description.is_null()) {
         addStep(description);
     }
+    if (prependsSpace_ && !marksSpaces_) {
+        refuseTokenizerPart("the normalizer Prepend without Replace");
+    }
+    if (compose_ && marksSpaces_) {
+        refuseTokenizerPart("the normalizers NFC and Replace together");
+    }
 }
 
 void Normalizer::addStep(const nlohmann::json& step) {
@@ -71,12 +95,20 @@ void Normalizer::addStep(const nlohmann::json& step) {
         }
     } else if (type == "NFC") {
         compose_ = true;
+    } else if (type == "Prepend" && step.at("prepend").get<std::string>() == spaceMark && !prependsSpace_) {
+        prependsSpace_ = true;
+    } else if (type == "Replace" && optionalField(step.at("pattern"), "String") == " " &&
+               step.at("content").get<std::string>() == spaceMark) {
+        marksSpaces_ = true;
     } else {
         refuseTokenizerPart("the normalizer " + type);
     }
 }
 
 NormalizedText Normalizer::apply(std::string_view text) const {
+    if (marksSpaces_) {
+        return unmarkSpaces(text, prependsSpace_);
+    }
     if (!compose_) {
         return {std::string(text)};
     }

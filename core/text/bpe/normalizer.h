@@ -28,10 +28,15 @@ public:
     /// `text` must be valid UTF-8.
     NormalizedText apply(std::string_view text) const;
 
+    /// Whether it turns spaces into SentencePiece's mark.
+    bool marksSpaces() const { return marksSpaces_; }
+
 private:
     void addStep(const nlohmann::json& step);
 
     bool compose_ = false;
+    bool marksSpaces_ = false;
+    bool prependsSpace_ = false;
 };
 
 } // namespace lamella

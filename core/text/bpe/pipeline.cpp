@@ -1,17 +1,17 @@
 #include "text/bpe/pipeline.h"
 
+#include "text/unicode.h"
+
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 namespace lamella {
 namespace {
 
-void requireByteLevelBpe(const nlohmann::json& document) {
-    const nlohmann::json& model = document.at("model");
+void requirePlainBpe(const nlohmann::json& model) {
     if (const std::string type = model.value("type", "BPE"); type != "BPE") {
         refuseTokenizerPart(fmt::format("a {} model", type));
-    }
-    if (optionalField(model, "byte_fallback") == true) {
-        refuseTokenizerPart("SentencePiece-style BPE (byte_fallback)");
     }
     for (const char* option : {"dropout", "continuing_subword_prefix", "end_of_word_suffix"}) {
         const nlohmann::json& value = optionalField(model, option);
@@ -21,13 +21,37 @@ void requireByteLevelBpe(const nlohmann::json& document) {
     }
 }
 
-void requireByteLevelDecoder(const nlohmann::json& decoder) {
-    const std::string type = decoder.is_null() ? "ByteLevel" : decoder.at("type");
+Spelling spellingAfter(const Normalizer& normalizer, const PreTokenizer& preTokenizer) {
+    const std::string& lastStep = preTokenizer.lastStep();
+    if (normalizer.marksSpaces() && (lastStep == "ByteLevel" || preTokenizer.splitsWords())) {
+        refuseTokenizerPart("a pre-tokenizer after the normalizer Replace");
+    }
+    if (!normalizer.marksSpaces() && lastStep.empty()) {
+        refuseTokenizerPart("BPE without ByteLevel, Metaspace or a normalizer that marks spaces");
+    }
+    return lastStep == "ByteLevel" ? Spelling::Gpt2 : Spelling::SentencePiece;
+}
+
+/// Pieces are bytes already, so the dummy space is all that is left for a decoder to deal with.
+void readDecoder(const nlohmann::json& decoder, TokenizerPipeline& pipeline) {
+    if (decoder.is_null()) {
+        return;
+    }
+    const std::string type = decoder.at("type");
+    const bool sentencePiece = pipeline.model.isSentencePiece();
+    const bool unmarks = type == "Replace" && decoder.at("content") == " " &&
+                         decoder.at("pattern").value("String", "") == spaceMark;
     if (type == "Sequence") {
         for (const auto& inner : decoder.at("decoders")) {
-            requireByteLevelDecoder(inner);
+            readDecoder(inner, pipeline);
         }
-    } else if (type != "ByteLevel") {
+    } else if (sentencePiece && type == "Metaspace") {
+        pipeline.stripsLeadingSpace =
+            decoder.value("add_prefix_space", true) && optionalField(decoder, "prepend_scheme") != "never";
+    } else if (type == "Strip" && decoder.at("content") == " " && decoder.at("start") <= 1 &&
+               decoder.at("stop") == 0 && sentencePiece) {
+        pipeline.stripsLeadingSpace = decoder.at("start") == 1;
+    } else if (sentencePiece ? !unmarks && type != "ByteFallback" && type != "Fuse" : type != "ByteLevel") {
         refuseTokenizerPart("the decoder " + type);
     }
 }
@@ -39,26 +63,57 @@ TokenId readTokenId(const nlohmann::json& id) {
     return id;
 }
 
-void readAddedTokens(const nlohmann::json& entries, TokenizerPipeline& pipeline) {
+std::vector<AddedToken> readAddedTokens(const nlohmann::json& entries) {
+    std::vector<AddedToken> tokens;
+    for (const auto& entry : entries) {
+        const bool special = entry.value("special", false);
+        tokens.push_back({.content = entry.at("content"),
+                          .id = readTokenId(entry.at("id")),
+                          .special = special,
+                          .singleWord = entry.value("single_word", false),
+                          .stripLeft = entry.value("lstrip", false),
+                          .stripRight = entry.value("rstrip", false),
+                          .normalized = entry.value("normalized", !special)});
+        if (findInvalidUtf8(tokens.back().content)) {
+            refuseDamagedTokenizer(fmt::format("the added token {} is not UTF-8", tokens.back().id));
+        }
+    }
+    return tokens;
+}
+
+void indexAddedTokens(std::vector<AddedToken> tokens, TokenizerPipeline& pipeline) {
     std::vector<AddedToken> raw;
     std::vector<AddedToken> normalized;
-    for (const auto& entry : entries) {
-        AddedToken token{.content = entry.at("content"),
-                         .id = readTokenId(entry.at("id")),
-                         .special = entry.value("special", false),
-                         .singleWord = entry.value("single_word", false),
-                         .stripLeft = entry.value("lstrip", false),
-                         .stripRight = entry.value("rstrip", false)};
-        pipeline.added[token.id] = token;
-        if (entry.value("normalized", !token.special)) {
-            token.content = pipeline.normalizer.apply(token.content).text;
-            normalized.push_back(token);
-        } else {
-            raw.push_back(token);
+    for (AddedToken& token : tokens) {
+        AddedToken& shown = pipeline.added[token.id] = token;
+        if (pipeline.model.isSentencePiece()) {
+            shown.content = withPlainSpaces(token.content);
         }
+        if (token.normalized) {
+            token.content = pipeline.normalizer.apply(token.content).text;
+        }
+        (token.normalized ? normalized : raw).push_back(std::move(token));
     }
     pipeline.rawTokens = AddedTokenMatcher(std::move(raw));
     pipeline.normalizedTokens = AddedTokenMatcher(std::move(normalized));
+}
+
+BpeModel::Options readModelOptions(const nlohmann::json& model, Spelling spelling,
+                                   const std::vector<AddedToken>& added) {
+    const bool sentencePiece = spelling == Spelling::SentencePiece;
+    BpeModel::Options options{.spelling = spelling,
+                              .byteFallback = sentencePiece && optionalField(model, "byte_fallback") == true,
+                              .ignoreMerges = optionalField(model, "ignore_merges") == true};
+    if (sentencePiece && options.ignoreMerges) {
+        refuseTokenizerPart("ignore_merges with SentencePiece");
+    }
+    for (const AddedToken& token : added) {
+        if (token.isMarkup()) {
+            options.reserved.push_back(token.id);
+        }
+    }
+    std::ranges::sort(options.reserved);
+    return options;
 }
 
 /// The post-processor alone decides: beside a `tokenizer.json`, transformers ignores `add_bos_token`.
@@ -87,25 +142,30 @@ void readLeadingToken(const nlohmann::json& processor, std::optional<TokenId>& l
     }
 }
 
-TokenizerPipeline buildPipeline(const std::filesystem::path& file) {
-    SpelledVocabulary vocabulary;
-    const nlohmann::json document = readTokenizerFile(file, vocabulary);
-    requireByteLevelBpe(document);
-    TokenizerPipeline pipeline{
-        .normalizer = Normalizer(optionalField(document, "normalizer")),
-        .preTokenizer = PreTokenizer(optionalField(document, "pre_tokenizer")),
-        .model = ByteLevelBpe(vocabulary, optionalField(document.at("model"), "ignore_merges") == true)};
-    requireByteLevelDecoder(optionalField(document, "decoder"));
-    readAddedTokens(optionalField(document, "added_tokens"), pipeline);
+TokenizerPipeline buildPipeline(const nlohmann::json& document, const SpelledVocabulary& vocabulary) {
+    const nlohmann::json& model = document.at("model");
+    requirePlainBpe(model);
+    const Normalizer normalizer(optionalField(document, "normalizer"));
+    PreTokenizer preTokenizer(optionalField(document, "pre_tokenizer"));
+    const Spelling spelling = vocabulary.spelling.value_or(spellingAfter(normalizer, preTokenizer));
+    std::vector<AddedToken> added = readAddedTokens(optionalField(document, "added_tokens"));
+    TokenizerPipeline pipeline{.normalizer = normalizer,
+                               .preTokenizer = std::move(preTokenizer),
+                               .model = BpeModel(vocabulary, readModelOptions(model, spelling, added))};
+    readDecoder(optionalField(document, "decoder"), pipeline);
+    indexAddedTokens(std::move(added), pipeline);
     readLeadingToken(optionalField(document, "post_processor"), pipeline.leadingToken);
     return pipeline;
 }
 
 } // namespace
 
-TokenizerPipeline readTokenizerPipeline(const std::filesystem::path& file) {
+TokenizerPipeline buildTokenizerPipeline(const std::filesystem::path& file,
+                                         const DescribeTokenizer& describe) {
     try {
-        return buildPipeline(file);
+        SpelledVocabulary vocabulary;
+        const nlohmann::json document = describe(vocabulary);
+        return buildPipeline(document, vocabulary);
     } catch (const TokenizerFault& fault) {
         throw Error(file, fault.what(), {});
     } catch (const nlohmann::json::exception& error) {

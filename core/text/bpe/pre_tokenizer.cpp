@@ -13,9 +13,6 @@ PreTokenizer::PreTokenizer(const nlohmann::json& description) {
     if (!description.is_null()) {
         addStep(description);
     }
-    if (!byteLevel_) {
-        refuseTokenizerPart("BPE without the ByteLevel pre-tokenizer");
-    }
 }
 
 void PreTokenizer::addStep(const nlohmann::json& step) {
@@ -23,8 +20,8 @@ void PreTokenizer::addStep(const nlohmann::json& step) {
         R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
     constexpr std::size_t mostSplits = 64;
     const std::string type = step.at("type");
-    if (byteLevel_) {
-        refuseTokenizerPart(fmt::format("the pre-tokenizer {} after ByteLevel", type));
+    if (!lastStep_.empty()) {
+        refuseTokenizerPart(fmt::format("the pre-tokenizer {} after {}", type, lastStep_));
     } else if (splits_.size() >= mostSplits) {
         refuseTokenizerPart(fmt::format("more than {} pre-tokenizers", mostSplits));
     } else if (type == "Sequence") {
@@ -37,15 +34,36 @@ void PreTokenizer::addStep(const nlohmann::json& step) {
         const bool individual = step.value("individual_digits", false);
         splits_.push_back({Pattern(individual ? R"(\p{N})" : R"(\p{N}+)", Pattern::Syntax::Oniguruma)});
     } else if (type == "ByteLevel") {
-        byteLevel_ = true;
+        lastStep_ = type;
         if (step.value("add_prefix_space", true)) {
             prefixSpaceStep_ = splits_.size();
         }
         if (step.value("use_regex", true)) {
             splits_.push_back({Pattern(gpt2Words, Pattern::Syntax::Oniguruma)});
         }
+    } else if (type == "Metaspace") {
+        lastStep_ = type;
+        addMetaspace(step);
     } else {
         refuseTokenizerPart("the pre-tokenizer " + type);
+    }
+}
+
+void PreTokenizer::addMetaspace(const nlohmann::json& step) {
+    const std::string scheme =
+        step.value("prepend_scheme", step.value("add_prefix_space", true) ? "always" : "never");
+    if (const std::string mark = step.at("replacement"); mark != spaceMark) {
+        refuseTokenizerPart("Metaspace with the replacement " + mark);
+    }
+    if (scheme == "always" || scheme == "first") {
+        prefixSpaceStep_ = splits_.size();
+        prefixFirstOnly_ = scheme == "first";
+    } else if (scheme != "never") {
+        refuseTokenizerPart("the prepend scheme " + scheme);
+    }
+    if (step.value("split", true)) {
+        const std::string words = fmt::format("[ {0}][^ {0}]*", spaceMark);
+        splits_.push_back({Pattern(words, Pattern::Syntax::Oniguruma)});
     }
 }
 
@@ -93,23 +111,28 @@ std::vector<ByteRange> PreTokenizer::Split::apply(std::string_view text) const {
     return pieces;
 }
 
-void PreTokenizer::forEachWord(std::string_view text, const Visitor& visit) const {
-    split(0, text, text.size(), visit);
+void PreTokenizer::forEachWord(std::string_view text, bool first, const Visitor& visit) const {
+    split(0, text, text.size(), first, visit);
 }
 
-void PreTokenizer::split(std::size_t step, std::string_view text, std::size_t end,
+bool PreTokenizer::lacksPrefixSpace(std::string_view text, bool first) const {
+    return (first || !prefixFirstOnly_) && text.front() != ' ' &&
+           !(text.starts_with(spaceMark) && lastStep_ == "Metaspace");
+}
+
+void PreTokenizer::split(std::size_t step, std::string_view text, std::size_t end, bool first,
                          const Visitor& visit) const {
     if (text.empty()) {
         return;
     }
-    if (step == prefixSpaceStep_ && text.front() != ' ') {
-        split(step, std::string(1, ' ').append(text), end, visit);
+    if (step == prefixSpaceStep_ && lacksPrefixSpace(text, first)) {
+        split(step, std::string(1, ' ').append(text), end, first, visit);
     } else if (step == splits_.size()) {
         visit(text, end);
     } else {
         for (const ByteRange piece : splits_[step].apply(text)) {
             split(step + 1, text.substr(piece.begin, piece.end - piece.begin),
-                  end - (text.size() - piece.end), visit);
+                  end - (text.size() - piece.end), first && piece.begin == 0, visit);
         }
     }
 }

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 
 namespace lamella {
 
@@ -17,7 +18,13 @@ public:
 
     explicit PreTokenizer(const nlohmann::json& description);
 
-    void forEachWord(std::string_view text, const Visitor& visit) const;
+    /// `first` is whether nothing comes before `text`, not even a special token.
+    void forEachWord(std::string_view text, bool first, const Visitor& visit) const;
+
+    /// The step that spells bytes or spaces as the vocabulary does, and so comes last. Empty if there is
+    /// none.
+    const std::string& lastStep() const { return lastStep_; }
+    bool splitsWords() const { return !splits_.empty(); }
 
 private:
     enum class Behaviour { Isolated, Removed, MergedWithPrevious, MergedWithNext, Contiguous };
@@ -32,12 +39,16 @@ private:
 
     void addStep(const nlohmann::json& step);
     void addSplit(const nlohmann::json& step);
-    void split(std::size_t step, std::string_view text, std::size_t end, const Visitor& visit) const;
+    void addMetaspace(const nlohmann::json& step);
+    bool lacksPrefixSpace(std::string_view text, bool first) const;
+    void split(std::size_t step, std::string_view text, std::size_t end, bool first,
+               const Visitor& visit) const;
 
     std::vector<Split> splits_;
-    bool byteLevel_ = false;
-    /// The step before which ByteLevel gives each piece a leading space.
+    std::string lastStep_;
+    /// The step before which each piece gets a leading space.
     std::optional<std::size_t> prefixSpaceStep_;
+    bool prefixFirstOnly_ = false;
 };
 
 } // namespace lamella

@@ -146,7 +146,7 @@ const nlohmann::json& optionalField(const nlohmann::json& object, const char* na
 
 void refuseTokenizerPart(const std::string& part) {
     throw TokenizerFault(fmt::format("uses {}, which Lamella does not support.", part),
-                         "Choose a model with a byte-level BPE tokenizer, such as SmolLM2 or Llama 3.");
+                         "Choose a model with a tokenizer like that of Llama, Mistral, Qwen or SmolLM2.");
 }
 
 void refuseDamagedTokenizer(const std::string& fault) {

@@ -2,10 +2,13 @@
 
 #include "base/error.h"
 #include "base/token.h"
+#include "text/bpe/spelling.h"
 
 #include <nlohmann/json_fwd.hpp>
 
 #include <filesystem>
+#include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,9 +39,16 @@ struct SpelledVocabulary {
     Tokens ids;
     /// The left and the right of each merge, in order of rank.
     StringList merges;
+    /// In place of `merges`, one for each name: any two tokens that spell a third join, the highest score
+    /// first.
+    std::vector<float> scores;
+    /// Empty when the pre-tokenizer and the normalizer decide it.
+    std::optional<Spelling> spelling;
 };
 
 inline constexpr TokenId largestTokenId = (1U << 22U) - 1;
+/// The score of a token that text never becomes.
+inline constexpr float neverMerged = -std::numeric_limits<float>::infinity();
 
 /// Reads `tokenizer.json`. The two large tables go to `vocabulary` and are left empty in the result.
 nlohmann::json readTokenizerFile(const std::filesystem::path& path, SpelledVocabulary& vocabulary);
