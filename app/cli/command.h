@@ -34,6 +34,7 @@ Command chatCommand();
 Command devicesCommand();
 Command generateCommand();
 Command infoCommand();
+Command modelsCommand();
 Command planCommand();
 Command pullCommand();
 Command scoreCommand();

@@ -1,16 +1,32 @@
+#include "base/units.h"
 #include "cli/model_options.h"
 #include "cli/report.h"
-#include "io/config.h"
+
+#include <fmt/ranges.h>
 
 namespace lamella::cli {
 namespace {
 
+std::string_view nameOf(RopeScaling::Kind kind) {
+    constexpr std::array names{"none", "linear", "llama3", "yarn", "rope_freqs"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
 void runInfo(const Arguments& arguments) {
-    const std::filesystem::path folder = modelFolder(arguments, ModelFiles::WithoutWeights);
-    const ModelSpec spec = readModelSpec(folder);
-    const std::string name = modelName(folder);
+    const auto source = openModelSource(arguments, ModelFiles::WithoutWeights);
+    const ModelShape shape = source->shape();
+    const ModelSpec& spec = shape.spec;
+    const std::string name = source->label().name;
+    const std::string path = source->path();
+    const std::string format = source->hasWeights() ? source->checkpoint(spec).format : "";
+    std::vector<std::string> defaulted;
+    for (const auto& [key, value] : shape.defaulted) {
+        defaulted.push_back(fmt::format("{} = {}", key, value));
+    }
+    const std::string_view scaling = nameOf(spec.ropeScaling.kind);
     printFacts(arguments, {{"name", name, "Model", name},
                            {"architecture", spec.architecture, "Architecture", spec.architecture},
+                           {"format", format.empty() ? Json() : Json(format), "Format", format},
                            countFact("parameters", "Parameters", parameterCount(spec)),
                            countFact("layers", "Layers", spec.layers),
                            countFact("hidden", "Hidden width", spec.hidden),
@@ -20,7 +36,13 @@ void runInfo(const Arguments& arguments) {
                            countFact("head_dim", "Head size", spec.headDim),
                            countFact("vocab", "Vocabulary", spec.vocab),
                            countFact("context", "Trained context", spec.trainedContext),
-                           {"path", folder.string(), "Folder", folder.string()}});
+                           {"rope_theta", spec.ropeTheta, "RoPE base", fmt::format("{}", spec.ropeTheta)},
+                           {"rope_scaling", scaling, "RoPE scaling", std::string(scaling)},
+                           {"sliding_window", spec.slidingWindow == 0 ? Json() : Json(spec.slidingWindow),
+                            "Sliding window", spec.slidingWindow == 0 ? "" : formatCount(spec.slidingWindow)},
+                           {"defaulted", shape.defaulted, "Not stated, so taken as",
+                            fmt::format("{}", fmt::join(defaulted, ", "))},
+                           {"path", path, "Path", path}});
 }
 
 } // namespace

@@ -72,7 +72,7 @@ Input::Input(const Arguments& arguments) {
 }
 
 EncodedInput Input::encode(const Tokenizer& tokenizer, const std::optional<ChatTemplate>& chatTemplate,
-                           std::uint32_t vocab, Bos bos) const {
+                           const std::string& systemPrompt, std::uint32_t vocab, Bos bos) const {
     if (const auto* text = std::get_if<std::string>(&content_)) {
         Tokens ids = tokenizer.encode(*text);
         if (const auto leading = tokenizer.leadingToken(); leading && bos == Bos::Added) {
@@ -88,12 +88,13 @@ EncodedInput Input::encode(const Tokenizer& tokenizer, const std::optional<ChatT
         throw Error("This model has no chat template.",
                     "Give it plain text to continue, with --prompt or --file.");
     }
-    ChatPrompt prompt = chatTemplate->render(std::get<std::vector<Message>>(content_), tokenizer);
+    ChatPrompt prompt =
+        renderChat(*chatTemplate, tokenizer, systemPrompt, std::get<std::vector<Message>>(content_));
     return {std::move(prompt.text), std::move(prompt.ids)};
 }
 
 Tokens Input::idsFor(const Model& model) const {
-    Tokens ids = encode(model.tokenizer, model.chatTemplate, model.spec.vocab).ids;
+    Tokens ids = encode(model.tokenizer, model.chatTemplate, model.systemPrompt, model.spec.vocab).ids;
     if (ids.empty()) {
         throw Error("The input is empty.", "Give the model at least one token to read.");
     }

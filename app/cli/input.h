@@ -28,7 +28,7 @@ public:
     bool isChat() const { return std::holds_alternative<std::vector<Message>>(content_); }
 
     EncodedInput encode(const Tokenizer& tokenizer, const std::optional<ChatTemplate>& chatTemplate,
-                        std::uint32_t vocab, Bos bos = Bos::Added) const;
+                        const std::string& systemPrompt, std::uint32_t vocab, Bos bos = Bos::Added) const;
     /// At least one token.
     Tokens idsFor(const Model& model) const;
 

@@ -7,18 +7,32 @@
 #include <utility>
 
 namespace lamella::cli {
+namespace {
 
-Options modelOption(Presence presence) {
-    return {{"MODEL", " ", "A Hugging Face folder, a Hub id (owner/name), or 'sample'", presence}};
-}
-
-std::filesystem::path modelFolder(const Arguments& arguments, ModelFiles files) {
+std::filesystem::path locatedModel(const Arguments& arguments, ModelFiles files) {
     const Task task("Downloading", formatBytes);
     return locateModel(arguments.all("MODEL").front(), files, task.progress());
 }
 
+ReadOptions readOptionsOf(const Arguments& arguments) {
+    return {arguments.text("--pre-tokenizer").value_or("")};
+}
+
+} // namespace
+
+Options modelOption(Presence presence) {
+    return {{"MODEL", " ",
+             "A folder, a GGUF file, a Hub id (owner/name[:Q4_K_M]), an Ollama name, or 'sample'", presence},
+            {"--pre-tokenizer", "NAME",
+             "How a GGUF file's text is split, such as llama-bpe (default: the file's)"}};
+}
+
+std::unique_ptr<ModelSource> openModelSource(const Arguments& arguments, ModelFiles files) {
+    return ModelSource::open(locatedModel(arguments, files), readOptionsOf(arguments));
+}
+
 std::shared_ptr<const Model> openModel(const Arguments& arguments) {
-    return Model::open(modelFolder(arguments, ModelFiles::All));
+    return Model::open(locatedModel(arguments, ModelFiles::All), readOptionsOf(arguments));
 }
 
 Options deviceOptions() {

@@ -12,7 +12,7 @@ namespace lamella::cli {
 
 Options modelOption(Presence presence = Presence::Required);
 /// Downloads the model if it has to.
-std::filesystem::path modelFolder(const Arguments& arguments, ModelFiles files);
+std::unique_ptr<ModelSource> openModelSource(const Arguments& arguments, ModelFiles files);
 std::shared_ptr<const Model> openModel(const Arguments& arguments);
 
 Options deviceOptions();

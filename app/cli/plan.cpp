@@ -2,7 +2,6 @@
 #include "analysis/sizing.h"
 #include "cli/model_options.h"
 #include "cli/report.h"
-#include "io/config.h"
 
 namespace lamella::cli {
 namespace {
@@ -26,11 +25,16 @@ PlanSubject readPlanSubject(const Arguments& arguments) {
         return {preset.name, preset.spec, weightType.value_or(presetWeightType)};
     }
     if (weightType) {
-        const std::filesystem::path folder = modelFolder(arguments, ModelFiles::WithoutWeights);
-        return {modelName(folder), readModelSpec(folder), *weightType};
+        const auto source = openModelSource(arguments, ModelFiles::WithoutWeights);
+        return {source->label().name, source->shape().spec, *weightType};
     }
-    const auto model = openModel(arguments);
-    return {model->name, model->spec, model->weightType(), model};
+    // Sizes do not depend on the tokenizer, so one that Lamella cannot read is no obstacle.
+    const auto source = openModelSource(arguments, ModelFiles::All);
+    const ModelSpec spec = source->shape().spec;
+    const auto checkpoint = std::make_shared<const Checkpoint>(source->checkpoint(spec));
+    const auto model = std::make_shared<const Model>(Model{
+        .spec = spec, .weights = checkpoint->weights, .format = checkpoint->format, .files = checkpoint});
+    return {source->label().name, spec, model->weightType(), model};
 }
 
 Sizer overriddenSizer(const PlanSubject& subject, const Arguments& arguments) {

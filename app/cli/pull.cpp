@@ -22,7 +22,8 @@ void runPull(const Arguments& arguments) {
 } // namespace
 
 Command pullCommand() {
-    const Options own{{"HUB_ID", " ", "owner/name on huggingface.co", Presence::Required}};
+    const Options own{{"HUB_ID", " ", "owner/name on huggingface.co, or owner/name:Q4_K_M for a GGUF file",
+                       Presence::Required}};
     return {"pull", "Download or update a model in the Hugging Face cache", {own, jsonOption()}, runPull};
 }
 

@@ -12,10 +12,11 @@ void runTokenize(const Arguments& arguments) {
     if (bos == Bos::Omitted && !input.isRawText()) {
         throw UsageError("--no-bos goes with --prompt or --file: no BOS is added to any other input.");
     }
-    const std::filesystem::path folder = modelFolder(arguments, ModelFiles::WithoutWeights);
-    const Tokenizer tokenizer = Tokenizer::load(folder);
-    const EncodedInput encoded = input.encode(
-        tokenizer, input.isChat() ? ChatTemplate::load(folder) : std::nullopt, tokenizer.size(), bos);
+    const auto source = openModelSource(arguments, ModelFiles::WithoutWeights);
+    const Tokenizer tokenizer = source->tokenizer();
+    const EncodedInput encoded =
+        input.encode(tokenizer, input.isChat() ? source->chatTemplate() : std::nullopt,
+                     source->systemPrompt(), tokenizer.size(), bos);
 
     std::vector<std::string> pieces;
     for (const TokenId id : encoded.ids) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,6 +41,23 @@ void releaseMappedPages(std::span<const std::byte> bytes) {
     const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
     const std::size_t lead = reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
     ::madvise(const_cast<std::byte*>(bytes.data() - lead), bytes.size() + lead, MADV_DONTNEED);
+}
+
+std::optional<FileLock> FileLock::tryToTake(const std::filesystem::path& path) {
+    const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0664);
+    if (descriptor >= 0 && ::flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
+        FileLock lock;
+        lock.descriptor_ = {nullptr, [descriptor](const void*) { ::close(descriptor); }};
+        return lock;
+    }
+    const std::error_code code(errno, std::generic_category());
+    if (descriptor >= 0) {
+        ::close(descriptor);
+    }
+    if (code != std::errc::operation_would_block) {
+        throw std::filesystem::filesystem_error("cannot lock", path, code);
+    }
+    return std::nullopt;
 }
 
 std::filesystem::path resourceFolder() {

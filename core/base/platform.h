@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -24,6 +25,17 @@ private:
 
 /// Lets the system drop the resident pages of part of a MappedFile. They stay readable.
 void releaseMappedPages(std::span<const std::byte> bytes);
+
+/// An advisory lock on a file, of the kind that huggingface_hub takes. It ends with this object and its
+/// copies, or with the process. Failures are a `std::filesystem::filesystem_error`.
+class FileLock {
+public:
+    /// Nothing while someone else holds it.
+    static std::optional<FileLock> tryToTake(const std::filesystem::path& path);
+
+private:
+    std::shared_ptr<const void> descriptor_;
+};
 
 /// The folder of the sample model and the presets.
 std::filesystem::path resourceFolder();

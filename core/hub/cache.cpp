@@ -4,6 +4,7 @@
 #include "hub/settings.h"
 #include "hub/waiting.h"
 
+#include <algorithm>
 #include <fstream>
 
 namespace lamella::hub {
@@ -45,7 +46,7 @@ std::optional<std::string> Cache::mainCommit() const {
 
 void Cache::setMainCommit(const std::string& commit, const Progress& progress) const {
     if (mainCommit() != commit) {
-        const FileLock lock(withFolderMade(locks_ / "main.lock"), progress);
+        const FileLock lock = waitForLock(withFolderMade(locks_ / "main.lock"), progress);
         const fs::path draft = folder_ / "main.incomplete";
         if (!(std::ofstream(draft) << commit).flush()) {
             throw fs::filesystem_error("cannot write", draft, std::make_error_code(std::errc::io_error));
@@ -56,6 +57,13 @@ void Cache::setMainCommit(const std::string& commit, const Progress& progress) c
 
 fs::path Cache::snapshot(const std::string& commit) const {
     return folder_ / "snapshots" / commit;
+}
+
+std::vector<fs::path> Cache::snapshots() const {
+    const fs::path main = snapshot(mainCommit().value_or(""));
+    std::vector<fs::path> all = entriesOf(folder_ / "snapshots");
+    std::ranges::stable_partition(all, [&](const fs::path& path) { return path == main; });
+    return all;
 }
 
 bool Cache::knownAbsent(const std::string& commit, const std::string& name) const {
@@ -73,7 +81,7 @@ void Cache::store(const Remote& remote, const RemoteFile& file, const Progress& 
     if (holds(entry, file)) {
         return;
     }
-    const FileLock lock(withFolderMade(locks_ / (file.digest + ".lock")), progress);
+    const FileLock lock = waitForLock(withFolderMade(locks_ / (file.digest + ".lock")), progress);
     if (holds(entry, file)) { // Whoever held the lock has stored it.
         return;
     }
@@ -86,10 +94,36 @@ void Cache::store(const Remote& remote, const RemoteFile& file, const Progress& 
     }
     fs::remove(withFolderMade(entry));
     std::error_code noLinks;
-    fs::create_symlink("../../blobs/" + file.digest, entry, noLinks);
+    fs::create_symlink(blob.lexically_relative(entry.parent_path()), entry, noLinks);
     if (noLinks) { // On such a disk, huggingface_hub also keeps the file itself in the snapshot.
         fs::rename(blob, entry);
     }
+}
+
+void Cache::storeAll(const Remote& remote, const std::vector<RemoteFile>& files,
+                     const Progress& progress) const {
+    std::uint64_t total = 0;
+    for (const RemoteFile& file : files) {
+        total += file.size;
+    }
+    std::uint64_t finished = 0;
+    const auto advance = [&](std::uint64_t done, std::uint64_t) { progress.report(finished + done, total); };
+    for (const RemoteFile& file : files) {
+        store(remote, file, {advance, progress.stop});
+        finished += file.size;
+        progress.report(finished, total);
+    }
+}
+
+std::vector<fs::path> entriesOf(const fs::path& folder) {
+    std::vector<fs::path> entries;
+    std::error_code unreadable;
+    for (fs::directory_iterator entry(folder, unreadable); entry != fs::directory_iterator();
+         entry.increment(unreadable)) {
+        entries.push_back(*entry);
+    }
+    std::ranges::sort(entries);
+    return entries;
 }
 
 } // namespace lamella::hub

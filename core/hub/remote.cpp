@@ -4,6 +4,8 @@
 #include "hub/settings.h"
 #include "hub/waiting.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
@@ -15,6 +17,8 @@ namespace {
 
 constexpr int redirectLimit = 10;
 constexpr int retryLimit = 3;
+constexpr const char* mirrorAdvice =
+    "Check that HF_ENDPOINT is a Hugging Face mirror and that no sign-in page is in the way.";
 
 /// Repeats `attempt` after a passing failure, for as long as `reached` still rises.
 template <typename Attempt>
@@ -63,10 +67,19 @@ std::uint64_t sizeOnDisk(const std::filesystem::path& path) {
     return std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0;
 }
 
-Remote::Remote(std::string hubId) : hubId_(std::move(hubId)), endpoint_(endpoint()), token_(accessToken()) {}
+Remote::Remote(std::string hubId) : hubId_(std::move(hubId)), endpoint_(endpoint()), token_(accessToken()) {
+    if (offline()) {
+        throw Error(fmt::format("{} cannot be downloaded in offline mode.", hubId_),
+                    "Unset HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE, or choose a model that is already here.");
+    }
+}
 
 std::string Remote::urlOf(const std::string& revision, const std::string& name) const {
-    return fmt::format("{}/{}/resolve/{}/{}", endpoint_, hubId_, revision, escapeForUrl(name));
+    std::string url = fmt::format("{}/{}/resolve/{}", endpoint_, hubId_, revision);
+    for (const std::filesystem::path& part : std::filesystem::path(name)) {
+        url += '/' + escapeForUrl(part);
+    }
+    return url;
 }
 
 HttpResponse Remote::follow(HttpRequest request, const Progress& progress,
@@ -84,6 +97,42 @@ HttpResponse Remote::follow(HttpRequest request, const Progress& progress,
     }
     throw Error(fmt::format("The server redirects {} endlessly or to an unencrypted address.", hubId_),
                 "Check HF_ENDPOINT and any proxy.");
+}
+
+Listing Remote::list(const Progress& progress) const {
+    const auto attempt = [&] {
+        constexpr std::size_t longestList = std::size_t{16} << 20U;
+        const auto unreadable = [&] {
+            return Error(fmt::format("The server's list of the files of {} cannot be read.", hubId_),
+                         mirrorAdvice);
+        };
+        std::string body;
+        const auto onBody = [&](const HttpResponse&, std::string_view bytes) {
+            if (body.append(bytes).size() > longestList) {
+                throw unreadable();
+            }
+        };
+        const HttpResponse response =
+            follow({.url = endpoint_ + "/api/models/" + hubId_, .onBody = onBody}, progress);
+        if (!response.succeeded()) {
+            refuse(response, "the list of files");
+        }
+        Listing listing;
+        try {
+            const nlohmann::json answer = nlohmann::json::parse(body);
+            listing.commit = answer.at("sha");
+            for (const nlohmann::json& file : answer.at("siblings")) {
+                listing.names.push_back(file.at("rfilename"));
+            }
+        } catch (const nlohmann::json::exception&) {
+            throw unreadable();
+        }
+        if (!isDigest(listing.commit)) {
+            throw unreadable();
+        }
+        return listing;
+    };
+    return retrying(attempt, progress);
 }
 
 std::optional<RemoteFile> Remote::describe(const std::string& revision, const std::string& name,
@@ -113,7 +162,10 @@ std::optional<RemoteFile> Remote::describe(const std::string& revision, const st
         if (!isDigest(commit) || !isDigest(digest) || !size) {
             throw Error(
                 fmt::format("The server gave no commit, checksum or size for {} of {}.", name, hubId_),
-                "Check that HF_ENDPOINT is a Hugging Face mirror and that no sign-in page is in the way.");
+                mirrorAdvice);
+        }
+        if (isDigest(revision) && commit != revision) {
+            throw Error(fmt::format("The server mixes two versions of {}.", hubId_), "Try again later.");
         }
         return RemoteFile{name, commit, digest, *size};
     };

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace lamella::hub {
 
@@ -17,10 +18,20 @@ struct RemoteFile {
     std::uint64_t size = 0;
 };
 
+struct Listing {
+    std::string commit;
+    /// As the server sent them, with their folders.
+    std::vector<std::string> names;
+};
+
 /// One repository on the Hub, or on the mirror that HF_ENDPOINT names.
 class Remote {
 public:
+    /// Throws an Error in offline mode.
     explicit Remote(std::string hubId);
+
+    /// The files of the main branch.
+    Listing list(const Progress& progress) const;
 
     /// Nothing if the repository has no such file.
     std::optional<RemoteFile> describe(const std::string& revision, const std::string& name,

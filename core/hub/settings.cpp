@@ -65,6 +65,13 @@ bool offline() {
     return value == "1" || value == "true" || value == "yes" || value == "on";
 }
 
+std::vector<std::filesystem::path> ollamaStores() {
+    if (const std::string chosen = variable({"OLLAMA_MODELS"}); !chosen.empty()) {
+        return {std::filesystem::absolute(expandHome(chosen))};
+    }
+    return {expandHome("~/.ollama/models"), "/usr/share/ollama/.ollama/models"};
+}
+
 std::filesystem::path expandHome(const std::string& path) {
     return path == "~" || path.starts_with("~/") ? variable({"HOME"}, "~") + path.substr(1) : path;
 }

@@ -2,8 +2,9 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
-// What the environment says, read as huggingface_hub reads it.
+// What the environment says, read as huggingface_hub and Ollama read it.
 namespace lamella::hub {
 
 std::filesystem::path cacheFolder();
@@ -12,6 +13,8 @@ std::string endpoint();
 /// Empty when the user has none.
 std::string accessToken();
 bool offline();
+/// Where Ollama may keep its models, likeliest first.
+std::vector<std::filesystem::path> ollamaStores();
 
 /// Replaces a leading `~`, which no shell has expanded in a text field or a settings file.
 std::filesystem::path expandHome(const std::string& path);

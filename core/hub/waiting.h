@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/platform.h"
 #include "base/progress.h"
 
 #include <chrono>
@@ -10,18 +11,6 @@ namespace lamella::hub {
 /// Sleeps, or throws Cancelled as soon as that is asked for.
 void pause(std::chrono::milliseconds duration, const Progress& progress);
 
-/// Waits for, then holds, the kind of lock that huggingface_hub takes. It ends with the process.
-class FileLock {
-public:
-    FileLock(const std::filesystem::path& path, const Progress& progress);
-    ~FileLock();
-    FileLock(const FileLock&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
-
-private:
-    explicit FileLock(const std::filesystem::path& path);
-
-    int descriptor_;
-};
+FileLock waitForLock(const std::filesystem::path& path, const Progress& progress);
 
 } // namespace lamella::hub

@@ -1,122 +1,77 @@
 #include "io/checkpoint.h"
 
 #include "base/error.h"
-#include "base/files.h"
 
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
-#include <set>
+#include <algorithm>
+#include <array>
 
 namespace lamella {
 namespace {
 
-constexpr const char* mismatchAdvice = "Check that config.json and the weights belong to the same model.";
+constexpr const char* mismatchAdvice =
+    "Check that the configuration and the weights belong to the same model.";
 
-std::string tensorName(WeightId id) {
-    const auto inLayer = [&](std::string_view name) {
-        return fmt::format("model.layers.{}.{}", id.layer, name);
-    };
-    switch (id.role) {
-    case WeightRole::Embedding:
-        return "model.embed_tokens.weight";
-    case WeightRole::AttentionNorm:
-        return inLayer("input_layernorm.weight");
-    case WeightRole::Query:
-        return inLayer("self_attn.q_proj.weight");
-    case WeightRole::Key:
-        return inLayer("self_attn.k_proj.weight");
-    case WeightRole::Value:
-        return inLayer("self_attn.v_proj.weight");
-    case WeightRole::QueryBias:
-        return inLayer("self_attn.q_proj.bias");
-    case WeightRole::KeyBias:
-        return inLayer("self_attn.k_proj.bias");
-    case WeightRole::ValueBias:
-        return inLayer("self_attn.v_proj.bias");
-    case WeightRole::QueryNorm:
-        return inLayer("self_attn.q_norm.weight");
-    case WeightRole::KeyNorm:
-        return inLayer("self_attn.k_norm.weight");
-    case WeightRole::AttentionOut:
-        return inLayer("self_attn.o_proj.weight");
-    case WeightRole::FeedForwardNorm:
-        return inLayer("post_attention_layernorm.weight");
-    case WeightRole::Gate:
-        return inLayer("mlp.gate_proj.weight");
-    case WeightRole::Up:
-        return inLayer("mlp.up_proj.weight");
-    case WeightRole::Down:
-        return inLayer("mlp.down_proj.weight");
-    case WeightRole::FinalNorm:
-        return "model.norm.weight";
-    case WeightRole::Unembedding:
-        break;
-    }
-    return "lm_head.weight";
-}
-
-/// Those that the index names, else the one standard file: a folder may hold other copies of the weights.
-std::set<std::string> shardNames(const std::filesystem::path& folder) {
-    const std::filesystem::path indexPath = folder / "model.safetensors.index.json";
-    const bool single = std::filesystem::exists(folder / "model.safetensors");
-    if (!std::filesystem::exists(indexPath)) {
-        if (!single) {
-            throw Error(
-                folder, "has no model.safetensors.",
-                "Download the model's safetensors weights into it; Lamella reads no .bin or .gguf files.");
-        }
-        return {"model.safetensors"};
-    }
-    const nlohmann::json index = readJson(indexPath);
-    if (!index.contains("weight_map")) {
-        throw Error(indexPath, "has no \"weight_map\".", "Download it again.");
-    }
-    std::set<std::string> names;
-    for (const nlohmann::json& entry : index.at("weight_map")) {
-        const std::string name = entry.is_string() ? entry.get<std::string>() : "";
-        if (name.empty() || name.find_first_of(std::string_view("/\\\0", 3)) != std::string::npos) {
-            throw Error(indexPath, "names a shard that is not a file in its folder.", "Download it again.");
-        }
-        if (names.insert(name).second && !std::filesystem::exists(folder / name)) {
-            if (single) {
-                // The index was left behind when the model was saved again as one file.
-                return {"model.safetensors"};
-            }
-            throw Error(folder / name, "is missing, though the model's index names it.",
-                        "Download it again.");
-        }
-    }
-    return names;
-}
-
-struct FoundTensor {
-    std::filesystem::path file;
-    StoredTensor tensor;
+struct RoleNames {
+    WeightRole role;
+    bool inLayer;
+    std::string_view huggingFace;
+    std::string_view gguf;
 };
 
-void attach(Weight& weight, const std::string& name, const FoundTensor& found) {
-    const StoredTensor& tensor = found.tensor;
+constexpr std::array<RoleNames, 17> roleNames{{
+    {WeightRole::Embedding, false, "model.embed_tokens.weight", "token_embd.weight"},
+    {WeightRole::AttentionNorm, true, "input_layernorm.weight", "attn_norm.weight"},
+    {WeightRole::Query, true, "self_attn.q_proj.weight", "attn_q.weight"},
+    {WeightRole::Key, true, "self_attn.k_proj.weight", "attn_k.weight"},
+    {WeightRole::Value, true, "self_attn.v_proj.weight", "attn_v.weight"},
+    {WeightRole::QueryBias, true, "self_attn.q_proj.bias", "attn_q.bias"},
+    {WeightRole::KeyBias, true, "self_attn.k_proj.bias", "attn_k.bias"},
+    {WeightRole::ValueBias, true, "self_attn.v_proj.bias", "attn_v.bias"},
+    {WeightRole::QueryNorm, true, "self_attn.q_norm.weight", "attn_q_norm.weight"},
+    {WeightRole::KeyNorm, true, "self_attn.k_norm.weight", "attn_k_norm.weight"},
+    {WeightRole::AttentionOut, true, "self_attn.o_proj.weight", "attn_output.weight"},
+    {WeightRole::FeedForwardNorm, true, "post_attention_layernorm.weight", "ffn_norm.weight"},
+    {WeightRole::Gate, true, "mlp.gate_proj.weight", "ffn_gate.weight"},
+    {WeightRole::Up, true, "mlp.up_proj.weight", "ffn_up.weight"},
+    {WeightRole::Down, true, "mlp.down_proj.weight", "ffn_down.weight"},
+    {WeightRole::FinalNorm, false, "model.norm.weight", "output_norm.weight"},
+    {WeightRole::Unembedding, false, "lm_head.weight", "output.weight"},
+}};
+
+std::string tensorName(WeightId id, TensorNaming naming) {
+    const RoleNames& names = *std::ranges::find(roleNames, id.role, &RoleNames::role);
+    const bool gguf = naming == TensorNaming::Gguf;
+    const std::string_view name = gguf ? names.gguf : names.huggingFace;
+    return names.inLayer ? fmt::format("{}.{}.{}", gguf ? "blk" : "model.layers", id.layer, name)
+                         : std::string(name);
+}
+
+void attach(Weight& weight, const std::string& name, const StoredTensor& tensor, TensorNaming naming) {
+    const bool gguf = naming == TensorNaming::Gguf;
     const std::optional<DType> type = parseDType(tensor.type);
-    if (!type || isQuantised(*type)) {
-        throw Error(found.file, fmt::format("stores {} as {}.", name, tensor.type),
-                    "Lamella reads safetensors in F32, F16 and BF16.");
+    if (!type || (isQuantised(*type) && !gguf)) {
+        throw Error(tensor.file,
+                    fmt::format("stores {} as {:.40}, which Lamella does not read.", name, tensor.type),
+                    gguf ? "Choose a file in Q2_K to Q6_K, Q4_0 to Q8_0, IQ4_NL, IQ4_XS, F16, BF16 or F32."
+                         : "Choose safetensors in F32, F16 or BF16, or a GGUF file.");
     }
     std::vector<std::uint64_t> shape{weight.columns};
     if (!weight.isVector) {
         shape.insert(shape.begin(), weight.rows);
     }
     if (tensor.shape != shape) {
-        throw Error(
-            found.file,
-            fmt::format("has {} in the shape {}, where config.json implies {}.", name, tensor.shape, shape),
-            mismatchAdvice);
+        throw Error(tensor.file,
+                    fmt::format("has {} in the shape {}, where {} implies {}.", name, tensor.shape,
+                                gguf ? "its header" : "config.json", shape),
+                    mismatchAdvice);
     }
     weight.type = *type;
     weight.stored = tensor.bytes;
     weight.mapped = true;
     if (tensor.bytes.size() != weight.bytes()) {
-        throw Error(found.file,
+        throw Error(tensor.file,
                     fmt::format("gives {} {} bytes, but its shape needs {}.", name, tensor.bytes.size(),
                                 weight.bytes()),
                     "Download it again.");
@@ -125,40 +80,75 @@ void attach(Weight& weight, const std::string& name, const FoundTensor& found) {
 
 /// Buffers that older versions of transformers saved, and a tied model's second copy of its embedding.
 bool isRedundant(const std::string& name) {
-    return name.find("rotary_emb.") != std::string::npos || name == "rope.freqs" || name == "lm_head.weight";
+    return name.find("rotary_emb.") != std::string::npos || name.ends_with(".attn_rot_embd") ||
+           name == "rope.freqs" || name == "lm_head.weight";
+}
+
+DType commonestMatrixType(const std::vector<Weight>& weights) {
+    std::array<std::size_t, dtypeCount> counts{};
+    for (const Weight& weight : weights) {
+        counts.at(static_cast<std::size_t>(weight.type)) += weight.isVector ? 0 : 1;
+    }
+    return static_cast<DType>(std::ranges::max_element(counts) - counts.begin());
 }
 
 } // namespace
 
-Checkpoint::Checkpoint(const std::filesystem::path& folder, const ModelSpec& spec)
-    : weights(weightsOf(spec, DType::F32)) {
-    std::map<std::string, FoundTensor> unused;
-    for (const std::string& shard : shardNames(folder)) {
-        const SafetensorsFile file(folder / shard);
-        for (const auto& [name, tensor] : file.tensors) {
-            unused[name] = {folder / shard, tensor};
+void TensorSet::add(const MappedFile& file, const std::map<std::string, StoredTensor>& held) {
+    files.push_back(file);
+    for (const auto& [name, tensor] : held) {
+        const auto [entry, isNew] = tensors.emplace(name, tensor);
+        if (!isNew && !isRedundant(name)) {
+            throw Error(
+                tensor.file,
+                fmt::format("holds {:.200}, and so does {}.", name, entry->second.file.filename().string()),
+                "Check that all the shards come from one copy of the model.");
         }
-        files.push_back(file.mapping);
     }
+}
+
+Checkpoint matchWeights(TensorSet stored, const ModelSpec& spec, TensorNaming naming) {
+    std::vector<Weight> weights = weightsOf(spec, DType::F32);
     for (Weight& weight : weights) {
-        const std::string name = tensorName(weight.id);
-        auto found = unused.extract(name);
+        const std::string name = tensorName(weight.id, naming);
+        auto found = stored.tensors.extract(name);
         if (found.empty() && spec.tiedEmbeddings && weight.id.role == WeightRole::Embedding) {
             // Saving keeps only one of two tied tensors, and some tools keep this one.
-            found = unused.extract(tensorName({WeightRole::Unembedding}));
+            found = stored.tensors.extract(tensorName({WeightRole::Unembedding}, naming));
         }
         if (found.empty()) {
-            throw Error(folder, fmt::format("has no tensor {}.", name), mismatchAdvice);
+            throw Error(stored.origin, fmt::format("has no tensor {}.", name), mismatchAdvice);
         }
-        attach(weight, name, found.mapped());
+        attach(weight, name, found.mapped(), naming);
     }
-    for (const auto& [name, found] : unused) {
+    for (const auto& [name, tensor] : stored.tensors) {
         if (!isRedundant(name)) {
-            throw Error(found.file,
-                        fmt::format("holds {}, which the model in config.json does not use.", name),
-                        mismatchAdvice);
+            throw Error(
+                tensor.file,
+                fmt::format("holds {:.200}, which this {} model does not use.", name, spec.architecture),
+                mismatchAdvice);
         }
     }
+    std::string format = upperCase(nameOf(commonestMatrixType(weights)));
+    return {std::move(weights), std::move(format), std::move(stored.files)};
+}
+
+void requireWithinFile(const std::filesystem::path& file, std::uint64_t size, std::uint64_t start,
+                       std::uint64_t length) {
+    if (start > size || length > size - start) {
+        throw Error(file,
+                    fmt::format("is cut short: it has {} bytes, and its header asks for at least {}.", size,
+                                std::max({start, length, start + length})),
+                    "Download it again.");
+    }
+}
+
+std::string upperCase(std::string_view ascii) {
+    std::string text(ascii);
+    for (char& letter : text) {
+        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+    }
+    return text;
 }
 
 } // namespace lamella

@@ -1,227 +1,175 @@
 #include "io/config.h"
 
-#include "base/error.h"
-#include "base/files.h"
-
-#include <nlohmann/json.hpp>
+#include "io/settings.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 namespace lamella {
 namespace {
 
-using Json = nlohmann::json;
-
-/// A JSON object whose values are checked as they are read. A null is as good as no value.
-class Settings {
-public:
-    explicit Settings(Json object) : object_(std::move(object)) {
-        if (!object_.is_object()) {
-            throw Error("It holds something else where an object of settings belongs.");
-        }
-    }
-
-    bool has(const char* key) const { return object_.contains(key) && !object_.at(key).is_null(); }
-    const Json& at(const char* key) const { return object_.at(key); }
-
-    static std::uint32_t asCount(const Json& value, const char* key) {
-        const double number = value.is_number() ? value.get<double>() : -1;
-        if (number < 0 || number > UINT32_MAX || number != std::floor(number)) {
-            throw Error(fmt::format("Its \"{}\" is not a whole number from 0 to {}.", key, UINT32_MAX));
-        }
-        return static_cast<std::uint32_t>(number);
-    }
-
-    std::uint32_t count(const char* key, std::optional<std::uint32_t> otherwise = {}) const {
-        return has(key) ? asCount(at(key), key) : fallback(key, otherwise);
-    }
-
-    double number(const char* key, std::optional<double> otherwise = {}) const {
-        return has(key) ? typed<double>(key, at(key).is_number() && at(key) >= 0, "a number of 0 or more")
-                        : fallback(key, otherwise);
-    }
-
-    bool flag(const char* key, bool otherwise) const {
-        return has(key) ? typed<bool>(key, at(key).is_boolean(), "true or false") : otherwise;
-    }
-
-    std::string text(const char* key, const std::optional<std::string>& otherwise = {}) const {
-        return has(key) ? typed<std::string>(key, at(key).is_string(), "text") : fallback(key, otherwise);
-    }
-
-private:
-    template <class T>
-    T typed(const char* key, bool valid, std::string_view expected) const {
-        if (!valid) {
-            throw Error(fmt::format("Its \"{}\" is not {}.", key, expected));
-        }
-        return at(key).get<T>();
-    }
-
-    template <class T>
-    static T fallback(const char* key, const std::optional<T>& otherwise) {
-        if (!otherwise) {
-            throw Error(fmt::format("It has no \"{}\".", key));
-        }
-        return *otherwise;
-    }
-
-    Json object_;
+/// What transformers takes for a key that is left out, where the families differ. 0 follows from the rest.
+struct Family {
+    std::string_view name;
+    std::uint32_t ffn;
+    std::uint32_t kvHeads;
+    std::uint32_t headDim;
+    std::uint32_t vocab;
+    std::uint32_t context;
 };
 
-/// Calls `read` on the file's settings, and adds the file's name to what it throws.
-template <class Read>
-auto withSettings(const std::filesystem::path& path, const Read& read) {
-    Json json = readJson(path);
-    try {
-        return read(Settings(std::move(json)));
-    } catch (const Error& error) {
-        throw Error(path, "cannot be used.", error.what());
+constexpr std::array families{
+    Family{"llama", 11008, 0, 0, 32000, 2048}, Family{"mistral", 14336, 8, 0, 32000, 131072},
+    Family{"qwen2", 22016, 32, 0, 151936, 32768}, Family{"qwen3", 22016, 32, 128, 151936, 32768}};
+
+Settings ropeBlock(const Settings& config, const std::string& key) {
+    Settings block = config.get(key, Settings(nlohmann::json::object()));
+    if (!block.has("full_attention") && !block.has("sliding_attention")) {
+        return block;
     }
-}
-
-Error unsupported(const std::string& what) {
-    return Error(fmt::format("Lamella does not run {}.", what),
-                 "Choose an unquantised Llama, SmolLM2 or Mistral model.");
-}
-
-void readRope(const Settings& config, ModelSpec& spec) {
-    const char* key = config.has("rope_scaling") ? "rope_scaling" : "rope_parameters";
-    const Settings rope(config.has(key) ? config.at(key) : Json::object());
-    const Settings parameters(config.has("rope_parameters") ? config.at("rope_parameters") : Json::object());
-    if (parameters.has("full_attention") || parameters.has("sliding_attention")) {
+    const nlohmann::json& byLayerType = config.raw(key);
+    if (std::ranges::count(byLayerType, byLayerType.front()) != std::ssize(byLayerType)) {
         throw unsupported("RoPE that differs by layer type");
     }
-    if (rope.number("partial_rotary_factor", config.number("partial_rotary_factor", 1)) != 1) {
+    return Settings(byLayerType.front());
+}
+
+void readYarn(const Settings& rope, std::uint32_t context, RopeScaling& scaling) {
+    const auto unlessZero = [&](const std::string& key, double otherwise) {
+        return rope.get(key, 0.0) == 0 ? otherwise : rope.get<double>(key);
+    };
+    scaling.kind = RopeScaling::Kind::Yarn;
+    scaling.factor = rope.get("factor", context / scaling.originalContext);
+    scaling.betaFast = unlessZero("beta_fast", scaling.betaFast);
+    scaling.betaSlow = unlessZero("beta_slow", scaling.betaSlow);
+    scaling.truncate = rope.get("truncate", true);
+    const double strength = rope.get("mscale", 0.0);
+    const double commonStrength = rope.get("mscale_all_dim", 0.0);
+    scaling.magnitude = rope.get("attention_factor", strength != 0 && commonStrength != 0
+                                                         ? yarnMagnitude(scaling.factor, strength) /
+                                                               yarnMagnitude(scaling.factor, commonStrength)
+                                                         : yarnMagnitude(scaling.factor));
+}
+
+void readRope(const Settings& config, ModelShape& shape) {
+    ModelSpec& spec = shape.spec;
+    const Settings parameters = ropeBlock(config, "rope_parameters");
+    const Settings rope = config.raw("rope_scaling").empty() ? parameters : ropeBlock(config, "rope_scaling");
+    if (rope.get("partial_rotary_factor", config.get("partial_rotary_factor", 1.0)) != 1) {
         throw unsupported("partial RoPE (\"partial_rotary_factor\")");
     }
-    spec.ropeTheta =
-        rope.number("rope_theta", parameters.number("rope_theta", config.number("rope_theta", 10000)));
+    const Settings& withTheta = rope.has("rope_theta")         ? rope
+                                : parameters.has("rope_theta") ? parameters
+                                                               : config;
+    spec.ropeTheta = withTheta.assume("rope_theta", 10000.0, shape.defaulted);
 
-    const std::string type = rope.text("rope_type", rope.text("type", "default"));
+    const auto originalContext = [&] {
+        const std::string key = "original_max_position_embeddings";
+        return (config.has(key) ? config : rope).assume<double>(key, spec.trainedContext, shape.defaulted);
+    };
+    const auto type = rope.get("rope_type", rope.get<std::string>("type", "default"));
     if (type == "linear") {
-        spec.ropeScaling = {RopeScaling::Kind::Linear, rope.number("factor")};
+        spec.ropeScaling = {RopeScaling::Kind::Linear, rope.get<double>("factor")};
     } else if (type == "llama3") {
-        spec.ropeScaling = {RopeScaling::Kind::Llama3, rope.number("factor"), rope.number("low_freq_factor"),
-                            rope.number("high_freq_factor"), rope.number("original_max_position_embeddings")};
+        spec.ropeScaling = {RopeScaling::Kind::Llama3, rope.get<double>("factor"),
+                            rope.get<double>("low_freq_factor"), rope.get<double>("high_freq_factor"),
+                            originalContext()};
+    } else if (type == "yarn") {
+        spec.ropeScaling.originalContext = originalContext();
+        readYarn(rope, spec.trainedContext, spec.ropeScaling);
     } else if (type != "default") {
         throw unsupported(fmt::format("RoPE scaling of the type \"{}\"", type));
     }
-    if (spec.ropeTheta == 0 || spec.ropeScaling.factor == 0) {
-        throw Error("Its RoPE base and scaling factor must be above 0.");
+}
+
+void readWindow(const Settings& config, ModelShape& shape) {
+    ModelSpec& spec = shape.spec;
+    if (spec.architecture == "llama") {
+        return;
+    }
+    const bool qwen = spec.architecture != "mistral";
+    if (!config.isNull("sliding_window") && (!qwen || config.get("use_sliding_window", false))) {
+        spec.slidingWindow = config.assume("sliding_window", 4096U, shape.defaulted);
+    }
+    if (config.has("layer_types")) {
+        for (const nlohmann::json& entry : config.raw("layer_types")) {
+            const auto type = config.checked<std::string>(entry, "layer_types");
+            if (type != "full_attention" && type != "sliding_attention") {
+                throw unsupported(fmt::format("layers of the type \"{}\"", type));
+            }
+            spec.windowedLayers.push_back(type == "sliding_attention");
+        }
+        if (spec.windowedLayers.size() != spec.layers) {
+            throw Error(fmt::format("Its \"layer_types\" does not have one entry for each of the {} layers.",
+                                    spec.layers));
+        }
+    } else if (qwen && spec.slidingWindow != 0) {
+        const std::uint32_t first = config.assume("max_window_layers", 28U, shape.defaulted);
+        for (std::uint32_t layer = 0; layer < spec.layers; ++layer) {
+            spec.windowedLayers.push_back(layer >= first);
+        }
+    }
+    if (!spec.windowedLayers.empty() &&
+        std::count(spec.windowedLayers.begin(), spec.windowedLayers.end(), true) == 0) {
+        spec.slidingWindow = 0;
+        spec.windowedLayers.clear();
     }
 }
 
 void refuseUnsupported(const Settings& config, const std::string& architecture) {
-    if (architecture != "llama" && architecture != "mistral") {
-        throw unsupported(fmt::format("the architecture \"{}\"", architecture));
-    }
-    if (const std::string activation = config.text("hidden_act", "silu");
+    if (const auto activation = config.get<std::string>("hidden_act", "silu");
         activation != "silu" && activation != "swish") {
         throw unsupported(fmt::format("the activation \"{}\"", activation));
     }
     for (const char* key : {"attention_bias", "mlp_bias"}) {
-        if (config.flag(key, false)) {
+        // Qwen2 has its biases on Q, K and V alone, whatever these say.
+        if (architecture != "qwen2" && config.get(key, false)) {
             throw unsupported(fmt::format("projections with a bias (\"{}\")", key));
         }
     }
+    if (!config.get("is_causal", true)) {
+        throw unsupported("attention that looks ahead (\"is_causal\")");
+    }
     if (config.has("quantization_config")) {
-        throw unsupported("quantised safetensors (\"quantization_config\")");
-    }
-    if (config.has("layer_types") && architecture == "mistral") {
-        throw unsupported("a window that differs by layer (\"layer_types\")");
+        throw Error("Lamella does not run quantised safetensors (\"quantization_config\").",
+                    "Choose the model's unquantised repository, or a GGUF file of it.");
     }
 }
 
-ModelSpec specFrom(const Settings& config) {
-    ModelSpec spec{.architecture = config.text("model_type")};
+ModelShape shapeFromConfig(const Settings& config) {
+    ModelShape shape{{.architecture = config.get<std::string>("model_type")}};
+    ModelSpec& spec = shape.spec;
+    const auto* family = std::ranges::find(families, spec.architecture, &Family::name);
+    if (family == families.end()) {
+        throw unsupported(fmt::format("the architecture \"{}\"", spec.architecture));
+    }
     refuseUnsupported(config, spec.architecture);
-    const bool mistral = spec.architecture == "mistral";
-    spec.layers = config.count("num_hidden_layers");
-    spec.hidden = config.count("hidden_size");
-    spec.ffn = config.count("intermediate_size");
-    spec.heads = config.count("num_attention_heads");
-    spec.kvHeads = config.count("num_key_value_heads", spec.heads);
-    spec.headDim = config.count("head_dim", spec.hidden / std::max(spec.heads, 1U));
-    spec.vocab = config.count("vocab_size");
-    spec.trainedContext = config.count("max_position_embeddings", 2048);
-    spec.normEpsilon = static_cast<float>(config.number("rms_norm_eps", 1e-6));
-    spec.tiedEmbeddings = config.flag("tie_word_embeddings", false);
-    spec.slidingWindow = mistral ? config.count("sliding_window", 0) : 0;
-    readRope(config, spec);
-    validate(spec);
-    return spec;
-}
-
-void addEndTokens(const Settings& config, Tokens& endTokens) {
-    constexpr const char* key = "eos_token_id";
-    if (config.has(key)) {
-        // Iterating a lone number yields that number.
-        for (const Json& id : config.at(key)) {
-            endTokens.push_back(Settings::asCount(id, key));
-        }
-    }
-}
-
-Sampling samplingFrom(const Settings& config) {
-    const auto real = [&](const char* key, float otherwise) {
-        return static_cast<float>(config.number(key, otherwise));
+    const auto count = [&](const std::string& key, std::uint32_t usual, std::uint32_t implied = 0) {
+        const bool followsFromRest = usual == 0 || (implied != 0 && config.isNull(key));
+        return config.assume(key, followsFromRest ? implied : usual, shape.defaulted);
     };
-    // As in transformers, a model is greedy unless it says that it samples.
-    return {.repetitionPenalty = real("repetition_penalty", 1),
-            .temperature = config.flag("do_sample", false) ? real("temperature", 1) : 0,
-            .topK = config.count("top_k", 0),
-            .topP = real("top_p", 1),
-            .minP = real("min_p", 0)};
+    spec.layers = count("num_hidden_layers", 32);
+    spec.hidden = count("hidden_size", 4096);
+    spec.ffn = count("intermediate_size", family->ffn);
+    spec.heads = count("num_attention_heads", 32);
+    spec.kvHeads = count("num_key_value_heads", family->kvHeads, spec.heads);
+    spec.headDim = count("head_dim", family->headDim, spec.hidden / std::max(spec.heads, 1U));
+    spec.vocab = count("vocab_size", family->vocab);
+    spec.trainedContext = count("max_position_embeddings", family->context);
+    spec.normEpsilon = static_cast<float>(config.assume("rms_norm_eps", 1e-6, shape.defaulted));
+    spec.tiedEmbeddings = config.assume("tie_word_embeddings", false, shape.defaulted);
+    spec.qkvBias = spec.architecture == "qwen2";
+    spec.qkNorm = spec.architecture == "qwen3";
+    readRope(config, shape);
+    requireRunnable(spec);
+    readWindow(config, shape);
+    return shape;
 }
 
 } // namespace
 
-ModelSpec readModelSpec(const std::filesystem::path& folder) {
-    const std::filesystem::path path = folder / "config.json";
-    if (!std::filesystem::exists(path)) {
-        throw Error(
-            folder, "has no config.json.",
-            "Choose a Hugging Face folder, with config.json, tokenizer.json and safetensors weights.");
-    }
-    return withSettings(path, specFrom);
-}
-
-GenerationConfig readGenerationConfig(const std::filesystem::path& folder) {
-    GenerationConfig generation{.sampling = {.temperature = 0}};
-    withSettings(folder / "config.json",
-                 [&](const Settings& config) { addEndTokens(config, generation.endTokens); });
-    if (const auto path = folder / "generation_config.json"; std::filesystem::exists(path)) {
-        withSettings(path, [&](const Settings& config) {
-            addEndTokens(config, generation.endTokens);
-            generation.sampling = samplingFrom(config);
-        });
-    }
-    if (const auto path = folder / "tokenizer_config.json"; std::filesystem::exists(path)) {
-        generation.endPiece = withSettings(path, [](const Settings& config) {
-            const bool nested = config.has("eos_token") && config.at("eos_token").is_object();
-            return nested ? Settings(config.at("eos_token")).text("content") : config.text("eos_token", "");
-        });
-    }
-    return generation;
-}
-
-ModelLabel readModelLabel(const std::filesystem::path& folder) {
-    const std::filesystem::path path = folder / "lamella.json";
-    if (!std::filesystem::exists(path)) {
-        return {};
-    }
-    return withSettings(path, [](const Settings& config) {
-        ModelLabel label{config.text("title", ""), config.text("description", ""), {}};
-        for (const Json& prompt : config.has("prompts") ? config.at("prompts") : Json::array()) {
-            if (!prompt.is_string()) {
-                throw Error("Its \"prompts\" are not all text.");
-            }
-            label.prompts.push_back(prompt.get<std::string>());
-        }
-        return label;
-    });
+ModelShape readConfig(const std::filesystem::path& file) {
+    return withSettings(file, shapeFromConfig);
 }
 
 } // namespace lamella

@@ -47,21 +47,13 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path) : mapping(pa
     if (bytes.size() <= lengthBytes || text[lengthBytes] != '{') {
         throw Error(path, "is not a safetensors file.", downloadAgain);
     }
-    const auto checkLength = [&](std::uint64_t start, std::uint64_t length) {
-        if (length > bytes.size() - start) {
-            throw Error(path,
-                        fmt::format("is cut short: it has {} bytes, and its header asks for at least {}.",
-                                    bytes.size(), std::max(length, start + length)),
-                        downloadAgain);
-        }
-    };
     std::uint64_t headerBytes = 0;
     std::memcpy(&headerBytes, bytes.data(), lengthBytes);
     if (headerBytes > largestHeader) {
         throw Error(path, fmt::format("claims a header of {} bytes; the limit is 100 MB.", headerBytes),
                     downloadAgain);
     }
-    checkLength(lengthBytes, headerBytes);
+    requireWithinFile(path, bytes.size(), lengthBytes, headerBytes);
     const std::uint64_t dataStart = lengthBytes + headerBytes;
 
     try {
@@ -74,8 +66,8 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path) : mapping(pa
             }
             const auto begin = value.at("data_offsets").at(0).get<std::uint64_t>();
             const auto end = value.at("data_offsets").at(1).get<std::uint64_t>();
-            checkLength(dataStart, std::max(begin, end));
-            tensors[entry.key()] = {value.at("dtype"), value.at("shape"),
+            requireWithinFile(path, bytes.size(), dataStart, std::max(begin, end));
+            tensors[entry.key()] = {path, value.at("dtype"), value.at("shape"),
                                     bytes.subspan(dataStart + begin, std::max(begin, end) - begin)};
         }
     } catch (const nlohmann::json::exception&) {

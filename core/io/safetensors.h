@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/platform.h"
+#include "io/checkpoint.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -10,13 +10,6 @@
 #include <vector>
 
 namespace lamella {
-
-struct StoredTensor {
-    /// As the file spells it, for example `BF16`.
-    std::string type;
-    std::vector<std::uint64_t> shape;
-    std::span<const std::byte> bytes;
-};
 
 /// Reads only the header, and checks that every tensor lies inside the file.
 struct SafetensorsFile {

@@ -1,46 +1,36 @@
 #include "session/model.h"
 
 #include "base/error.h"
-#include "io/checkpoint.h"
-#include "io/config.h"
 
 #include <algorithm>
 
 namespace lamella {
 
-std::string modelName(const std::filesystem::path& folder) {
-    if (std::string title = readModelLabel(folder).title; !title.empty()) {
-        return title;
+std::shared_ptr<const Model> Model::open(const std::filesystem::path& path, const ReadOptions& options) {
+    const auto source = ModelSource::open(path, options);
+    ModelSpec spec = source->shape().spec;
+    const auto checkpoint = std::make_shared<const Checkpoint>(source->checkpoint(spec));
+    ModelLabel label = source->label();
+    GenerationConfig generation = source->generation();
+    Tokenizer tokenizer = source->tokenizer();
+    Tokens& ends = generation.endTokens;
+    for (const std::string& piece : generation.endPieces) {
+        if (const std::optional<TokenId> end = piece.empty() ? std::nullopt : tokenizer.find(piece)) {
+            ends.push_back(*end);
+        }
     }
-    const std::filesystem::path path =
-        (std::filesystem::absolute(folder) / "").lexically_normal().parent_path();
-    const std::string repository = path.parent_path().parent_path().filename();
-    if (path.parent_path().filename() == "snapshots" && repository.starts_with("models--")) {
-        return repository.substr(repository.rfind("--") + 2);
-    }
-    return path.filename();
-}
-
-std::shared_ptr<const Model> Model::open(const std::filesystem::path& folder) {
-    ModelSpec spec = readModelSpec(folder);
-    const auto checkpoint = std::make_shared<const Checkpoint>(folder, spec);
-    ModelLabel label = readModelLabel(folder);
-    GenerationConfig generation = readGenerationConfig(folder);
-    Tokenizer tokenizer = Tokenizer::load(folder);
-    if (const std::optional<TokenId> end =
-            generation.endPiece.empty() ? std::nullopt : tokenizer.find(generation.endPiece)) {
-        generation.endTokens.push_back(*end);
-    }
-    return std::make_shared<const Model>(Model{.name = modelName(folder),
-                                               .folder = folder,
+    return std::make_shared<const Model>(Model{.name = std::move(label.name),
+                                               .folder = source->path(),
                                                .description = std::move(label.description),
                                                .suggestedPrompts = std::move(label.prompts),
                                                .spec = std::move(spec),
                                                .weights = checkpoint->weights,
+                                               .format = checkpoint->format,
                                                .tokenizer = std::move(tokenizer),
-                                               .chatTemplate = ChatTemplate::load(folder),
+                                               .chatTemplate = source->chatTemplate(),
+                                               .systemPrompt = source->systemPrompt(),
                                                .sampling = generation.sampling,
-                                               .endTokens = std::move(generation.endTokens),
+                                               .endTokens = std::move(ends),
                                                .files = checkpoint});
 }
 
@@ -68,7 +58,27 @@ ChatPrompt Model::chatPrompt(std::span<const Message> messages, bool generationP
         throw Error(fmt::format("{} has no chat template, so it continues text and does not chat.", name),
                     "Give it plain text (--prompt on the command line), or choose its Instruct version.");
     }
-    return chatTemplate->render(messages, tokenizer, generationPrompt);
+    return renderChat(*chatTemplate, tokenizer, systemPrompt, messages, generationPrompt);
+}
+
+ChatPrompt renderChat(const ChatTemplate& chatTemplate, const Tokenizer& tokenizer,
+                      const std::string& systemPrompt, std::span<const Message> messages,
+                      bool generationPrompt) {
+    const auto render = [&](std::span<const Message> chat) {
+        return chatTemplate.render(chat, tokenizer, generationPrompt);
+    };
+    if (systemPrompt.empty() || messages.empty() || messages.front().role == "system") {
+        return render(messages);
+    }
+    std::vector<Message> chat{{"system", systemPrompt}};
+    chat.insert(chat.end(), messages.begin(), messages.end());
+    try {
+        return render(chat);
+    } catch (const Error&) {
+        // A template with no system role, such as Mistral's first, takes it at the head of the first message.
+        chat[1].content.insert(0, systemPrompt + "\n\n");
+        return render(std::span(chat).subspan(1));
+    }
 }
 
 } // namespace lamella

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "llama/model_spec.h"
-#include "text/chat_template.h"
-#include "text/sampler.h"
-#include "text/tokenizer.h"
+#include "io/model_source.h"
 
 #include <filesystem>
 #include <memory>
@@ -15,9 +12,12 @@ namespace lamella {
 
 /// A model's files, opened and checked. The weights stay on disk until they are read. Threads may share one.
 struct Model {
-    static std::shared_ptr<const Model> open(const std::filesystem::path& folder);
+    /// `path` is what `locateModel` returns.
+    static std::shared_ptr<const Model> open(const std::filesystem::path& path,
+                                             const ReadOptions& options = {});
 
     std::string name;
+    /// Tells one model from another, and opens it again: a folder, a GGUF file or an Ollama manifest.
     std::filesystem::path folder;
     /// From `lamella.json` in the folder; empty for most models.
     std::string description;
@@ -25,8 +25,11 @@ struct Model {
 
     ModelSpec spec;
     std::vector<Weight> weights;
+    std::string format;
     Tokenizer tokenizer;
     std::optional<ChatTemplate> chatTemplate;
+    /// Opens each chat that has no system message. Only Ollama's models have one.
+    std::string systemPrompt;
     /// The model's own settings, with each one that it does not state switched off.
     Sampling sampling;
     Tokens endTokens;
@@ -38,11 +41,15 @@ struct Model {
     std::vector<float> readRow(WeightId id, std::uint32_t row = 0) const;
     /// The format of the blocks' matrices.
     DType weightType() const;
+    /// What people call the weights' format, such as BF16 or Q4_K_M.
+    const std::string& formatName() const { return format; }
     /// Throws an Error that offers plain completion when the model has no template.
     ChatPrompt chatPrompt(std::span<const Message> messages, bool generationPrompt = true) const;
 };
 
-/// The name that people know a model's folder by: for the Hugging Face cache, the repository's.
-std::string modelName(const std::filesystem::path& folder);
+/// Renders `messages`, after `systemPrompt` unless that is empty or they have a system message of their own.
+ChatPrompt renderChat(const ChatTemplate& chatTemplate, const Tokenizer& tokenizer,
+                      const std::string& systemPrompt, std::span<const Message> messages,
+                      bool generationPrompt = true);
 
 } // namespace lamella

@@ -37,7 +37,7 @@ private slots:
         QCOMPARE(locateModel(folder / "config.json"), folder);
         QCOMPARE(locateModel("~/my model"), folder);
         hub_->write(folder / "other.gguf", "GGUF");
-        LAMELLA_VERIFY_ERROR(locateModel(folder / "other.gguf"), "GGUF");
+        QCOMPARE(locateModel(folder / "other.gguf"), folder / "other.gguf");
     }
 
     void whatIsNeitherPathNorIdIsExplained() {

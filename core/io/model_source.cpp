@@ -1,0 +1,59 @@
+#include "io/model_source.h"
+
+#include "base/error.h"
+#include "io/folder_model.h"
+#include "io/gguf/file_names.h"
+#include "io/gguf/gguf_model.h"
+#include "io/ollama.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lamella {
+
+std::unique_ptr<ModelSource> ModelSource::open(const std::filesystem::path& path,
+                                               const ReadOptions& options) try {
+    if (!std::filesystem::is_directory(path)) {
+        return isOllamaManifest(path) ? openOllamaModel(path, options)
+                                      : std::make_unique<GgufModel>(path, options);
+    }
+    auto folder = std::make_unique<FolderModel>(path);
+    const std::vector<std::string> models = ggufModelsIn(path);
+    if (models.empty() || folder->hasWeights()) {
+        if (!options.preTokenizer.empty()) {
+            throw Error(path, "is a folder whose tokenizer states its own pre-tokenizer.",
+                        "Leave out --pre-tokenizer, which is for GGUF files.");
+        }
+        return folder;
+    }
+    if (models.size() > 1) {
+        throw Error(path, fmt::format("holds {} GGUF models: {}.", models.size(), fmt::join(models, ", ")),
+                    "Choose one of the files.");
+    }
+    return std::make_unique<GgufModel>(path / models.front(), options);
+} catch (const std::filesystem::filesystem_error& error) {
+    throw Error(path, fmt::format("cannot be read ({}).", error.code().message()), "Check its permissions.");
+}
+
+std::filesystem::path modelPathOf(const std::filesystem::path& file) {
+    const std::filesystem::path folder = file.parent_path();
+    const bool partOfFolder = std::filesystem::exists(folder / "config.json") ||
+                              file.extension() == ".json" || file.extension() == ".safetensors" ||
+                              file.extension() == ".model";
+    return partOfFolder && !isGguf(file) ? folder : file;
+}
+
+void requireRunnable(const ModelSpec& spec) {
+    validate(spec);
+    if (spec.trainedContext == 0) {
+        throw Error("Its context length is 0.");
+    }
+    const auto turns = [](float frequency) { return std::isfinite(frequency) && frequency > 0; };
+    if (!std::ranges::all_of(rotaryFrequencies(spec), turns)) {
+        throw Error("Its RoPE base and scaling do not give frequencies above 0.");
+    }
+}
+
+} // namespace lamella
