@@ -1,5 +1,7 @@
 #include "session/generation.h"
 
+#include "text/reply_start.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -31,7 +33,8 @@ std::optional<WrittenToken> Generation::next(const Progress& progress) {
     if (std::ranges::find(model.endTokens, token.id) != model.endTokens.end()) {
         stopReason_ = StopReason::EndToken;
     } else {
-        token.text = stream_.push(model.tokenizer.piece(token.id));
+        const auto prompt = std::span(tokens_).first(promptLength_);
+        token.text = stream_.push(written().size() == 1 ? firstWrittenPiece(token.id, prompt, model.tokenizer, model.chatTemplate) : model.tokenizer.piece(token.id));
         checkRoom();
     }
     if (stopReason_) {

@@ -85,9 +85,9 @@ struct ChatTemplate::Parsed {
     }
 
     /// For the variants of a conversation that show where its turns are. A template need not accept them.
-    std::optional<jinja::Rendering> tryRender(std::span<const Message> messages) const {
+    std::optional<jinja::Rendering> tryRender(std::span<const Message> messages, bool generationPrompt = false) const {
         try {
-            return render(messages, false);
+            return render(messages, generationPrompt);
         } catch (const jinja::Fault&) {
             return std::nullopt;
         } catch (const jinja::Refusal&) {
@@ -145,6 +145,16 @@ ChatTemplate ChatTemplate::fromSource(std::string_view source, std::string_view 
     ChatTemplate result;
     result.parsed_ = parsed;
     return result;
+}
+
+bool ChatTemplate::awaitsReply(std::string_view text) const {
+    const std::array question{Message{"user", "a"}};
+    const auto example = parsed_->failure ? std::nullopt : parsed_->tryRender(question, true);
+    if (!example || example->text.spans().empty()) {
+        return false;
+    }
+    const std::string_view ending = example->text.view().substr(example->text.spans().back().end);
+    return !ending.empty() && text.ends_with(ending);
 }
 
 ChatPrompt ChatTemplate::render(std::span<const Message> messages, const Tokenizer& tokenizer,

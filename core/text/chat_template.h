@@ -56,6 +56,8 @@ public:
 
     ChatPrompt render(std::span<const Message> messages, const Tokenizer& tokenizer,
                       bool generationPrompt = true, ContentMarkup markup = ContentMarkup::Text) const;
+    /// Whether `text` ends as a conversation does when a reply is due.
+    bool awaitsReply(std::string_view text) const;
 
 private:
     struct Parsed;
