@@ -34,7 +34,9 @@ std::optional<WrittenToken> Generation::next(const Progress& progress) {
         stopReason_ = StopReason::EndToken;
     } else {
         const auto prompt = std::span(tokens_).first(promptLength_);
-        token.text = stream_.push(written().size() == 1 ? firstWrittenPiece(token.id, prompt, model.tokenizer, model.chatTemplate) : model.tokenizer.piece(token.id));
+        token.text = stream_.push(
+            written().size() == 1 ? firstWrittenPiece(token.id, prompt, model.tokenizer, model.chatTemplate)
+                                  : model.tokenizer.piece(token.id));
         checkRoom();
     }
     if (stopReason_) {

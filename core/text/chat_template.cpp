@@ -85,7 +85,8 @@ struct ChatTemplate::Parsed {
     }
 
     /// For the variants of a conversation that show where its turns are. A template need not accept them.
-    std::optional<jinja::Rendering> tryRender(std::span<const Message> messages, bool generationPrompt = false) const {
+    std::optional<jinja::Rendering> tryRender(std::span<const Message> messages,
+                                              bool generationPrompt = false) const {
         try {
             return render(messages, generationPrompt);
         } catch (const jinja::Fault&) {

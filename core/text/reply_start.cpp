@@ -10,8 +10,9 @@ std::string_view firstWrittenPiece(TokenId id, std::span<const TokenId> prompt, 
     if (stripped == tokenizer.piece(id)) {
         return stripped;
     }
-    const bool begins = std::ranges::all_of(prompt, [&](TokenId token) { return tokenizer.isSpecial(token); }) ||
-                        (chatTemplate && chatTemplate->awaitsReply(tokenizer.decode(prompt)));
+    const bool begins =
+        std::ranges::all_of(prompt, [&](TokenId token) { return tokenizer.isSpecial(token); }) ||
+        (chatTemplate && chatTemplate->awaitsReply(tokenizer.decode(prompt)));
     return begins ? stripped : tokenizer.piece(id);
 }
 

@@ -38,19 +38,8 @@ class ChatTemplateTest : public QObject {
         return folder_.chatTemplate(source).render(messages, tokenizer_, generationPrompt);
     }
 
-    /// Each turn as `role=markup{content}markup`.
     QStringList cards(std::string_view source, const Messages& messages, bool generationPrompt = true) {
-        const ChatPrompt prompt = render(source, messages, generationPrompt);
-        const auto text = [&](std::size_t begin, std::size_t end) {
-            return tokenizer_.decode(std::span(prompt.ids).subspan(begin, end - begin));
-        };
-        QStringList result;
-        for (const Turn& turn : prompt.turns) {
-            result.append(QString::fromStdString(
-                fmt::format("{}={}{{{}}}{}", turn.role, text(turn.begin, turn.contentBegin),
-                            text(turn.contentBegin, turn.contentEnd), text(turn.contentEnd, turn.end))));
-        }
-        return result;
+        return test::turnCards(render(source, messages, generationPrompt), tokenizer_);
     }
 
     std::ptrdiff_t specialCount(const Tokens& ids) const {
@@ -144,6 +133,7 @@ private slots:
         QCOMPARE(prompt.ids, tokenizer_.encode(prompt.text));
     }
 
+    /// Newer folders keep the template in chat_template.jinja; the field may be a list of named ones.
     void theFileComesBeforeTheField() {
         const test::TextFolder folder;
         const auto text = [&] {

@@ -3,6 +3,8 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
+#include <fmt/core.h>
+
 #include <fstream>
 
 namespace lamella::test {
@@ -68,6 +70,23 @@ QString spell(const Tokenizer& tokenizer, const Tokens& ids) {
         pieces.append(QString::fromStdString(tokenizer.displayPiece(id)));
     }
     return pieces.join('|');
+}
+
+QStringList turnCards(const ChatPrompt& prompt, const Tokenizer& tokenizer) {
+    const auto text = [&](std::size_t begin, std::size_t end) {
+        std::string bytes;
+        for (std::size_t at = begin; at < end; ++at) {
+            bytes += tokenizer.piece(prompt.ids[at]);
+        }
+        return bytes;
+    };
+    QStringList cards;
+    for (const Turn& turn : prompt.turns) {
+        cards.append(QString::fromStdString(
+            fmt::format("{}={}{{{}}}{}", turn.role, text(turn.begin, turn.contentBegin),
+                        text(turn.contentBegin, turn.contentEnd), text(turn.contentEnd, turn.end))));
+    }
+    return cards;
 }
 
 std::string randomText(std::mt19937& random, const std::vector<std::string>& parts, std::size_t most) {

@@ -32,6 +32,9 @@ private:
 /// Each token's piece, with `|` between them.
 QString spell(const Tokenizer& tokenizer, const Tokens& ids);
 
+/// Each turn as `role=markup{content}markup`.
+QStringList turnCards(const ChatPrompt& prompt, const Tokenizer& tokenizer);
+
 /// Up to `most` of the `parts`, joined.
 std::string randomText(std::mt19937& random, const std::vector<std::string>& parts, std::size_t most);
 

@@ -90,6 +90,7 @@ private slots:
         }
     }
 
+    /// tokenizers 0.20 began to write merges as pairs, which the other tests use.
     void mergesMayBeStrings() {
         QCOMPARE(
             pieces(withModel(test::byteLevelTokenizer({{" ", "a"}}), "merges", QJsonArray{"Ġ a"}), "a a"),
@@ -181,6 +182,7 @@ private slots:
         QCOMPARE(tokenizer.encode("a"), Tokens{'a'});
     }
 
+    /// A model may have more embedding rows than its tokenizer has tokens.
     void everyIdCanBeShown() {
         const Tokenizer tokenizer = folder_.tokenizer(test::byteLevelTokenizer({{"a", "\xE4"}}, {"<s>"}));
         QCOMPARE(tokenizer.size(), 258U);
@@ -190,6 +192,7 @@ private slots:
         QVERIFY(tokenizer.isSpecial(257) && !tokenizer.isSpecial(256) && !tokenizer.isSpecial(151779));
     }
 
+    /// A recursive matcher, such as std::regex, overflows the stack on these.
     void longRunsOfOneCharacterEncode() {
         const Tokenizer tokenizer = folder_.tokenizer(test::byteLevelTokenizer({{"a", "a"}, {"\n", "\n"}}));
         QVERIFY(tokenizer.encode(std::string(1'000'000, 'a')) == Tokens(500'000, 256));

@@ -67,3 +67,20 @@ def shared() -> Path:
     if not folder.is_dir():
         missing(f"{folder} does not exist.")
     return folder
+
+
+@pytest.fixture(scope="session")
+def llama_cpp_files() -> Path:
+    import vocabularies
+
+    try:
+        return vocabularies.llama_cpp_files()
+    except subprocess.CalledProcessError as error:
+        missing(f"llama-cpp-python's source archive could not be downloaded: {error}")
+
+
+@pytest.fixture(scope="session")
+def llama2_vocabulary(shared: Path) -> Any:
+    import vocabularies
+
+    return vocabularies.GgufVocabulary.read(shared / "data/vocab/ggml-vocab-llama-spm.gguf")

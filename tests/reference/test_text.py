@@ -1,28 +1,17 @@
 """Token ids and rendered chat prompts, against transformers and tokenizers."""
 
-import base64
 import json
 import random
 import shutil
 
 import pytest
-from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
+from tokenizers import models, normalizers, pre_tokenizers, trainers
 from transformers import PreTrainedTokenizerFast
-from transformers.convert_slow_tokenizer import bytes_to_unicode
 
-FRAGMENTS = [
-    *["the", "Library", "don't", "I'LL", "x_y", "--", "...", "?!", "https://a.b/c?d=1", "{{ 1 }}"],
-    *[" ", " ", " ", "  ", "\n", "\n\n", "\r\n", "\t", "\x1c", "\x85", "\xa0", "\u180e", "\u3000"],
-    *["7", "2024", "3.14", "½", "٣٤", "Ⅷ"],
-    *["naïve", "e\u0301", "d\u0307\u0323", "\u212b", "Việt", "Привет", "λόγος", "שלום", "مرحبا"],
-    *["नमस्ते", "\u0958", "สวัสดี", "你好", "こんにちは", "한국어", "\u1112\u1161\u11ab", "가\u11a7"],
-    *["😀", "👩\u200d🔬", "🇫🇷", "\U0001d400", "<|im_", "<"],
-]
+import vocabularies
+from mixed_text import FRAGMENTS, conversations, mixed_text
+
 MARKUP = ["<|im_start|>", "<|im_end|>", "<|endoftext|>"]
-LLAMA3_WORDS = (
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
-    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
 TEMPLATES = [
     "Qwen-Qwen2.5-7B-Instruct",
     "Qwen-Qwen3-0.6B",
@@ -30,26 +19,6 @@ TEMPLATES = [
     "meta-llama-Llama-3.2-3B-Instruct",
     "mistralai-Mistral-Nemo-Instruct-2407",
 ]
-
-
-def mixed_text(rng, fragments, most):
-    return "".join(rng.choices(fragments, k=rng.randint(1, most)))
-
-
-def conversations(count):
-    rng = random.Random(1)
-    fragments = [*FRAGMENTS, "\x00", "<think>\nhm\n</think>\n\n"]
-    for number in range(count):
-        roles = ["system"] * (number % 2) + (["user", "assistant"] * 3)[: 1 + number // 2 % 6]
-        yield [
-            {"role": role, "content": mixed_text(rng, fragments, 12) if rng.random() < 0.85 else ""}
-            for role in roles
-        ]
-
-
-def llama3_pre_tokenizer():
-    words = pre_tokenizers.Split(Regex(LLAMA3_WORDS), "isolated")
-    return pre_tokenizers.Sequence([words, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
 
 
 def reference(folder):
@@ -107,10 +76,8 @@ def test_long_runs(tokenize, smollm2, character):
 
 @pytest.mark.parametrize("ignore_merges", [False, True])
 def test_a_pipeline_like_those_of_llama3_and_qwen(cli, folder, ignore_merges):
-    trained = Tokenizer(models.BPE(ignore_merges=ignore_merges))
+    trained = vocabularies.byte_level(models.BPE(ignore_merges=ignore_merges), vocabularies.LLAMA3_WORDS)
     trained.normalizer = normalizers.NFC()
-    trained.decoder = decoders.ByteLevel()
-    trained.pre_tokenizer = llama3_pre_tokenizer()
     trainer = trainers.BpeTrainer(
         vocab_size=900, special_tokens=MARKUP, initial_alphabet=pre_tokenizers.ByteLevel.alphabet()
     )
@@ -122,23 +89,6 @@ def test_a_pipeline_like_those_of_llama3_and_qwen(cli, folder, ignore_merges):
     (folder / "tokenizer.json").write_text(json.dumps(description))
     (folder / "tokenizer_config.json").write_text("{}")
     assert_same_ids(cli, folder)
-
-
-def test_llama3_vectors(tokenize, folder, shared):
-    data = shared / "data/vocab"
-    letters = bytes_to_unicode()
-    ranks = map(str.split, (data / "llama3-tokenizer.model").read_text().splitlines())
-    vocab = {"".join(letters[byte] for byte in base64.b64decode(token)): int(rank) for token, rank in ranks}
-    halves = ((token[:cut], token[cut:]) for token in vocab for cut in range(1, len(token)))
-    merges = [(left, right) for left, right in halves if left in vocab and right in vocab]
-    llama3 = Tokenizer(models.BPE(vocab, merges, ignore_merges=True))
-    llama3.pre_tokenizer = llama3_pre_tokenizer()
-    llama3.save(str(folder / "tokenizer.json"))
-    texts = (data / "ggml-vocab-llama-bpe.gguf.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")
-    answers = (data / "ggml-vocab-llama-bpe.gguf.out").read_text().splitlines()
-    for text, answer in zip(texts[:-1], answers, strict=True):
-        if text:
-            assert tokenize(folder, "--file", text)["ids"] == list(map(int, answer.split())), ascii(text)
 
 
 def test_chat_prompts(tokenize, smollm2):

@@ -1,0 +1,2 @@
+add_executable(lamella-time-tokenizer time_tokenizer.cpp)
+target_link_libraries(lamella-time-tokenizer PRIVATE lamella_text)
