@@ -27,12 +27,7 @@ Statistics statisticsOf(std::span<const float> values) {
         return {.notFinite = values.size()};
     }
     const auto count = static_cast<double>(finite);
-    return {minimum,
-            maximum,
-            sum / count,
-            std::sqrt(squares / count),
-            std::sqrt(squares),
-            values.size() - finite};
+    return {minimum, maximum, sum / count, std::sqrt(squares / count), values.size() - finite};
 }
 
 float magnitudePercentile(std::span<const float> values, double fraction) {
@@ -68,6 +63,10 @@ std::vector<std::uint32_t> strongest(std::span<const float> values, std::size_t 
 double dotProduct(std::span<const float> left, std::span<const float> right) {
     return std::transform_reduce(left.begin(), left.end(), right.begin(), 0.0, std::plus<>(),
                                  [](double a, double b) { return a * b; });
+}
+
+double lengthOf(std::span<const float> values) {
+    return std::sqrt(dotProduct(values, values));
 }
 
 } // namespace lamella

@@ -14,8 +14,6 @@ struct Statistics {
     double maximum = 0;
     double mean = 0;
     double rms = 0;
-    /// The Euclidean length.
-    double length = 0;
     /// How many are NaN or infinite.
     std::size_t notFinite = 0;
 };
@@ -35,5 +33,7 @@ inline std::uint32_t magnitudeRank(float value) {
 }
 
 double dotProduct(std::span<const float> left, std::span<const float> right);
+/// The Euclidean length.
+double lengthOf(std::span<const float> values);
 
 } // namespace lamella

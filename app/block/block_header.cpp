@@ -1,0 +1,184 @@
+#include "block/block_header.h"
+
+#include "base/units.h"
+#include "block/block_state.h"
+#include "widgets/canvas.h"
+#include "widgets/token_text.h"
+
+#include <QEvent>
+#include <QHBoxLayout>
+#include <QPushButton>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lamella {
+namespace {
+
+constexpr int playMilliseconds = 1400;
+
+QString chanceText(const Candidate& candidate) {
+    return std::isnan(candidate.probability) ? QObject::tr("logits not finite")
+                                             : QString::fromStdString(formatPercent(candidate.probability));
+}
+
+QString headerNote(const BlockState& state) {
+    const Prediction& prediction = state.prediction();
+    const auto named = [&](const Candidate& other) {
+        return quotedToken(state.model().tokenizer, other.id) + " (" + chanceText(other) + ")";
+    };
+    if (const auto token = state.selection().token(); token && *token != state.trace().position) {
+        return QObject::tr("Opening token %1…").arg(*token);
+    }
+    if (prediction.likelier) {
+        return QObject::tr("Sampling chose it over the likelier %1").arg(named(*prediction.likelier));
+    }
+    return prediction.prompted ? QObject::tr("The prompt goes on with %1").arg(named(*prediction.prompted))
+                               : QString();
+}
+
+QString readingText(const BlockState& state) {
+    return QObject::tr("Reading token %1 ").arg(state.trace().position);
+}
+
+void drawHeadline(Sketch& sketch, QRectF area, const BlockState& state) {
+    if (const QString note = headerNote(state); !note.isEmpty()) {
+        sketch.text(takeBottom(area, 16), note, theme().quiet, textFont(11));
+    }
+    const QFont font = textFont(15);
+    const QString read = quotedToken(state.model().tokenizer, state.trace().token);
+    const QString arrow = QObject::tr("  →  predicting ");
+    const QString chance = " (" + chanceText(state.prediction().token) + ")";
+    // Only the two tokens give way when room is short.
+    const double room = area.width() - textWidth(readingText(state) + arrow + chance, font) - 2;
+    const double readRoom = std::max(room / 2, room - textWidth(state.quotedPrediction(), font));
+    const auto put = [&](const QString& text, const QColor& color, double width) {
+        const double used = sketch.text({area.topLeft(), QSizeF(width, area.height())}, text, color, font);
+        area.setLeft(area.left() + used);
+        return used;
+    };
+    put(readingText(state), theme().quiet, area.width());
+    const double readWidth = put(read, theme().text, readRoom);
+    put(arrow, theme().quiet, area.width());
+    put(state.quotedPrediction(), theme().accent, room - readWidth);
+    put(chance, theme().quiet, area.width());
+}
+
+enum class WalkGlyph : std::uint8_t { Back, Forward, Pause };
+
+QIcon walkIcon(WalkGlyph glyph, const QColor& color) {
+    QPixmap pixmap(48, 48);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    if (glyph == WalkGlyph::Pause) {
+        painter.drawRoundedRect(8, 7, 11, 34, 2, 2);
+        painter.drawRoundedRect(27, 7, 11, 34, 2, 2);
+    } else {
+        const double base = glyph == WalkGlyph::Back ? 38 : 10;
+        painter.drawPolygon(QPolygonF({{base, 7}, {base, 41}, {48 - base, 24}}));
+    }
+    return pixmap;
+}
+
+} // namespace
+
+BlockHeader::BlockHeader(BlockState& state, QWidget* parent) : QWidget(parent), state_(state) {
+    auto* headline = new Canvas("blockHeadline", [&state](Sketch& sketch, QRectF area) {
+        if (!state.isEmpty()) {
+            drawHeadline(sketch, area, state);
+        }
+    });
+    headline->setFixedHeight(38);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(4, 0, 0, 0);
+    row->setSpacing(6);
+    row->addWidget(headline, 1);
+
+    const auto addButton = [&](const QString& text, const QString& name, const QString& key, auto action) {
+        auto* button = new QPushButton(text);
+        button->setAccessibleName(name);
+        button->setToolTip(name + " (" + key + ")");
+        button->setFont(textFont(12));
+        button->setIconSize({12, 12});
+        button->setFocusPolicy(Qt::TabFocus);
+        button->setFixedWidth(static_cast<int>(textWidth(tr("Pause"), textFont(12))) + 36);
+        connect(button, &QPushButton::clicked, this, action);
+        row->addWidget(button);
+        buttons_.push_back(button);
+        return button;
+    };
+    Selection& selection = state.selection();
+    addButton(tr("Token"), tr("Previous token"), tr("Left"), [&selection] { selection.moveToken(-1); });
+    addButton(tr("Step"), tr("Previous step"), tr("Up"), [&selection] { selection.moveStep(-1); });
+    play_ = addButton(tr("Play"), tr("Play the steps"), tr("Space"), [this] { togglePlay(); });
+    addButton(tr("Step"), tr("Next step"), tr("Down"), [&selection] {
+        selection.moveStep(1);
+    })->setLayoutDirection(Qt::RightToLeft);
+    addButton(tr("Token"), tr("Next token"), tr("Right"), [&selection] {
+        selection.moveToken(1);
+    })->setLayoutDirection(Qt::RightToLeft);
+    refreshButtons();
+
+    playTimer_.setInterval(playMilliseconds);
+    connect(&playTimer_, &QTimer::timeout, this, [this] {
+        if (!state_.selection().moveStep(1)) {
+            setPlaying(false);
+        }
+    });
+    connect(&state, &BlockState::changed, this, [this, headline] {
+        headline->invalidate();
+        if (state_.isEmpty()) {
+            setPlaying(false);
+            headline->setAccessibleName({});
+            return;
+        }
+        headline->setAccessibleName(
+            readingText(state_) + tr("%1, predicting %2 (%3)")
+                                      .arg(quotedToken(state_.model().tokenizer, state_.trace().token),
+                                           state_.quotedPrediction(), chanceText(state_.prediction().token)));
+    });
+}
+
+void BlockHeader::togglePlay() {
+    const bool starts = !playTimer_.isActive() && !state_.isEmpty();
+    if (starts && !state_.selection().moveStep(1)) {
+        state_.selection().setLayer(0);
+        state_.selection().setStep(Step::Input);
+    }
+    setPlaying(starts);
+}
+
+void BlockHeader::setPlaying(bool playing) {
+    if (playing) {
+        playTimer_.start();
+    } else {
+        playTimer_.stop();
+    }
+    refreshButtons();
+}
+
+void BlockHeader::refreshButtons() {
+    WalkGlyph glyph = WalkGlyph::Back;
+    for (QPushButton* button : buttons_) {
+        glyph = button == play_ ? WalkGlyph::Forward : glyph;
+        const bool pauses = button == play_ && playTimer_.isActive();
+        button->setIcon(pauses ? walkIcon(WalkGlyph::Pause, theme().accent) : walkIcon(glyph, theme().text));
+    }
+    play_->setText(playTimer_.isActive() ? tr("Pause") : tr("Play"));
+}
+
+void BlockHeader::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && play_ != nullptr) {
+        refreshButtons();
+    }
+    QWidget::changeEvent(event);
+}
+
+void BlockHeader::hideEvent(QHideEvent* /*event*/) {
+    setPlaying(false);
+}
+
+} // namespace lamella

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+#include <vector>
+
+class QPushButton;
+
+namespace lamella {
+
+class BlockState;
+
+/// Names the token and its prediction, and holds the buttons that walk through tokens and steps.
+class BlockHeader : public QWidget {
+public:
+    BlockHeader(BlockState& state, QWidget* parent);
+
+    void togglePlay();
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void setPlaying(bool playing);
+    void refreshButtons();
+
+    BlockState& state_;
+    QTimer playTimer_;
+    QPushButton* play_ = nullptr;
+    std::vector<QPushButton*> buttons_;
+};
+
+} // namespace lamella

@@ -1,0 +1,42 @@
+#include "block/views.h"
+
+#include "widgets/card.h"
+#include "widgets/vector_strip.h"
+
+#include <array>
+
+namespace lamella {
+
+void drawInvitation(Sketch& sketch, QRectF area) {
+    paintCard(sketch.painter, area.adjusted(12, 12, -12, -12));
+    QRectF middle(0, 0, 680, 250);
+    middle.moveCenter(area.center().toPoint());
+    sketch.text(takeTop(middle, 34, 4), QObject::tr("Open any token"), theme().text,
+                textFont(24, QFont::DemiBold), Qt::AlignHCenter);
+    sketch.text(
+        takeTop(middle, 22, 36),
+        QObject::tr("Send a message, then click a word to follow it through the model on its real numbers."),
+        theme().quiet, textFont(14), Qt::AlignHCenter);
+
+    const std::array<std::pair<QString, QColor>, 6> stages{{{"RMSNorm", theme().neutral},
+                                                            {"Q, K, V", theme().query},
+                                                            {"RoPE", theme().key},
+                                                            {QObject::tr("Attention"), theme().accent},
+                                                            {"SwiGLU", theme().feedForward},
+                                                            {QObject::tr("Next word"), theme().value}}};
+    const QRectF row = takeTop(middle, 56, 36);
+    sketch.line({row.left() + 40, row.center().y()}, {row.right() - 40, row.center().y()}, theme().line, 3);
+    for (std::uint32_t index = 0; index < stages.size(); ++index) {
+        const QRectF box = cellAcross(row, stages.size(), index).adjusted(9, 0, -9, 0);
+        sketch.fill(box, blend(theme().panel, stages[index].second, 0.14), cornerRadius);
+        sketch.outline(box, stages[index].second, cornerRadius);
+        sketch.text(box, stages[index].first, theme().text, textFont(13, QFont::Medium), Qt::AlignHCenter);
+    }
+    sketch.text(
+        takeTop(middle, 20),
+        QObject::tr(
+            "← →  token      ↑ ↓  step      Page Up, Page Down  layer      [ ]  head      Space  play"),
+        theme().quiet, textFont(12), Qt::AlignHCenter);
+}
+
+} // namespace lamella

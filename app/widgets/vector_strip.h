@@ -1,0 +1,44 @@
+#pragma once
+
+#include "widgets/canvas.h"
+
+#include <optional>
+#include <span>
+
+namespace lamella {
+
+/// A vector from left to right. Values that share a cell show the one of largest magnitude, and a mark stands
+/// over those beyond the scale. Hovering gives a cell's index and value, and the vector's range.
+struct VectorStrip {
+    QString name;
+    std::span<const float> values;
+    /// The magnitude at full colour or height; by default the 99th percentile.
+    std::optional<float> scale;
+    std::optional<std::uint32_t> marked;
+    std::function<void(std::uint32_t index)> pick;
+    bool zoomable = true;
+    /// Keeps the zero line in the middle, so that bar plots of one scale can be compared.
+    bool centred = false;
+};
+
+/// As coloured cells, in a frame of `edge`.
+void drawStrip(Sketch& sketch, const QRectF& box, const VectorStrip& strip,
+               const QColor& edge = theme().line);
+/// As bars about a zero line.
+void drawBars(Sketch& sketch, const QRectF& box, const VectorStrip& strip);
+
+/// `value / scale`, held within -1 and 1 so that it can be drawn. NaN gives 1.
+double reachOf(double value, double scale);
+/// Blue or orange; NaN and infinity take the text's colour.
+QColor signColor(double value);
+/// `signColor`, faded by how far `value` is from `scale`.
+QRgb signedShade(float value, float scale);
+
+/// Cell `index` of `count` across `box`, on whole pixels; and the cell at `x`.
+QRectF cellAcross(const QRectF& box, std::uint32_t count, std::uint32_t index);
+std::uint32_t cellAtX(const QRectF& box, std::uint32_t count, double x);
+
+/// `blend` for maps of many thousand cells.
+QRgb mixRgb(QRgb from, QRgb to, double amount);
+
+} // namespace lamella
