@@ -15,8 +15,10 @@ constexpr std::string_view fullContextAdvice =
 
 class TerminalChat {
 public:
-    TerminalChat(Session& session, const GenerationOptions& options, std::vector<Message> opening)
-        : session_(session), options_(options), opening_(std::move(opening)), messages_(opening_) {}
+    TerminalChat(Session& session, const GenerationOptions& options, ContentMarkup markup,
+                 std::vector<Message> opening)
+        : session_(session), options_(options), markup_(markup), opening_(std::move(opening)),
+          messages_(opening_) {}
 
     void restart() { messages_ = opening_; }
 
@@ -24,7 +26,7 @@ public:
     void send(const std::string& text) {
         std::vector<Message> messages = messages_;
         messages.push_back({"user", text});
-        Tokens prompt = session_.model().chatPrompt(messages).ids;
+        Tokens prompt = session_.model().chatPrompt(messages, true, markup_).ids;
         if (prompt.size() >= session_.context()) {
             throw Error(
                 fmt::format("That message was not sent: with it the chat is {} tokens, and the context "
@@ -57,6 +59,7 @@ private:
 
     Session& session_;
     GenerationOptions options_;
+    ContentMarkup markup_;
     std::vector<Message> opening_;
     std::vector<Message> messages_;
     Sequence sequence_;
@@ -95,7 +98,8 @@ void runChat(const Arguments& arguments) {
                     "Give it plain text to continue, with `lamella-cli generate --prompt`.");
     }
     Session session = startSession(model, deviceSettings);
-    TerminalChat chat(session, readSamplingOptions(arguments, model->sampling), std::move(opening));
+    TerminalChat chat(session, readSamplingOptions(arguments, model->sampling), readContentMarkup(arguments),
+                      std::move(opening));
 
     const bool atTerminal = isTerminal(stdin);
     if (atTerminal) {
@@ -129,7 +133,7 @@ Command chatCommand() {
     const Options own{{"--system", "TEXT", "The system message"}};
     return {"chat",
             "Talk to a model, one line a message",
-            {modelOption(), own, samplingOptions(), deviceOptions()},
+            {modelOption(), own, parseSpecialOption(), samplingOptions(), deviceOptions()},
             runChat};
 }
 

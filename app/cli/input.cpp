@@ -31,14 +31,28 @@ Tokens parseIds(const std::string& list) {
     return ids;
 }
 
-} // namespace
-
-Options inputOptions() {
+Options inputForms() {
     return {{"--prompt", "TEXT", "Input: raw text"},
             {"--file", "PATH", "Input: raw text, from a UTF-8 file"},
             {"--chat", "TEXT", "Input: one message, through the chat template"},
             {"--messages", "PATH", "Input: a JSON list of role and content, through the chat template"},
             {"--ids", "1,2,3", "Input: token ids, as given"}};
+}
+
+} // namespace
+
+Options inputOptions() {
+    Options options = inputForms();
+    options.push_back(parseSpecialOption().front());
+    return options;
+}
+
+Options parseSpecialOption() {
+    return {{"--parse-special", "", "Read special tokens inside messages as tokens, as transformers does"}};
+}
+
+ContentMarkup readContentMarkup(const Arguments& arguments) {
+    return arguments.has("--parse-special") ? ContentMarkup::Parsed : ContentMarkup::Text;
 }
 
 std::string normalisedText(std::string_view saved, const std::string& source) {
@@ -53,8 +67,8 @@ std::string normalisedText(std::string_view saved, const std::string& source) {
     return requireUtf8(std::move(text), source);
 }
 
-Input::Input(const Arguments& arguments) {
-    if (std::ranges::count_if(inputOptions(), [&](const Option& form) { return arguments.has(form.name); }) !=
+Input::Input(const Arguments& arguments) : markup_(readContentMarkup(arguments)) {
+    if (std::ranges::count_if(inputForms(), [&](const Option& form) { return arguments.has(form.name); }) !=
         1) {
         throw UsageError("Give exactly one of --prompt, --file, --chat, --messages and --ids.");
     }
@@ -88,8 +102,8 @@ EncodedInput Input::encode(const Tokenizer& tokenizer, const std::optional<ChatT
         throw Error("This model has no chat template.",
                     "Give it plain text to continue, with --prompt or --file.");
     }
-    ChatPrompt prompt =
-        renderChat(*chatTemplate, tokenizer, systemPrompt, std::get<std::vector<Message>>(content_));
+    ChatPrompt prompt = renderChat(*chatTemplate, tokenizer, systemPrompt,
+                                   std::get<std::vector<Message>>(content_), true, markup_);
     return {std::move(prompt.text), std::move(prompt.ids)};
 }
 

@@ -10,6 +10,8 @@
 namespace lamella::cli {
 
 Options inputOptions();
+Options parseSpecialOption();
+ContentMarkup readContentMarkup(const Arguments& arguments);
 
 struct EncodedInput {
     /// What the tokenizer was given.
@@ -34,6 +36,7 @@ public:
 
 private:
     std::variant<std::string, std::vector<Message>, Tokens> content_;
+    ContentMarkup markup_;
 };
 
 /// Without a byte order mark, and with LF for CRLF and CR. Throws an Error about `source` unless it is UTF-8.

@@ -39,7 +39,7 @@ Options deviceOptions() {
     return {{"--device", "ID", "auto (default), cpu, vulkan or vulkan:N"},
             {"--threads", "N", "Threads, when the device is the processor (default: every core)"},
             {"--context", "N", "The most tokens to hold, such as 4096 or 32k (default: as trained)"},
-            {"--kv-type", "TYPE", "The KV cache's format: f32, f16 (default) or bf16"},
+            {"--kv-type", "TYPE", "The KV cache's format: f32, f16 (default), bf16 or q8_0"},
             {"--exact", "", "Keep activations and the cache in float32"}};
 }
 

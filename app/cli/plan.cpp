@@ -56,7 +56,7 @@ std::optional<std::uint64_t> readBudget(const Arguments& arguments) {
     return budget;
 }
 
-std::vector<Fact> footprintFacts(const Sizer& sizer, const ChatLoad& load, DType weightType) {
+std::vector<Fact> footprintFacts(const Sizer& sizer, const ChatLoad& load, const std::string& format) {
     const Footprint footprint = sizer.footprint(load);
     const ModelSpec& spec = sizer.spec();
     const std::string caution =
@@ -67,7 +67,7 @@ std::vector<Fact> footprintFacts(const Sizer& sizer, const ChatLoad& load, DType
             {"page_size", footprint.cache.pageTokens, "Page",
              formatCount(footprint.cache.pageTokens) + " tokens"},
             {"weight_bytes", footprint.weightBytes, "Weights",
-             fmt::format("{} in {}", formatBytes(footprint.weightBytes), nameOf(weightType))},
+             fmt::format("{} in {}", formatBytes(footprint.weightBytes), format)},
             {"kv_bytes", footprint.kvBytes, "KV cache",
              fmt::format("{} in {}, {} a token", formatBytes(footprint.kvBytes), nameOf(load.kvType),
                          formatBytes(footprint.cache.bytesPerToken()))},
@@ -91,7 +91,9 @@ void runPlan(const Arguments& arguments) {
     const PlanSubject subject = readPlanSubject(arguments);
     load.context = context.value_or(subject.spec.trainedContext);
     const Sizer sizer = overriddenSizer(subject, arguments);
-    std::vector<Fact> facts = footprintFacts(sizer, load, subject.weightType);
+    const bool asStored = subject.model && isAsStored(*subject.model, sizer.spec(), subject.weightType);
+    std::vector<Fact> facts = footprintFacts(
+        sizer, load, asStored ? subject.model->formatName() : upperCase(nameOf(subject.weightType)));
     facts.insert(facts.begin(), {"name", subject.name, "Model", subject.name});
     if (budget) {
         const std::uint32_t chats = sizer.footprint(load).mostChats(*budget);

@@ -53,19 +53,20 @@ DType Model::weightType() const {
     return weight({WeightRole::Up}).type;
 }
 
-ChatPrompt Model::chatPrompt(std::span<const Message> messages, bool generationPrompt) const {
+ChatPrompt Model::chatPrompt(std::span<const Message> messages, bool generationPrompt,
+                             ContentMarkup markup) const {
     if (!chatTemplate) {
         throw Error(fmt::format("{} has no chat template, so it continues text and does not chat.", name),
                     "Give it plain text (--prompt on the command line), or choose its Instruct version.");
     }
-    return renderChat(*chatTemplate, tokenizer, systemPrompt, messages, generationPrompt);
+    return renderChat(*chatTemplate, tokenizer, systemPrompt, messages, generationPrompt, markup);
 }
 
 ChatPrompt renderChat(const ChatTemplate& chatTemplate, const Tokenizer& tokenizer,
                       const std::string& systemPrompt, std::span<const Message> messages,
-                      bool generationPrompt) {
+                      bool generationPrompt, ContentMarkup markup) {
     const auto render = [&](std::span<const Message> chat) {
-        return chatTemplate.render(chat, tokenizer, generationPrompt);
+        return chatTemplate.render(chat, tokenizer, generationPrompt, markup);
     };
     if (systemPrompt.empty() || messages.empty() || messages.front().role == "system") {
         return render(messages);

@@ -44,12 +44,13 @@ struct Model {
     /// What people call the weights' format, such as BF16 or Q4_K_M.
     const std::string& formatName() const { return format; }
     /// Throws an Error that offers plain completion when the model has no template.
-    ChatPrompt chatPrompt(std::span<const Message> messages, bool generationPrompt = true) const;
+    ChatPrompt chatPrompt(std::span<const Message> messages, bool generationPrompt = true,
+                          ContentMarkup markup = ContentMarkup::Text) const;
 };
 
 /// Renders `messages`, after `systemPrompt` unless that is empty or they have a system message of their own.
 ChatPrompt renderChat(const ChatTemplate& chatTemplate, const Tokenizer& tokenizer,
                       const std::string& systemPrompt, std::span<const Message> messages,
-                      bool generationPrompt = true);
+                      bool generationPrompt, ContentMarkup markup);
 
 } // namespace lamella

@@ -29,6 +29,7 @@ constexpr std::array hubVariables{"HF_ENDPOINT",
                                   "HUGGING_FACE_HUB_TOKEN",
                                   "TRANSFORMERS_OFFLINE",
                                   "XDG_CACHE_HOME",
+                                  "OLLAMA_MODELS",
                                   "HOME",
                                   "no_proxy"};
 
@@ -43,6 +44,7 @@ HubFixture::HubFixture() : application_(applicationIfAbsent()) {
     qputenv("HF_HOME", home().c_str());
     qputenv("HF_ENDPOINT", server.address() + '/');
     qputenv("no_proxy", "*");
+    qputenv("OLLAMA_MODELS", (home() / "ollama").c_str());
 
     QRandomGenerator random(1);
     while (weights.size() < 2'000'000) {

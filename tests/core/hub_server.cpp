@@ -1,6 +1,9 @@
 #include "hub_server.h"
 
 #include <QCryptographicHash>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QTcpSocket>
 
 namespace lamella::test {
@@ -17,10 +20,16 @@ HubRequest readHubRequest(QTcpSocket& socket) {
     return request;
 }
 
+bool isInLfs(const QByteArray& name) {
+    return name.endsWith(".safetensors") || name.endsWith(".gguf");
+}
+
 } // namespace
 
 QByteArray HubRequest::fileName() const {
-    return target.split('?').first().split('/').last();
+    const QByteArrayList parts = target.split('?').first().split('/');
+    // After /owner/name/resolve/REVISION/, or after /content/.
+    return QByteArray::fromPercentEncoding(parts.mid(parts.value(3) == "resolve" ? 5 : 2).join('/'));
 }
 
 HubServer::HubServer() {
@@ -37,7 +46,7 @@ QByteArray HubServer::storageAddress() const {
 }
 
 QByteArray HubServer::digestOf(const QByteArray& name, const QByteArray& contents) {
-    if (name.endsWith(".safetensors")) {
+    if (isInLfs(name)) {
         return QCryptographicHash::hash(contents, QCryptographicHash::Sha256).toHex();
     }
     const QByteArray blob = "blob " + QByteArray::number(contents.size()) + '\0' + contents;
@@ -69,6 +78,14 @@ void HubServer::listen(QTcpServer& server) {
 }
 
 HubReply HubServer::answer(const HubRequest& request) const {
+    if (request.target == "/api/models/owner/name") {
+        QJsonArray siblings;
+        for (const QByteArray& name : files.keys()) {
+            siblings.append(QJsonObject{{"rfilename", QString(name)}});
+        }
+        return {
+            200, {}, QJsonDocument(QJsonObject{{"sha", QString(commit)}, {"siblings", siblings}}).toJson()};
+    }
     const QByteArray name = request.fileName();
     if (!files.contains(name)) {
         return {404, {{"X-Error-Code", "EntryNotFound"}}};
@@ -81,7 +98,7 @@ HubReply HubServer::answer(const HubRequest& request) const {
                            {"X-Linked-Etag", '"' + digestOf(name, contents) + '"'},
                            {"Location", "/content/" + name + "?signed=1"}},
                           "Moved"};
-        if (name.endsWith(".safetensors")) {
+        if (isInLfs(name)) {
             redirect.status = 302;
             redirect.headers["X-Linked-Size"] = size;
             redirect.headers["Location"].prepend(storageAddress());

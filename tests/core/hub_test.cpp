@@ -129,6 +129,17 @@ private slots:
         QVERIFY(hub_->holdsWeights(hub_->pull()));
     }
 
+    void aBareTokenizerIsFetchedOnlyWhereThereIsNoOther() {
+        hub_->server.files["tokenizer.model"] = "pieces";
+        QVERIFY(!namesIn(hub_->pull()).contains("tokenizer.model"));
+        hub_->server.commit.fill('b');
+        hub_->server.files.remove("tokenizer.json");
+        QCOMPARE(readFile(hub_->pull() / "tokenizer.model"), "pieces");
+        hub_->server.requests.clear();
+        hub_->locate();
+        QVERIFY(hub_->server.requests.empty());
+    }
+
     void shardsFollowTheIndex() {
         hub_->server.files.insert({{"model.safetensors.index.json",
                                     R"({"weight_map": {"a": "1.safetensors", "b": "2.safetensors"}})"},

@@ -133,7 +133,7 @@ private slots:
         const auto path = hub_->home() / "hub/.locks/models--owner--name" /
                           hub_->partialWeights().filename().replace_extension(".lock");
         hub_->write(path, "");
-        const hub::FileLock held(path, {});
+        const FileLock held = hub::waitForLock(path, {});
         QTimer::singleShot(500, [this] { hub_->stop.request_stop(); });
         QVERIFY_THROWS_EXCEPTION(Cancelled, hub_->locate(ModelFiles::All, {{}, hub_->stop.get_token()}));
         QCOMPARE(weightTransfers(), 0);
