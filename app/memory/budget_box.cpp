@@ -26,7 +26,7 @@ void BudgetBox::setDeviceMemory(std::optional<std::uint64_t> bytes) {
     deviceBytes_ = bytes;
     clear();
     if (bytes) {
-        addItem(MemoryText::tr("This device, %1").arg(bytesCaption(*bytes)));
+        addItem(MemoryText::tr("This device, %1").arg(bytesText(*bytes)));
     }
     for (const qulonglong size : {4, 6, 8, 12, 16, 24, 32, 48, 80, 96}) {
         addItem(MemoryText::tr("%1 GiB GPU").arg(size), size * gibibyte);
@@ -41,7 +41,7 @@ std::uint64_t BudgetBox::bytes() const {
 void BudgetBox::showBudget() {
     const int index = isDevice() ? 0 : findData(qulonglong{bytes()});
     setCurrentIndex(index);
-    setEditText(index >= 0 ? itemText(index) : bytesCaption(bytes()));
+    setEditText(index >= 0 ? itemText(index) : bytesText(bytes()));
 }
 
 void BudgetBox::choose(std::optional<std::uint64_t> bytes) {

@@ -7,24 +7,16 @@
 
 namespace lamella {
 
-QString bytesCaption(std::uint64_t bytes) {
-    return QString::fromStdString(formatBytes(bytes));
-}
-
-QString countCaption(std::uint64_t count) {
-    return QString::fromStdString(formatCount(count));
-}
-
 QString shortCountCaption(std::uint64_t count) {
     return QString::fromStdString(formatShortCount(count));
 }
 
 QString tokensCaption(std::uint64_t count) {
-    return count == 1 ? MemoryText::tr("1 token") : MemoryText::tr("%1 tokens").arg(countCaption(count));
+    return count == 1 ? MemoryText::tr("1 token") : MemoryText::tr("%1 tokens").arg(countText(count));
 }
 
 QString chatsCaption(std::uint64_t count) {
-    return count == 1 ? MemoryText::tr("1 chat") : MemoryText::tr("%1 chats").arg(countCaption(count));
+    return count == 1 ? MemoryText::tr("1 chat") : MemoryText::tr("%1 chats").arg(countText(count));
 }
 
 double captionWidth(const QString& text, const QFont& font) {

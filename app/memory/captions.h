@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/figures.h"
+
 #include <QCoreApplication>
 #include <QFont>
 #include <QRectF>
@@ -15,8 +17,6 @@ struct MemoryText {
     Q_DECLARE_TR_FUNCTIONS(MemoryText)
 };
 
-QString bytesCaption(std::uint64_t bytes);
-QString countCaption(std::uint64_t count);
 QString shortCountCaption(std::uint64_t count);
 /// "1 token", "8,192 tokens".
 QString tokensCaption(std::uint64_t count);

@@ -68,7 +68,7 @@ public:
             const QFont::Weight weight = isTotal ? QFont::DemiBold : QFont::Normal;
             drawCaption(painter_, row.adjusted(0, 0, -66, 0), caption, textFont(11, weight),
                         isTotal ? theme().text : theme().quiet);
-            drawCaption(painter_, row, bytesCaption(bytes), figureFont(11, weight), theme().text,
+            drawCaption(painter_, row, bytesText(bytes), figureFont(11, weight), theme().text,
                         Qt::AlignRight);
             row.translate(0, pitch);
         }
@@ -104,11 +104,11 @@ QPointF multiHeadExit(const QRectF& plot, const ChartPlacement& place, const Mem
 }
 
 void noteBudget(NotePainter& notes, const QRectF& plot, QPointF full, const MemoryOutlook& outlook) {
-    const QString budget = MemoryText::tr("Budget %1").arg(bytesCaption(outlook.budget));
+    const QString budget = MemoryText::tr("Budget %1").arg(bytesText(outlook.budget));
     const QString fullAt = outlook.longestContext == 0 ? MemoryText::tr("no room for a cache")
                            : outlook.longestContext == maxContext
                                ? MemoryText::tr("never full")
-                               : MemoryText::tr("full at %1").arg(countCaption(outlook.longestContext));
+                               : MemoryText::tr("full at %1").arg(countText(outlook.longestContext));
     if (full.y() < plot.top() - 1) {
         notes.label(plot.topLeft() + QPointF(0, 12), QString("↑ %1, %2").arg(budget, fullAt), theme().key);
         return;
@@ -151,7 +151,7 @@ void paintChartNotes(QPainter& painter, const QRectF& plot, const ChartPlacement
         const QPointF now = place(running->tokens, static_cast<double>(running->allocatedBytes));
         if (plot.adjusted(-2, 0, 2, 0).contains(now)) {
             notes.dot(now, theme().value);
-            notes.label(now, MemoryText::tr("now, %1").arg(bytesCaption(running->allocatedBytes)),
+            notes.label(now, MemoryText::tr("now, %1").arg(bytesText(running->allocatedBytes)),
                         theme().value);
         }
     }

@@ -93,7 +93,7 @@ void ContextChart::scaleAxes() {
     const std::uint64_t step = roundByteStep((top + top / 8) / byteTicks);
     yAxis->setRange(0, static_cast<double>(step * byteTicks));
     setTicks(yAxis, static_cast<double>(step),
-             [](double bytes) { return bytes == 0 ? "0" : bytesCaption(static_cast<std::uint64_t>(bytes)); });
+             [](double bytes) { return bytes == 0 ? "0" : bytesText(static_cast<std::uint64_t>(bytes)); });
 }
 
 void ContextChart::setRunningChat(std::optional<RunningPoint> running) {
@@ -123,9 +123,8 @@ void ContextChart::describe() {
     if (outlook_) {
         const Footprint& shown = hovered_.value_or(outlook_->footprint);
         setAccessibleDescription(MemoryText::tr("At %1: weights %2, workspace %3, KV cache %4")
-                                     .arg(tokensCaption(shown.context), bytesCaption(shown.weightBytes),
-                                          bytesCaption(shown.workspaceBytes),
-                                          bytesCaption(shown.cacheBytes)));
+                                     .arg(tokensCaption(shown.context), bytesText(shown.weightBytes),
+                                          bytesText(shown.workspaceBytes), bytesText(shown.cacheBytes)));
     }
 }
 

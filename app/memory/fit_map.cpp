@@ -13,7 +13,7 @@ namespace {
 
 QString describeFit(const FitCell& cell) {
     return (cell.fits ? MemoryText::tr("%1 of %2: %3, fits") : MemoryText::tr("%1 of %2: %3, does not fit"))
-        .arg(chatsCaption(cell.chats), tokensCaption(cell.context), bytesCaption(cell.totalBytes));
+        .arg(chatsCaption(cell.chats), tokensCaption(cell.context), bytesText(cell.totalBytes));
 }
 
 } // namespace

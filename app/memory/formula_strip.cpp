@@ -19,18 +19,18 @@ FormulaStrip::FormulaStrip() {
 
 void FormulaStrip::setOutlook(const MemoryOutlook& outlook, Factor lit) {
     terms_ = {{"2", MemoryText::tr("K and V")},
-              {countCaption(outlook.load.chats), MemoryText::tr("chats"), lit == Factor::Chats},
-              {countCaption(outlook.spec.layers), MemoryText::tr("layers"), lit == Factor::Layers},
-              {countCaption(outlook.load.context), MemoryText::tr("tokens"), lit == Factor::Context},
-              {countCaption(outlook.spec.kvHeads), MemoryText::tr("KV heads"), lit == Factor::KvHeads},
-              {countCaption(outlook.spec.headDim), MemoryText::tr("head size"), lit == Factor::HeadDim},
+              {countText(outlook.load.chats), MemoryText::tr("chats"), lit == Factor::Chats},
+              {countText(outlook.spec.layers), MemoryText::tr("layers"), lit == Factor::Layers},
+              {countText(outlook.load.context), MemoryText::tr("tokens"), lit == Factor::Context},
+              {countText(outlook.spec.kvHeads), MemoryText::tr("KV heads"), lit == Factor::KvHeads},
+              {countText(outlook.spec.headDim), MemoryText::tr("head size"), lit == Factor::HeadDim},
               {QString::number(outlook.bytesPerValue), MemoryText::tr("bytes"), lit == Factor::CacheType}};
     QStringList factors;
     for (const Term& term : terms_) {
         factors << QString(term.lit ? "[%1 %2]" : "%1 %2").arg(term.figure, term.caption);
     }
     // Query heads are the one slider that is not in the formula, and that is worth saying.
-    terms_.push_back({bytesCaption(outlook.footprint.kvBytes),
+    terms_.push_back({bytesText(outlook.footprint.kvBytes),
                       lit == Factor::Heads ? MemoryText::tr("no Q is cached") : MemoryText::tr("KV cache")});
     setAccessibleDescription(factors.join(" × ") + " = " + terms_.back().figure);
     update();

@@ -26,14 +26,14 @@ std::vector<BarPhrase> barPhrases(const std::optional<OpenModel>& model, const M
     const MemoryPlan& plan = use.report.plan;
     const RunningCache cache = runningCache(model->cache, model->context, use.cachedTokens);
     const QString dot = "  ·  ";
-    return {{MemoryText::tr("Weights %1").arg(bytesCaption(plan.weightBytes)) + dot, theme().quiet},
-            {MemoryText::tr("Workspace %1").arg(bytesCaption(plan.workspaceBytes())), theme().feedForward},
+    return {{MemoryText::tr("Weights %1").arg(bytesText(plan.weightBytes)) + dot, theme().quiet},
+            {MemoryText::tr("Workspace %1").arg(bytesText(plan.workspaceBytes())), theme().feedForward},
             {dot, theme().quiet},
-            {MemoryText::tr("KV cache %1").arg(bytesCaption(cache.usedBytes)), theme().value},
-            {MemoryText::tr(", %1 when full").arg(bytesCaption(cache.fullBytes)), theme().quiet},
-            {dot + MemoryText::tr("%1 a token").arg(bytesCaption(cache.bytesPerToken)), theme().quiet},
+            {MemoryText::tr("KV cache %1").arg(bytesText(cache.usedBytes)), theme().value},
+            {MemoryText::tr(", %1 when full").arg(bytesText(cache.fullBytes)), theme().quiet},
+            {dot + MemoryText::tr("%1 a token").arg(bytesText(cache.bytesPerToken)), theme().quiet},
             {dot + MemoryText::tr("%1 of the device's %2")
-                       .arg(bytesCaption(use.report.allocatedBytes), bytesCaption(model->device.memoryBytes)),
+                       .arg(bytesText(use.report.allocatedBytes), bytesText(model->device.memoryBytes)),
              theme().quiet}};
 }
 

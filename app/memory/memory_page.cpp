@@ -119,18 +119,17 @@ void MemoryPage::Parts::showAnswers(const MemoryOutlook& outlook) const {
     const Footprint& footprint = outlook.footprint;
     verdict->setAnswer(
         outlook.fits ? MemoryText::tr("Fits") : MemoryText::tr("Does not fit"),
-        MemoryText::tr("%1 of %2").arg(bytesCaption(footprint.totalBytes()), bytesCaption(outlook.budget)),
+        MemoryText::tr("%1 of %2").arg(bytesText(footprint.totalBytes()), bytesText(outlook.budget)),
         outlook.fits ? AnswerCard::Tone::Good : AnswerCard::Tone::Bad);
     longestContext->setAnswer(
-        countCaption(outlook.longestContext) + (outlook.longestContext == maxContext ? "+" : ""),
+        countText(outlook.longestContext) + (outlook.longestContext == maxContext ? "+" : ""),
         outlook.longestContext > outlook.spec.trainedContext
             ? MemoryText::tr("tokens fit; trained to %1").arg(shortCountCaption(outlook.spec.trainedContext))
             : MemoryText::tr("longest context, tokens"));
-    mostChats->setAnswer(countCaption(outlook.mostChats),
+    mostChats->setAnswer(countText(outlook.mostChats),
                          MemoryText::tr("most chats at %1").arg(shortCountCaption(outlook.load.context)));
-    kvCache->setAnswer(
-        bytesCaption(footprint.kvBytes),
-        MemoryText::tr("cache, %1 a token").arg(bytesCaption(footprint.cache.bytesPerToken())));
+    kvCache->setAnswer(bytesText(footprint.kvBytes),
+                       MemoryText::tr("cache, %1 a token").arg(bytesText(footprint.cache.bytesPerToken())));
 }
 
 void MemoryPage::Parts::showRunningChat() const {

@@ -20,10 +20,9 @@ void RunningCacheStrip::setCache(const RunningCache& cache) {
     cache_ = cache;
     setAccessibleDescription(
         cache.tokens == 0
-            ? MemoryText::tr("Empty. Each token will add %1.").arg(bytesCaption(cache.bytesPerToken))
+            ? MemoryText::tr("Empty. Each token will add %1.").arg(bytesText(cache.bytesPerToken))
             : MemoryText::tr("%1 fill %2 of the %3 allocated")
-                  .arg(tokensCaption(cache.tokens), bytesCaption(cache.usedBytes),
-                       bytesCaption(cache.pagedBytes)));
+                  .arg(tokensCaption(cache.tokens), bytesText(cache.usedBytes), bytesText(cache.pagedBytes)));
     update();
 }
 
@@ -58,7 +57,7 @@ void RunningCacheStrip::paintEvent(QPaintEvent* /*event*/) {
         std::min(cache_.context, std::bit_ceil(std::max(4U, cache_.pages + 1)) * cache_.pageTokens);
     const QString scale =
         MemoryText::tr("pages of %1, first %2 of %3 tokens")
-            .arg(countCaption(cache_.pageTokens), countCaption(shownTokens), countCaption(cache_.context));
+            .arg(countText(cache_.pageTokens), countText(shownTokens), countText(cache_.context));
     const QFont titleFont = textFont(12, QFont::DemiBold);
     QRectF line(0, 8, width(), 18);
     drawCaption(painter, line, accessibleName(), titleFont, theme().text);

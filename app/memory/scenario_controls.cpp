@@ -110,7 +110,7 @@ void ScenarioControls::addSlider(QVBoxLayout* column, Factor factor, const QStri
         if (value == 0 || value > limit) {
             showScenario(
                 factor,
-                MemoryText::tr("%1: type a whole number from 1 to %2.").arg(caption, countCaption(limit)));
+                MemoryText::tr("%1: type a whole number from 1 to %2.").arg(caption, countText(limit)));
         } else {
             setFactor(factor, static_cast<std::uint32_t>(value));
         }
@@ -241,7 +241,7 @@ void ScenarioControls::showScenario(Factor lit, const QString& problem) {
     const QSignalBlocker silenceCache(cacheType_);
     weightType_->setCurrentIndex(static_cast<int>(scenario_.weightType));
     cacheType_->setCurrentIndex(static_cast<int>(scenario_.load.kvType));
-    parameters_->setText(MemoryText::tr("%1 parameters").arg(countCaption(parameterCount(spec))));
+    parameters_->setText(MemoryText::tr("%1 parameters").arg(countText(parameterCount(spec))));
     problem_->setText(problem);
     problem_->setVisible(!problem.isEmpty());
 }

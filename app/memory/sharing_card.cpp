@@ -25,7 +25,7 @@ void SharingCard::setOutlook(const MemoryOutlook& outlook) {
                                                              : MemoryText::tr("Grouped, %1 KV heads");
         bars_.push_back({choice.kvHeads == 1 ? MemoryText::tr("One KV head") : several.arg(choice.kvHeads),
                          choice.kvBytes, choice.kvHeads == spec.kvHeads});
-        spoken << bars_.back().caption + ": " + bytesCaption(choice.kvBytes);
+        spoken << bars_.back().caption + ": " + bytesText(choice.kvBytes);
     }
     lesson_ =
         spec.kvHeads == spec.heads
@@ -56,7 +56,7 @@ void SharingCard::paintEvent(QPaintEvent* /*event*/) {
         const double length = (inside.width() - figureWidth) * bar.bytes / bars_.front().bytes;
         const QRectF box(inside.left(), top + 18, std::max(2.0, length), 13);
         fillRounded(painter, box, blend(theme().panel, theme().value, bar.current ? 1 : 0.4));
-        drawCaption(painter, {box.right() + 6, box.top(), figureWidth, box.height()}, bytesCaption(bar.bytes),
+        drawCaption(painter, {box.right() + 6, box.top(), figureWidth, box.height()}, bytesText(bar.bytes),
                     figureFont(), theme().text);
         top += pitch;
     }

@@ -61,9 +61,9 @@ int SliderRow::positionOf(std::uint32_t value) const {
 void SliderRow::setValue(std::uint32_t value) {
     const QSignalBlocker silence(slider_);
     slider_->setValue(positionOf(value));
-    slider_->setAccessibleDescription(countCaption(value));
-    if (field_->isModified() || field_->text() != countCaption(value)) {
-        field_->setText(countCaption(value));
+    slider_->setAccessibleDescription(countText(value));
+    if (field_->isModified() || field_->text() != countText(value)) {
+        field_->setText(countText(value));
     }
 }
 

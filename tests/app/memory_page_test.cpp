@@ -57,8 +57,8 @@ private slots:
         const ModelSpec& spec = findPreset("llama3.1-8b").spec;
         const Sizer sizer(spec, weightsOf(spec, DType::BF16));
         QCOMPARE(says("verdict"),
-                 "Fits: " + bytesCaption(sizer.footprint({32'768}).totalBytes()) + " of 24 GiB");
-        QVERIFY(says("longestContext").startsWith(countCaption(sizer.longestContext({}, 24 * gibibyte))));
+                 "Fits: " + bytesText(sizer.footprint({32'768}).totalBytes()) + " of 24 GiB");
+        QVERIFY(says("longestContext").startsWith(countText(sizer.longestContext({}, 24 * gibibyte))));
         QVERIFY(says("mostChats").startsWith("2:"));
         QVERIFY(says("sharing").startsWith(
             "Multi-head, 32 KV heads: 16 GiB. Grouped, 8 KV heads: 4 GiB. One KV head: 512 MiB."));
@@ -147,16 +147,16 @@ private slots:
         page_->setModel(open);
         bar.setModel(open);
         QVERIFY(says("runningCache").startsWith("Empty"));
-        QVERIFY(says("verdict").endsWith(bytesCaption(session.device().memoryBytes)));
+        QVERIFY(says("verdict").endsWith(bytesText(session.device().memoryBytes)));
 
         Sequence sequence;
         session.prefill(sequence, Tokens(70, 5));
         const MemoryUse use{session.memory(), sequence.size()};
         page_->setUse(use);
         bar.setUse(use);
-        const QString used = bytesCaption(70 * session.cache().bytesPerToken());
+        const QString used = bytesText(70 * session.cache().bytesPerToken());
         QCOMPARE(says("runningCache"), QString("70 tokens fill %1 of the %2 allocated")
-                                           .arg(used, bytesCaption(use.report.plan.cacheBytes())));
+                                           .arg(used, bytesText(use.report.plan.cacheBytes())));
         QVERIFY(bar.accessibleDescription().contains("KV cache " + used));
 
         QCoreApplication::processEvents();
