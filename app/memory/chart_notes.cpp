@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 namespace lamella {
@@ -14,7 +15,8 @@ namespace {
 
 class NotePainter {
 public:
-    NotePainter(QPainter& painter, const QRectF& plot) : painter_(painter), plot_(plot) {}
+    NotePainter(QPainter& painter, const QRectF& plot, QPolygonF curve)
+        : painter_(painter), plot_(plot), curve_(std::move(curve)) {}
 
     void line(QPointF from, QPointF to, const QPen& pen) {
         painter_.setPen(pen);
@@ -75,20 +77,38 @@ public:
     }
 
 private:
-    /// The first that is inside the plot and covers nothing, or else the first that is inside.
+    /// The first of those that do least harm: leaving the plot, covering a note, or covering the total's
+    /// curve.
     QRectF claim(const std::vector<QRectF>& candidates) {
         const auto penalty = [&](const QRectF& box) {
             const bool covers =
                 std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); });
-            return (plot_.adjusted(-1, -10, 1, 1).contains(box) ? 0 : 2) + (covers ? 1 : 0);
+            const bool hidesCurve =
+                std::ranges::any_of(curve_, [&](QPointF point) { return box.contains(point); });
+            return (plot_.adjusted(-1, -10, 1, 1).contains(box) ? 0 : 4) + (covers ? 2 : 0) +
+                   (hidesCurve ? 1 : 0);
         };
         return taken_.emplace_back(*std::ranges::min_element(candidates, {}, penalty));
     }
 
     QPainter& painter_;
     QRectF plot_;
+    QPolygonF curve_;
     std::vector<QRectF> taken_;
 };
+
+QPolygonF pointsAlongTotal(const ChartPlacement& place, const MemoryOutlook& outlook) {
+    constexpr int pointsPerSegment = 16;
+    QPolygonF points;
+    for (const CurvePoint& point : outlook.curve) {
+        const QPointF end = place(point.footprint.context, static_cast<double>(point.footprint.totalBytes()));
+        const QLineF segment(points.empty() ? end : points.back(), end);
+        for (int step = 1; step <= pointsPerSegment; ++step) {
+            points << segment.pointAt(static_cast<double>(step) / pointsPerSegment);
+        }
+    }
+    return points;
+}
 
 /// Where the multi-head line leaves the plot, through its top or its right side.
 QPointF multiHeadExit(const QRectF& plot, const ChartPlacement& place, const MemoryOutlook& outlook) {
@@ -107,7 +127,7 @@ void noteBudget(NotePainter& notes, const QRectF& plot, QPointF full, const Memo
     const QString budget = MemoryText::tr("Budget %1").arg(bytesText(outlook.budget));
     const QString fullAt = outlook.longestContext == 0 ? MemoryText::tr("no room for a cache")
                            : outlook.longestContext == maxContext
-                               ? MemoryText::tr("never full")
+                               ? MemoryText::tr("full beyond %1").arg(shortCountCaption(maxContext))
                                : MemoryText::tr("full at %1").arg(countText(outlook.longestContext));
     if (full.y() < plot.top() - 1) {
         notes.label(plot.topLeft() + QPointF(0, 12), QString("↑ %1, %2").arg(budget, fullAt), theme().key);
@@ -128,7 +148,7 @@ void noteBudget(NotePainter& notes, const QRectF& plot, QPointF full, const Memo
 void paintChartNotes(QPainter& painter, const QRectF& plot, const ChartPlacement& place,
                      const MemoryOutlook& outlook, const std::optional<Footprint>& hovered,
                      const std::optional<RunningPoint>& running) {
-    NotePainter notes(painter, plot);
+    NotePainter notes(painter, plot, pointsAlongTotal(place, outlook));
     const QPointF full = place(outlook.longestContext, static_cast<double>(outlook.budget));
     if (full.y() >= plot.top() - 1) {
         notes.line({plot.left(), full.y()}, {plot.right(), full.y()},

@@ -4,11 +4,12 @@
 #include "memory/budget_box.h"
 #include "memory/captions.h"
 #include "memory/slider_row.h"
+#include "shell/text_button.h"
 #include "shell/theme.h"
 #include "widgets/label.h"
 
 #include <QBoxLayout>
-#include <QPushButton>
+#include <QPainter>
 
 #include <algorithm>
 #include <bit>
@@ -64,24 +65,26 @@ Label* sectionTitle(QVBoxLayout* column, const QString& title) {
 } // namespace
 
 ScenarioControls::ScenarioControls(Apply apply)
-    : apply_(std::move(apply)), source_(new QComboBox), reset_(new QPushButton(MemoryText::tr("Reset"))),
+    : apply_(std::move(apply)), source_(new QComboBox), reset_(new TextButton(MemoryText::tr("Reset"), 12)),
       budget_(new BudgetBox), parameters_(new Label({}, Label::Role::Quiet)), problem_(new Label) {
     source_->setObjectName("source");
     source_->setAccessibleName(MemoryText::tr("Start from"));
     source_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     source_->setMaxVisibleItems(24);
     reset_->setObjectName("reset");
+    reset_->setFixedHeight(16);
     reset_->setToolTip(MemoryText::tr("Go back to this model's own shape and formats"));
     parameters_->setFont(textFont(11));
     problem_->setObjectName("problem");
-    problem_->setFont(textFont(12, QFont::DemiBold));
+    problem_->setFont(textFont(12));
+    problem_->setContentsMargins(0, 4, 0, 4);
     problem_->setWordWrap(true);
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(16, 12, 16, 12);
     column->setSpacing(5);
-    column->addWidget(new Label(MemoryText::tr("Start from"), Label::Role::Quiet));
-    addControlRow(column, source_, reset_);
+    addControlRow(column, new Label(MemoryText::tr("Start from"), Label::Role::Quiet), reset_);
+    column->addWidget(source_);
     column->addStretch(1);
     column->addWidget(new Label(MemoryText::tr("Budget: choose or type"), Label::Role::Quiet));
     column->addWidget(budget_);
@@ -91,9 +94,18 @@ ScenarioControls::ScenarioControls(Apply apply)
     column->addStretch(3);
 
     connect(source_, &QComboBox::currentIndexChanged, this, &ScenarioControls::startFromSource);
-    connect(reset_, &QPushButton::clicked, this, &ScenarioControls::startFromSource);
+    connect(reset_, &QAbstractButton::clicked, this, &ScenarioControls::startFromSource);
     budget_->onChange = [this] { propose(scenario_, Factor::Other); };
     budget_->onRefuse = [this](const QString& problem) { showScenario(Factor::Other, problem); };
+}
+
+void ScenarioControls::paintEvent(QPaintEvent* event) {
+    Card::paintEvent(event);
+    if (problem_->isVisible()) {
+        QPainter painter(this);
+        fillRounded(painter, problem_->geometry().adjusted(-8, 0, 8, 0),
+                    blend(theme().panel, theme().key, 0.2), 6);
+    }
 }
 
 void ScenarioControls::addSlider(QVBoxLayout* column, Factor factor, const QString& name,
@@ -242,6 +254,9 @@ void ScenarioControls::showScenario(Factor lit, const QString& problem) {
     weightType_->setCurrentIndex(static_cast<int>(scenario_.weightType));
     cacheType_->setCurrentIndex(static_cast<int>(scenario_.load.kvType));
     parameters_->setText(MemoryText::tr("%1 parameters").arg(countText(parameterCount(spec))));
+    if (problem != problem_->text()) {
+        update();
+    }
     problem_->setText(problem);
     problem_->setVisible(!problem.isEmpty());
 }

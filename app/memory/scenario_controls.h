@@ -8,8 +8,8 @@
 #include <map>
 #include <optional>
 
+class QAbstractButton;
 class QComboBox;
-class QPushButton;
 class QVBoxLayout;
 
 namespace lamella {
@@ -29,6 +29,9 @@ public:
     void setModel(std::optional<OpenModel> model);
     void setLoad(std::uint32_t context, std::uint32_t chats);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     void addSliders(QVBoxLayout* column);
     void addFormats(QVBoxLayout* column);
@@ -47,7 +50,7 @@ private:
     std::uint32_t wantedKvHeads_ = 1;
 
     QComboBox* source_;
-    QPushButton* reset_;
+    QAbstractButton* reset_;
     BudgetBox* budget_;
     Label* parameters_;
     std::map<Factor, SliderRow*> sliders_;

@@ -31,7 +31,7 @@ void SharingCard::setOutlook(const MemoryOutlook& outlook) {
         spec.kvHeads == spec.heads
             ? MemoryText::tr("Each query head has K and V of its own. Lower the KV heads to share them.")
             : MemoryText::tr(
-                  "The cache is %1× smaller, but a step reads only %2× less: the weights are read too.")
+                  "The cache is %1× smaller. A step reads %2× less, since it reads the weights too.")
                   .arg(spec.headsPerKvHead())
                   .arg(outlook.multiHeadStepRatio, 0, 'f', outlook.multiHeadStepRatio < 10 ? 2 : 1);
     setAccessibleDescription(spoken.join(". ") + ". " + lesson_);

@@ -7,10 +7,10 @@
 #include "memory/memory_page.h"
 #include "support/suite.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSlider>
@@ -71,7 +71,7 @@ private slots:
         QVERIFY(says("verdict").startsWith("Does not fit"));
         part<QComboBox>("cacheType")->setCurrentText("Q8_0");
         QVERIFY(says("formula").endsWith("[1.0625 bytes] = 4.25 GiB"));
-        part<QPushButton>("reset")->click();
+        part<QAbstractButton>("reset")->click();
         QVERIFY(says("formula").endsWith("= 4 GiB"));
     }
 
