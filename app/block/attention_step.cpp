@@ -149,7 +149,7 @@ StepPage attentionStep(BlockState& state) {
         worked, [&state](Sketch& sketch, QRectF area) {
             const double height = area.height();
             takeScoreCard(sketch, area, std::clamp(height * 0.37, 150.0, 260.0), state);
-            drawTopPositions(sketch, takeBottom(area, height * 0.235, 4), state);
+            drawTopPositions(sketch, takeBottom(area, height * 0.235, gridUnit), state);
             drawAllHeads(sketch, area, state);
         }};
 }

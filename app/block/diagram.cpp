@@ -78,7 +78,12 @@ private:
     std::function<void()> goTo(Step step) const {
         return [&selection = state_.selection(), step] { selection.setStep(step); };
     }
-    QColor wireColor(Step step) const { return isAt(step) ? theme().accent : theme().neutral; }
+    /// A branch's wires are lit as far as the walk has come.
+    QColor wireColor(Step step) const {
+        const Step current = state_.selection().step();
+        const bool isSameBranch = (step > Step::AttentionSum) == (current > Step::AttentionSum);
+        return isSameBranch && step <= current ? theme().accent : theme().neutral;
+    }
 
     void drawHighlight() {
         const std::array<QRectF, stepCount> areas{
@@ -128,23 +133,19 @@ private:
         const auto between = [](const QRectF& above, const QRectF& below) {
             return std::round((above.bottom() + below.top()) / 2) - 1;
         };
-        // The narrow columns' wires pass between a name and its shape.
-        const std::vector lanes{columnOf(projections_, 0).center().x(), columnOf(projections_, 1).left() + 18,
-                                columnOf(projections_, 2).left() + 18};
+        const std::vector lanes{columnOf(projections_, 0).right() - 22, columnOf(projections_, 1).right() - 8,
+                                columnOf(projections_, 2).right() - 8};
         drawFork(centre, attentionNorm_.bottom(), between(attentionNorm_, projections_), lanes,
                  stripOf(projections_).top(), Step::Projections);
         const std::array colors{theme().query, theme().key, theme().value};
         for (int index = 0; index < 3; ++index) {
-            const QRectF column = columnOf(projections_, index);
-            wire(index == 1 ? column.right() - 14 : column.center().x(), projections_.bottom(), heads_.top(),
-                 colors[index]);
+            wire(lanes[index], projections_.bottom(), heads_.top(), colors[index]);
         }
-        const double lane = attentionOut_.left() + attentionOut_.width() * 0.62;
-        wire(lane, heads_.bottom(), stripOf(attentionOut_).top(), wireColor(Step::AttentionOut));
+        wire(centre, heads_.bottom(), stripOf(attentionOut_).top(), wireColor(Step::AttentionOut));
         const std::vector halves{halfOf(gates_, 0).center().x(), halfOf(gates_, 1).center().x()};
         drawFork(centre, feedForwardNorm_.bottom(), between(feedForwardNorm_, gates_), halves,
                  stripOf(gates_).top(), Step::FeedForward);
-        drawFork(lane, stripOf(down_).top(), between(gates_, product_) + 1, halves, gates_.bottom(),
+        drawFork(centre, stripOf(down_).top(), between(gates_, product_) + 1, halves, gates_.bottom(),
                  Step::FeedForward);
     }
 
@@ -174,7 +175,9 @@ private:
         const QString shape =
             (hasHeads ? QString("%1×").arg(tensor.rows) : QString()) + QString::number(tensor.columns);
         if (showsShape && textWidth(shape, figureFont(10)) <= label.width()) {
-            sketch_.text(label, shape, theme().quiet, figureFont(10), Qt::AlignRight);
+            // Wires pass down the right of Q, K and V.
+            sketch_.text(label, shape, theme().quiet, figureFont(10),
+                         hasHeads ? Qt::AlignLeft : Qt::AlignRight);
         }
         drawStrip(sketch_, stripOf(row), {.name = name + " ", .values = tensor.values, .zoomable = false},
                   hasHeads ? color : theme().line);

@@ -45,9 +45,9 @@ void drawTermList(Sketch& sketch, QRectF area, const ExplainedSum& sum, const Su
                         Qt::AlignRight);
         };
         put(equals, theme().text, 0);
-        put(figureText(sum.right[index], 2), names.rightColor, 7);
+        put(figureText(sum.right[index], std::abs(sum.right[index]) < 1 ? 3 : 2), names.rightColor, 7);
         put(" ×", theme().text, 0);
-        put(figureText(sum.left[index], 2), names.leftColor, 7);
+        put(figureText(sum.left[index], std::abs(sum.left[index]) < 1 ? 3 : 2), names.leftColor, 7);
         put(QString("[%1]").arg(index), theme().quiet, 0);
     }
     for (const auto& extra : extras) {

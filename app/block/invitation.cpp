@@ -20,17 +20,19 @@ void drawInvitation(Sketch& sketch, QRectF area) {
 
     const std::array<std::pair<QString, QColor>, 6> stages{{{"RMSNorm", theme().neutral},
                                                             {"Q, K, V", theme().query},
-                                                            {"RoPE", theme().key},
+                                                            {"RoPE", theme().query},
                                                             {QObject::tr("Attention"), theme().accent},
                                                             {"SwiGLU", theme().feedForward},
-                                                            {QObject::tr("Next word"), theme().value}}};
-    const QRectF row = takeTop(middle, 56, 36);
-    sketch.line({row.left() + 40, row.center().y()}, {row.right() - 40, row.center().y()}, theme().line, 3);
+                                                            {QObject::tr("Next word"), theme().text}}};
+    const QRectF stops = takeTop(middle, 28, 4);
+    const QRectF names = takeTop(middle, 20, 40);
+    const auto stop = [&](std::uint32_t index) { return cellAcross(stops, stages.size(), index).center(); };
+    sketch.line(stop(0), stop(stages.size() - 1), theme().line, 4);
     for (std::uint32_t index = 0; index < stages.size(); ++index) {
-        const QRectF box = cellAcross(row, stages.size(), index).adjusted(9, 0, -9, 0);
-        sketch.fill(box, blend(theme().panel, stages[index].second, 0.14), cornerRadius);
-        sketch.outline(box, stages[index].second, cornerRadius);
-        sketch.text(box, stages[index].first, theme().text, textFont(13, QFont::Medium), Qt::AlignHCenter);
+        sketch.dot(stop(index), 14, blend(theme().panel, stages[index].second, 0.2));
+        sketch.dot(stop(index), 6, stages[index].second);
+        sketch.text(cellAcross(names, stages.size(), index), stages[index].first, theme().text,
+                    textFont(13, QFont::Medium), Qt::AlignHCenter);
     }
     sketch.text(
         takeTop(middle, 20),

@@ -38,15 +38,16 @@ StepPage normStep(BlockState& state, bool feedForward) {
                                 },
                                 dimension,
                                 picker(state, BlockState::Pick::Dimension)});
-                drawPlotRows(
-                    sketch, area,
-                    {{QObject::tr("Input %1").arg(h), meanAndRms(input), {h, input}},
-                     {QObject::tr("÷ rms %1").arg(divisor),
-                      QObject::tr("the mean is scaled, not removed: ") + meanAndRms(scaled),
-                      {"(" + h + " / rms)", scaled}},
-                     {QObject::tr("× gain g"), QObject::tr("learned, the same for every token"), {"g", gain}},
-                     {QObject::tr("= output x"), meanAndRms(output), {"x", output}}},
-                    state, BlockState::Pick::Dimension, dimension);
+                drawPlotRows(sketch, area,
+                             {{QObject::tr("Input %1").arg(h), meanAndRms(input), {h, input}},
+                              {QObject::tr("÷ rms %1").arg(divisor),
+                               QObject::tr("the mean is scaled, not removed: ") + meanAndRms(scaled),
+                               {"(" + h + " / rms)", scaled}},
+                              {QObject::tr("× gain g"),
+                               QObject::tr("learned, the same for every token"),
+                               {.name = "g", .values = gain, .barColor = theme().neutral}},
+                              {QObject::tr("= output x"), meanAndRms(output), {"x", output}}},
+                             state, BlockState::Pick::Dimension, dimension);
             }};
 }
 

@@ -20,7 +20,7 @@ void drawStreamByLayer(Sketch& sketch, QRectF area, BlockState& state, std::uint
                 QObject::tr("each row on its own scale"));
     takeLeft(area, 26);
     QRectF lengths = takeRight(area, 96, 12);
-    sketch.text(takeBottom(lengths, 14, 2), QObject::tr("length ‖h‖"), theme().quiet, textFont(10));
+    sketch.text(takeBottom(lengths, 14, 2), QObject::tr("length"), theme().quiet, textFont(10));
     drawItemAxis(sketch, takeBottom(area, 14, 2), QObject::tr("dimension"), state.spec().hidden);
     HeatMap map{
         .shade = HeatMap::Shade::SignedByRow,
@@ -136,7 +136,7 @@ StepPage inputStep(BlockState& state) {
         [&state, stream, dimension](Sketch& sketch, QRectF area) {
             const std::uint32_t largest = strongest(stream, 1).front();
             takeFigures(sketch, area,
-                        {{lengthText(stream), QObject::tr("length ‖h‖")},
+                        {{lengthText(stream), QObject::tr("length")},
                          {figureText(stream[largest], 2), QObject::tr("largest, at [%1]").arg(largest)},
                          {figureText(magnitudePercentile(stream, 0.5), 2), QObject::tr("median magnitude")},
                          {figureText(cosineBetween(stream, state.trace().at(Tap::ResidualIn, 0).values), 2),
@@ -170,7 +170,7 @@ StepPage sumStep(BlockState& state, bool feedForward) {
                   (isLast ? QObject::tr("A last RMSNorm and the unembedding turn the sum into logits.")
                           : QObject::tr("The sum is the next layer’s input, as wide as it came in.")),
         to + " = " + from + " + " + inked(added, color),
-        QString("%1[%2] = %3 + %4 = %5")
+        QString("%1[%2] = %3 + (%4) = %5")
             .arg(to, QString::number(dimension), figureText(before[dimension]), figureText(branch[dimension]),
                  figureText(after[dimension])),
         [=, &state](Sketch& sketch, QRectF area) {

@@ -66,9 +66,9 @@ void Sketch::spot(const Hint& hint) {
     spot(hint.box, [hint](QPointF) { return hint; });
 }
 
-Range Sketch::zoomed(const QRectF& box, std::uint32_t count) {
-    rulers_.push_back({box, count});
-    const auto zoom = zooms_.find(count);
+Range Sketch::zoomed(const QRectF& box, std::uint32_t count, Axis axis) {
+    rulers_.push_back({box, {axis, count}});
+    const auto zoom = zooms_.find({axis, count});
     return zoom == zooms_.end() ? Range{0, count} : zoom->second;
 }
 
@@ -179,8 +179,8 @@ void Canvas::wheelEvent(QWheelEvent* event) {
     }
     constexpr double fewestInView = 8;
     constexpr double notch = 120;
-    const double count = ruler->count;
-    Range& view = sketch_.zooms_.try_emplace(ruler->count, Range{0, ruler->count}).first->second;
+    const double count = ruler->extent.second;
+    Range& view = sketch_.zooms_.try_emplace(ruler->extent, Range{0, ruler->extent.second}).first->second;
     const double before = view.end - view.begin;
     const double scaled = before * std::pow(0.7, event->angleDelta().y() / notch);
     const double after = std::clamp(scaled < before ? std::floor(scaled) : std::ceil(scaled),

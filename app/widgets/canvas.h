@@ -31,9 +31,11 @@ public:
         QRectF box;
         std::function<Hint(QPointF)> hint;
     };
+    /// An axis and its length.
+    using Extent = std::pair<Axis, std::uint32_t>;
     struct Ruler {
         QRectF box;
-        std::uint32_t count = 0;
+        Extent extent;
     };
 
     QPainter painter;
@@ -51,15 +53,15 @@ public:
     /// Later spots lie over earlier ones.
     void spot(const QRectF& box, std::function<Hint(QPointF)> hint);
     void spot(const Hint& hint);
-    /// Lets the wheel zoom over `box`, and returns the items in view. Plots of `count` items zoom together.
-    Range zoomed(const QRectF& box, std::uint32_t count);
+    /// Lets the wheel zoom over `box`, and returns the items in view. Plots of one extent zoom together.
+    Range zoomed(const QRectF& box, std::uint32_t count, Axis axis = Axis::None);
 
 private:
     friend class Canvas;
     std::vector<Caption> captions_;
     std::vector<Spot> spots_;
     std::vector<Ruler> rulers_;
-    std::map<std::uint32_t, Range> zooms_;
+    std::map<Extent, Range> zooms_;
 };
 
 /// A widget that is drawn by one function, and again only after `invalidate()`. Its accessible description is

@@ -4,6 +4,7 @@
 #include "widgets/vector_strip.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace lamella {
@@ -67,15 +68,26 @@ QRectF HeatLayout::cellBox(std::uint32_t row, std::uint32_t column) const {
 
 HeatLayout drawHeatMap(Sketch& sketch, const QRectF& box, const HeatMap& map) {
     const auto rows = static_cast<std::uint32_t>(map.rows.size());
-    const Range view = sketch.zoomed(box, static_cast<std::uint32_t>(map.rows.front().size()));
+    const auto columns = static_cast<std::uint32_t>(map.rows.front().size());
+    const Range view =
+        sketch.zoomed(box, columns, map.shade == HeatMap::Shade::Weight ? Axis::Positions : Axis::None);
     const auto cellsIn = [](double length) { return static_cast<std::uint32_t>(std::max(length, 1.0)); };
     PooledGrid grid = poolGrid(map.rows, view, cellsIn(box.height() / 2), cellsIn(box.width() / 3));
+    if (map.markedRow && grid.rows < rows) {
+        // The marked row is never pooled with its neighbours, so that each of its values can be reached.
+        std::size_t cell = std::size_t{cellOfItem({0, rows}, grid.rows, *map.markedRow)} * grid.columns;
+        for (const Peak& peak : poolVector(map.rows[*map.markedRow], view, grid.columns).cells) {
+            grid.cells[cell++] = {peak.value, *map.markedRow, peak.column};
+        }
+    }
     const bool hasRoomForGaps = map.group > 0 && box.height() / rows * map.group >= 4 * heatGroupGap;
     const HeatLayout layout{box,       view,         rows,
                             grid.rows, grid.columns, grid.rows == rows && hasRoomForGaps ? map.group : 0};
     drawHeatCells(sketch, layout, grid, map.shade);
+    drawZoomThumb(sketch, box, view, columns);
     if (map.markedRow) {
-        sketch.outline(layout.rowBox(*map.markedRow).adjusted(-2, -1, 1, 0), theme().text, 3);
+        const QRectF row = layout.rowBox(*map.markedRow);
+        sketch.outline(row.adjusted(-2, -1, 1, row.height() < heatTileSize ? 1 : 0), theme().text, 3);
         if (map.markedColumn && view.contains(*map.markedColumn)) {
             sketch.outline(layout.cellBox(*map.markedRow, *map.markedColumn).adjusted(-2, -3, 1, 2),
                            theme().text, 2, 1.5);
@@ -89,7 +101,7 @@ HeatLayout drawHeatMap(Sketch& sketch, const QRectF& box, const HeatMap& map) {
         }
         const Peak peak = grid.at(row, cellAtX(layout.box, grid.columns, point.x()));
         Hint hint{layout.cellBox(peak.row, peak.column), describe(peak) + " = " + figureText(peak.value, 4)};
-        if (grid.columns < layout.view.end - layout.view.begin || grid.rows < layout.rows) {
+        if (grid.columns < layout.view.end - layout.view.begin) {
             hint.text += QObject::tr("\nThe largest in this cell; scroll to zoom");
         }
         if (pick) {
@@ -102,13 +114,14 @@ HeatLayout drawHeatMap(Sketch& sketch, const QRectF& box, const HeatMap& map) {
 
 void drawRowNumbers(Sketch& sketch, const HeatLayout& layout, const QColor& color,
                     std::optional<std::uint32_t> marked) {
-    constexpr double pitch = 9;
+    constexpr double pitch = 10;
     const auto middle = [&](std::uint32_t row) { return layout.rowBox(row).center().y(); };
+    const double crowding = layout.rows * (pitch + 1) / layout.box.height();
     const auto stride =
-        static_cast<std::uint32_t>(std::ceil(layout.rows * (pitch + 1) / layout.box.height()));
+        crowding <= 1 ? 1 : std::bit_ceil(static_cast<std::uint32_t>(std::ceil(crowding * 1.2)));
     for (std::uint32_t row = 0; row < layout.rows; ++row) {
         const bool isClear =
-            row % std::max(stride, 1U) == 0 && (!marked || std::abs(middle(row) - middle(*marked)) >= pitch);
+            row % stride == 0 && (!marked || std::abs(middle(row) - middle(*marked)) >= pitch);
         if (row == marked || isClear) {
             sketch.text({layout.box.left() - 26, middle(row) - 6, 20, 12}, QString::number(row),
                         row == marked ? theme().accent : color, figureFont(10), Qt::AlignRight);

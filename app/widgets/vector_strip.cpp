@@ -70,7 +70,8 @@ void drawOverflowMark(Sketch& sketch, QPointF base, double height, const QColor&
         QPolygonF({base - QPointF(2.5, 0), base + QPointF(2.5, 0), base - QPointF(0, height)}));
 }
 
-/// A thumb along the foot of a zoomed plot.
+} // namespace
+
 void drawZoomThumb(Sketch& sketch, const QRectF& box, Range view, std::size_t count) {
     const double unit = box.width() / static_cast<double>(count);
     if (view.end - view.begin < count) {
@@ -80,8 +81,6 @@ void drawZoomThumb(Sketch& sketch, const QRectF& box, Range view, std::size_t co
                     theme().accent);
     }
 }
-
-} // namespace
 
 void drawStrip(Sketch& sketch, const QRectF& box, const VectorStrip& strip, const QColor& edge) {
     const QRectF inside = box.adjusted(1, 1, -1, -1);
@@ -119,7 +118,8 @@ void drawBars(Sketch& sketch, const QRectF& box, const VectorStrip& strip) {
         const QRectF cell = cellAcross(box, cells.pooled.columns, index);
         const double reach = reachOf(value, cells.scale) * unit;
         const double gap = cell.width() >= 4 ? 1 : 0;
-        sketch.fill(QRectF(cell.left(), zero, cell.width() - gap, -reach).normalized(), signColor(value));
+        sketch.fill(QRectF(cell.left(), zero, cell.width() - gap, -reach).normalized(),
+                    strip.barColor.value_or(signColor(value)));
         if (isBeyondScale(value, cells.scale)) {
             const double side = value < 0 ? -1 : 1;
             drawOverflowMark(sketch, {cell.center().x(), zero - reach - side}, 4 * side, theme().text);

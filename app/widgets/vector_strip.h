@@ -19,6 +19,8 @@ struct VectorStrip {
     bool zoomable = true;
     /// Keeps the zero line in the middle, so that bar plots of one scale can be compared.
     bool centred = false;
+    /// For bars of weights; activations take the colour of their sign.
+    std::optional<QColor> barColor;
 };
 
 /// As coloured cells, in a frame of `edge`.
@@ -26,6 +28,9 @@ void drawStrip(Sketch& sketch, const QRectF& box, const VectorStrip& strip,
                const QColor& edge = theme().line);
 /// As bars about a zero line.
 void drawBars(Sketch& sketch, const QRectF& box, const VectorStrip& strip);
+
+/// A thumb along the foot of a plot that shows only `view` of its `count` items.
+void drawZoomThumb(Sketch& sketch, const QRectF& box, Range view, std::size_t count);
 
 /// `value / scale`, held within -1 and 1 so that it can be drawn. NaN gives 1.
 double reachOf(double value, double scale);
