@@ -1,0 +1,130 @@
+#include "block_rig.h"
+
+#include "hub/hub.h"
+
+#include <QTest>
+
+#include <algorithm>
+#include <cstdlib>
+#include <random>
+
+namespace lamella::test {
+
+BlockChat::BlockChat(const std::string& name, const std::string& prompt, std::uint32_t written)
+    : model(Model::open(locateModel(name))), session(model, {}) {
+    const std::vector<Message> messages{{"user", prompt.empty() ? model->suggestedPrompts.at(0) : prompt}};
+    tokens = model->chatPrompt(messages).ids;
+    promptLength = static_cast<std::uint32_t>(tokens.size());
+    for (std::uint32_t count = 0; count < written; ++count) {
+        tokens.push_back(likeliest(session.predict(sequence, tokens), 1).front().id);
+    }
+}
+
+std::shared_ptr<Inspection> BlockChat::inspect(std::uint32_t position) {
+    return std::make_shared<Inspection>(Inspection{.model = model,
+                                                   .tokens = tokens,
+                                                   .wroteNext = position >= lastOfPrompt(),
+                                                   .trace = session.inspect(sequence, tokens, position)});
+}
+
+BlockRig::BlockRig(BlockChat& chat) {
+    QObject::connect(
+        &page, &BlockPage::cachedRowWanted, &page,
+        [this, &chat](std::uint32_t layer, std::uint32_t kvHead, std::uint32_t position) {
+            if (answersRows) {
+                page.setCachedRow(
+                    {layer, kvHead, position, chat.session.cacheRow(chat.sequence, layer, kvHead, position)});
+            }
+        });
+    page.setCache(chat.session.cache());
+    page.resize(930, 700);
+    page.show();
+}
+
+void BlockRig::open(const std::shared_ptr<const Inspection>& inspection) {
+    const ModelSpec& spec = inspection->model->spec;
+    selection.setLimits(static_cast<std::uint32_t>(inspection->tokens.size()), spec.layers, spec.heads);
+    selection.setToken(inspection->trace.position);
+    page.setInspection(inspection);
+    QCoreApplication::processEvents();
+}
+
+Canvas& BlockRig::view(const QString& name) const {
+    return dynamic_cast<Canvas&>(*page.findChild<QWidget*>(name));
+}
+
+QStringList BlockRig::shown(const QString& name) const {
+    view(name).captions();
+    return view(name).accessibleDescription().split('\n');
+}
+
+QRectF BlockRig::placeOf(const QString& text, const QString& name) const {
+    const auto& captions = view(name).captions();
+    const auto found = std::ranges::find(captions, text, &Sketch::Caption::text);
+    return found == captions.end() ? QRectF() : found->box;
+}
+
+void BlockRig::click(const QString& name, QPointF point) const {
+    QTest::mouseClick(&view(name), Qt::LeftButton, {}, point.toPoint());
+}
+
+QStringList BlockRig::clipped() const {
+    QStringList texts;
+    for (const char* name : {"blockHeadline", "blockRail", "blockDiagram", "blockDetail"}) {
+        for (const Sketch::Caption& caption : view(name).captions()) {
+            if (caption.cut || !view(name).rect().contains(caption.box.toRect())) {
+                texts << caption.text;
+            }
+        }
+    }
+    return texts;
+}
+
+std::shared_ptr<Inspection> largestInspection(const Model& sample) {
+    constexpr std::uint32_t positions = 32768;
+    const auto model = std::make_shared<Model>(sample);
+    ModelSpec& spec = model->spec;
+    spec = {.layers = 126,
+            .hidden = 16384,
+            .ffn = 28672,
+            .heads = 128,
+            .kvHeads = 8,
+            .headDim = 128,
+            .vocab = spec.vocab,
+            .trainedContext = positions,
+            .ropeTheta = 500000};
+    model->weights = weightsOf(spec, DType::BF16);
+    // Pages that are only read stay shared, so this takes no memory.
+    const std::shared_ptr<void> zeros(std::calloc(std::size_t{spec.hidden} * spec.ffn, 2), std::free);
+    for (Weight& weight : model->weights) {
+        weight.stored = {static_cast<const std::byte*>(zeros.get()), weight.bytes()};
+    }
+    model->files = zeros;
+
+    const auto values = std::make_shared<std::vector<float>>(std::size_t{spec.heads + 1} * positions);
+    std::mt19937 random(7);
+    std::ranges::generate(*values, [&] { return std::uniform_real_distribution<float>(-1, 1)(random); });
+    const std::map<Axis, std::uint32_t> sizes{{Axis::None, 1},
+                                              {Axis::Hidden, spec.hidden},
+                                              {Axis::Heads, spec.heads},
+                                              {Axis::KvHeads, spec.kvHeads},
+                                              {Axis::HeadDim, spec.headDim},
+                                              {Axis::Positions, positions},
+                                              {Axis::Ffn, spec.ffn},
+                                              {Axis::Vocab, spec.vocab}};
+    Trace trace{.position = positions - 1, .storage = values};
+    for (std::uint32_t tap = 0; tap <= static_cast<std::uint32_t>(Tap::Logits); ++tap) {
+        const TapInfo& info = infoOf(static_cast<Tap>(tap));
+        const std::uint32_t rows = sizes.at(info.rows);
+        const std::uint32_t columns = sizes.at(info.columns);
+        for (std::uint32_t layer = 0; layer < (info.inBlock ? spec.layers : 1); ++layer) {
+            trace.taps[{static_cast<Tap>(tap), layer}] = {
+                std::span(*values).subspan(std::size_t{layer} * 200 + tap, std::size_t{rows} * columns), rows,
+                columns};
+        }
+    }
+    return std::make_shared<Inspection>(
+        Inspection{.model = model, .tokens = Tokens(positions), .trace = trace});
+}
+
+} // namespace lamella::test
