@@ -154,8 +154,14 @@ bool ChatTemplate::awaitsReply(std::string_view text) const {
     if (!example || example->text.spans().empty()) {
         return false;
     }
-    const std::string_view ending = example->text.view().substr(example->text.spans().back().end);
-    return !ending.empty() && text.ends_with(ending);
+    // Decoded text may have a dummy space after each special token.
+    const auto withoutSpaces = [](std::string_view spaced) {
+        std::string rest(spaced);
+        std::erase(rest, ' ');
+        return rest;
+    };
+    const std::string ending = withoutSpaces(example->text.view().substr(example->text.spans().back().end));
+    return !ending.empty() && withoutSpaces(text).ends_with(ending);
 }
 
 ChatPrompt ChatTemplate::render(std::span<const Message> messages, const Tokenizer& tokenizer,

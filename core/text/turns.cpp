@@ -37,12 +37,17 @@ std::vector<jinja::Span> findContents(const jinja::Rendering& rendering, std::si
     return contents;
 }
 
-/// Without a loop to go by: a special token that follows the content closes its turn, as does white space.
+/// Without a loop to go by: a special token or Llama 2's `<</SYS>>` after the content closes its turn, as
+/// does white space.
 std::size_t closerLength(std::string_view gap, const Tokenizer& tokenizer) {
-    const std::size_t space = leadingBytes(gap, isSpace);
-    const Encoding rest = tokenizer.encodeWithOffsets(gap.substr(space));
-    const std::size_t closer =
-        space + (!rest.ids.empty() && tokenizer.isSpecial(rest.ids[0]) ? rest.ends[0] : 0);
+    constexpr std::string_view systemCloser = "<</SYS>>";
+    std::size_t closer = leadingBytes(gap, isSpace);
+    const Encoding rest = tokenizer.encodeWithOffsets(gap.substr(closer));
+    if (!rest.ids.empty() && tokenizer.isSpecial(rest.ids[0])) {
+        closer += rest.ends[0];
+    } else if (gap.substr(closer).starts_with(systemCloser)) {
+        closer += systemCloser.size();
+    }
     return closer + leadingBytes(gap.substr(closer), isSpace);
 }
 

@@ -73,6 +73,12 @@ private slots:
                          "user={So?}[/I]", "assistant={}"}));
     }
 
+    void llama2sSystemTagsStayInTheSystemTurn() {
+        QCOMPARE(cards("[I]<<SYS>>\n{{ messages[0].content }}\n<</SYS>>\n\n{{ messages[1].content }}[/I]",
+                       {{"system", "Rules"}, {"user", "Hi"}}, false),
+                 QStringList({"system=[I]<<SYS>>\n{Rules}\n<</SYS>>\n\n", "user={Hi}[/I]"}));
+    }
+
     void turnsWithoutSpecialTokens() {
         QCOMPARE(cards(prose, {{"user", "hi"}, {"assistant", ""}, {"user", "So?"}}),
                  QStringList({"user=User:{ hi}\n", "assistant=Assistant:\n{}", "user=User: {So?}\n",

@@ -127,6 +127,13 @@ private slots:
         QCOMPARE(firstWrittenPiece(hi, Tokens{1, hi}, tokenizer_, chat), " hi");
     }
 
+    void aPromptIsRecognisedDespiteDummySpaces() {
+        const ChatTemplate chat =
+            ChatTemplate::fromSource("{{ messages[0].content }}</s>\n<|assistant|>\n", "", "", "a.gguf");
+        const std::vector<Message> messages{{"user", "hi"}};
+        QVERIFY(chat.awaitsReply(tokenizer_.decode(chat.render(messages, tokenizer_).ids)));
+    }
+
     void aTemplatesBosIsNotDoubled() {
         const std::vector<Message> messages{{"user", "hi"}, {"assistant", "hi"}, {"user", "a"}};
         const ChatPrompt prompt =

@@ -1,6 +1,7 @@
 """Each kind of tokenizer in each file format, against published vectors, tokenizers and SentencePiece."""
 
 import json
+import random
 import shutil
 
 import gguf
@@ -158,6 +159,15 @@ def test_qwen2(encode, assert_same_ids, folder, shared, llama_cpp_files):
     theirs.save(str(folder / "tokenizer.json"))
     for model in [file, folder]:
         assert_same_ids(model, theirs, "<|im_end|>")
+
+
+def test_long_words(encode, folder, llama2_vocabulary):
+    """Past 1,024 symbols with no seam, merges wait in lists by rank."""
+    theirs = vocabularies.llama2(llama2_vocabulary)
+    theirs.save(str(folder / "tokenizer.json"))
+    rng = random.Random(5)
+    words = ["".join(rng.choices(letters, k=20_000)) for letters in ["a", " ", "ab", "=-", "etaoins"]]
+    assert encode(folder, "\n".join(words)) == theirs.encode("\n".join(words)).ids
 
 
 def test_gpt2_vectors(encode, llama_cpp_files):

@@ -3,7 +3,6 @@
 #include "text/unicode.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace lamella {
 namespace {
@@ -70,23 +69,19 @@ void BpeModel::flush(std::size_t offset, Scratch& scratch, Encoding& encoding) c
         return left.id == noToken || left.next == size ? noMerge
                                                        : merges_.find(left.id, symbols[left.next].id);
     };
-    // The lowest rank comes out first, and the leftmost among equals.
+    queue.begin(size);
     const auto offer = [&](std::uint32_t at) {
         if (const MergeTable::Merge& merge = mergeAt(at); merge.result != noToken) {
-            queue.push_back(std::uint64_t{merge.rank} << 32U | at);
-            std::push_heap(queue.begin(), queue.end(), std::greater{});
+            queue.push({merge.rank, at});
         }
     };
     for (std::uint32_t at = 0; at < size; ++at) {
         offer(at);
     }
     while (!queue.empty()) {
-        std::pop_heap(queue.begin(), queue.end(), std::greater{});
-        const std::uint64_t entry = queue.back();
-        queue.pop_back();
-        const auto at = static_cast<std::uint32_t>(entry);
+        const auto [rank, at] = queue.pop();
         const MergeTable::Merge& merge = mergeAt(at);
-        if (merge.result == noToken || merge.rank != entry >> 32U) {
+        if (merge.result == noToken || merge.rank != rank) {
             continue;
         }
         Symbol& left = symbols[at];

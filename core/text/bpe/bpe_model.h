@@ -1,5 +1,6 @@
 #pragma once
 
+#include "text/bpe/merge_queue.h"
 #include "text/bpe/merge_table.h"
 #include "text/tokenizer.h"
 
@@ -28,7 +29,7 @@ public:
     /// Reused from word to word.
     struct Scratch {
         std::vector<Symbol> symbols;
-        std::vector<std::uint64_t> queue;
+        MergeQueue queue;
     };
 
     BpeModel(const SpelledVocabulary& vocabulary, Options options);
