@@ -8,12 +8,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
     widgets/*.cpp widgets/*.h block/*.cpp block/*.h memory/*.cpp memory/*.h)
 add_library(lamella_window STATIC ${sources})
 set_target_properties(lamella_window PROPERTIES AUTOMOC ON)
-target_include_directories(lamella_window PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)
+target_include_directories(lamella_window PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(lamella_window PUBLIC QCUSTOMPLOT_USE_LIBRARY)
-target_link_libraries(lamella_window PUBLIC Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 lamella_base lamella_text)
-foreach(library lamella_analysis lamella_session lamella_hub)
-    target_link_libraries(lamella_window PUBLIC $<TARGET_NAME_IF_EXISTS:${library}>)
-endforeach()
+target_link_libraries(lamella_window PUBLIC
+    lamella_analysis lamella_session lamella_hub Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

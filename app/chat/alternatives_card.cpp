@@ -1,5 +1,6 @@
 #include "chat/alternatives_card.h"
 
+#include "analysis/prediction.h"
 #include "shell/theme.h"
 #include "widgets/figures.h"
 #include "widgets/token_text.h"
@@ -7,7 +8,6 @@
 #include <QPainter>
 
 #include <algorithm>
-#include <cmath>
 
 namespace lamella {
 namespace {
@@ -31,7 +31,7 @@ void AlternativesCard::setInspection(const Inspection& inspection) {
     if (const std::size_t after = inspection.trace.position + 1; after < inspection.tokens.size()) {
         next = inspection.tokens[after];
         if (std::ranges::find(candidates, *next, &Candidate::id) == candidates.end()) {
-            candidates.back() = {*next, static_cast<float>(std::exp(logits[*next] - logSumExp(logits)))};
+            candidates.back() = predictionOf(logits, next, true).token;
         }
         if (!inspection.wroteNext) {
             remark_ = tr("The highlighted token came next in the text");
