@@ -2,6 +2,7 @@
 
 #include "block/block_header.h"
 #include "block/views.h"
+#include "widgets/canvas.h"
 
 #include <QHBoxLayout>
 #include <QStackedLayout>

@@ -93,7 +93,7 @@ StepPage feedForwardStep(BlockState& state) {
                 const QColor color = theme().feedForward;
                 const QString sparseness = statisticsOf(product).notFinite > 0
                                                ? meanAndRms(product)
-                                               : QObject::tr("%1 of %2 neurons make half the sum of squares")
+                                               : QObject::tr("half the sum of squares is in %1 of %2 neurons")
                                                      .arg(fewestHolding(product, 0.5))
                                                      .arg(product.size());
                 drawPlotRows(sketch, area,

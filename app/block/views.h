@@ -1,7 +1,7 @@
 #pragma once
 
 #include "block/block_state.h"
-#include "widgets/canvas.h"
+#include "widgets/sketch.h"
 
 // The painted areas of the Block page. Each but the invitation needs an inspection.
 namespace lamella {

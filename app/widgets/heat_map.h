@@ -2,7 +2,7 @@
 
 #include "analysis/pooling.h"
 #include "session/trace.h"
-#include "widgets/canvas.h"
+#include "widgets/sketch.h"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/canvas.h"
+#include "widgets/sketch.h"
 
 #include <optional>
 #include <span>
