@@ -170,8 +170,9 @@ StepPage sumStep(BlockState& state, bool feedForward) {
                   (isLast ? QObject::tr("A last RMSNorm and the unembedding turn the sum into logits.")
                           : QObject::tr("The sum is the next layer’s input, as wide as it came in.")),
         to + " = " + from + " + " + inked(added, color),
-        QString("%1[%2] = %3 + (%4) = %5")
-            .arg(to, QString::number(dimension), figureText(before[dimension]), figureText(branch[dimension]),
+        QString("%1[%2] = %3 %4 = %5")
+            .arg(to, QString::number(dimension), figureText(before[dimension]),
+                 (branch[dimension] < 0 ? "- " : "+ ") + figureText(std::abs(branch[dimension])),
                  figureText(after[dimension])),
         [=, &state](Sketch& sketch, QRectF area) {
             const Attribution& parts = state.attribution();

@@ -71,7 +71,7 @@ private slots:
         rig.selection.setStep(static_cast<Step>(step));
         const auto values = answer_->trace.at(static_cast<Tap>(tap), 1).row(0);
         const float largest = std::ranges::max(values, {}, [](float value) { return std::abs(value); });
-        const QString worked = rig.shown().at(4);
+        const QString worked = QString(rig.shown().at(4)).replace("- ", "-");
         QVERIFY2(worked.contains(QString::number(largest, 'f', std::abs(largest) < 100 ? 3 : 2)),
                  qPrintable(worked));
     }
