@@ -3,6 +3,7 @@
 #include "program/tap.h"
 #include "shell/theme.h"
 
+#include <QObject>
 #include <QPainter>
 
 #include <functional>
