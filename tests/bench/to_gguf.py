@@ -15,8 +15,19 @@ def read_weights(folder: Path) -> dict[str, torch.Tensor]:
     return {name: tensor for file in sorted(set(files)) for name, tensor in load_file(folder / file).items()}
 
 
+def add_placeholder_vocabulary(writer: gguf.GGUFWriter, size: int) -> None:
+    kinds = gguf.TokenType
+    tokens = {"<unk>": kinds.UNKNOWN, "<s>": kinds.CONTROL, "</s>": kinds.CONTROL}
+    tokens |= {f"<0x{byte:02X}>": kinds.BYTE for byte in range(256)}
+    tokens |= {f"t{number}": kinds.NORMAL for number in range(len(tokens), size)}
+    writer.add_tokenizer_model("llama")
+    writer.add_token_list(list(tokens))
+    writer.add_token_types(list(tokens.values()))
+    writer.add_token_scores([0.0] * size)
+
+
 def convert(folder: Path, target: Path) -> None:
-    """Leaves out the tokenizer and any RoPE scaling: llama-bench feeds random ids and reads no text."""
+    """Leaves out the real tokenizer and any RoPE scaling: a benchmark feeds random ids and reads no text."""
     config = LlamaConfig.from_pretrained(folder).to_dict()
     writer = gguf.GGUFWriter(target, "llama")
     writer.add_block_count(config["num_hidden_layers"])
@@ -31,7 +42,7 @@ def convert(folder: Path, target: Path) -> None:
     writer.add_rope_freq_base(config["rope_parameters"]["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_vocab_size(config["vocab_size"])
-    writer.add_tokenizer_model("no_vocab")
+    add_placeholder_vocabulary(writer, config["vocab_size"])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, tensor in read_weights(folder).items():
