@@ -30,6 +30,7 @@ Inspector::Inspector(Engine& engine, Conversation& conversation, Selection& sele
     });
     connect(&engine, &Engine::cachedRowRead, this, [this](Request request, const CachedRow& row) {
         if (request == rowRequest_) {
+            rowRequest_ = 0;
             emit cachedRowRead(row);
         }
     });
@@ -114,6 +115,8 @@ void Inspector::fail(Request request, const QString& error) {
         answered_ = request;
         inspection_.reset();
         emit inspectionChanged();
+    } else {
+        rowRequest_ = 0;
     }
     if (error.isEmpty()) {
         // It gave way to a model that was being loaded, and that may have failed.

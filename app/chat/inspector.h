@@ -16,7 +16,7 @@ public:
 
     /// Null with no token selected. It stays on the last token until the next has been replayed.
     const std::shared_ptr<const Inspection>& inspection() const { return inspection_; }
-    bool isWaiting() const { return request_ > answered_; }
+    bool isWaiting() const { return request_ > answered_ || rowRequest_ != 0; }
 
     void pick(std::uint32_t clickedToken);
     void readCachedRow(std::uint32_t layer, std::uint32_t kvHead, std::uint32_t position);

@@ -39,12 +39,12 @@ QAction* addOption(QMenu& menu, const QString& caption, bool isChosen, ModelOpen
     });
 }
 
-void askForFolder(QWidget* window, ModelOpener& opener) {
-    auto* dialog = new QFileDialog(window, QMenu::tr("Open a model's folder"));
-    dialog->setFileMode(QFileDialog::Directory);
+void askForPath(QWidget* window, ModelOpener& opener, QFileDialog::FileMode mode) {
+    auto* dialog = new QFileDialog(window, QMenu::tr("Open a model"));
+    dialog->setFileMode(mode);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QFileDialog::fileSelected, &opener,
-                     [&opener](const QString& folder) { opener.open(folder); });
+                     [&opener](const QString& path) { opener.open(path); });
     dialog->open();
 }
 
@@ -93,7 +93,10 @@ void fillModelMenu(QMenu& menu, ModelOpener& opener) {
     addModel(QMenu::tr("SmolLM2-135M-Instruct (downloads once)"), recommendedModel);
     menu.addSeparator();
     QWidget* window = menu.parentWidget()->window();
-    menu.addAction(QMenu::tr("Open a folder…"), &opener, [window, &opener] { askForFolder(window, opener); });
+    menu.addAction(QMenu::tr("Open a folder…"), &opener,
+                   [window, &opener] { askForPath(window, opener, QFileDialog::Directory); });
+    menu.addAction(QMenu::tr("Open a GGUF file…"), &opener,
+                   [window, &opener] { askForPath(window, opener, QFileDialog::ExistingFile); });
     menu.addAction(QMenu::tr("Open from Hugging Face…"), &opener,
                    [window, &opener] { askForHubId(window, opener); });
     menu.addSeparator();

@@ -104,8 +104,7 @@ void TopBar::showModel() {
         return;
     }
     const QFontMetrics metrics = fontMetrics();
-    const QString format =
-        " · " + QString::fromStdString(std::string(nameOf(open->model->weightType()))).toUpper();
+    const QString format = " · " + QString::fromStdString(open->model->formatName());
     const int room = model_->width() - 34 - metrics.horizontalAdvance(format);
     const QString name = QString::fromStdString(open->model->name);
     model_->setText(plainCaption(metrics.elidedText(name, Qt::ElideMiddle, room) + format));

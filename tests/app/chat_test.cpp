@@ -11,7 +11,10 @@
 #include <QTextDocumentFragment>
 
 using namespace lamella;
-using namespace lamella::test;
+using test::SampleCopy;
+using test::shownText;
+using test::story;
+using test::WindowRig;
 
 class ChatTest : public QObject {
     Q_OBJECT

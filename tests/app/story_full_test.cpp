@@ -2,7 +2,9 @@
 #include "window_rig.h"
 
 using namespace lamella;
-using namespace lamella::test;
+using test::shownText;
+using test::story;
+using test::WindowRig;
 
 class StoryFullTest : public QObject {
     Q_OBJECT

@@ -8,7 +8,10 @@
 #include <QSlider>
 
 using namespace lamella;
-using namespace lamella::test;
+using test::SampleCopy;
+using test::shownText;
+using test::story;
+using test::WindowRig;
 
 class WindowTest : public QObject {
     Q_OBJECT
