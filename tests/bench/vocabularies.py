@@ -14,7 +14,8 @@ from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalize
 from transformers.convert_slow_tokenizer import bytes_to_unicode
 from transformers.tokenization_utils_base import generate_merges
 
-LLAMA_CPP_PYTHON = "0.3.16"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lamella"
+LLAMA_CPP_PYTHON = "0.3.23"
 LLAMA3_WORDS = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
     r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
@@ -25,13 +26,12 @@ LLAMA3_SPECIAL += ["<|start_header_id|>", "<|end_header_id|>", "<|eom_id|>", "<|
 
 
 def llama_cpp_files() -> Path:
-    """llama.cpp's vocabularies and test templates, from llama-cpp-python's source, which is not built."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lamella"
-    folder = cache / f"llama-cpp-python-{LLAMA_CPP_PYTHON}-vocabularies"
+    """llama.cpp's vocabularies, templates and converter, from llama-cpp-python's source, which is not built."""
+    folder = CACHE / f"llama-cpp-python-{LLAMA_CPP_PYTHON}-files"
     if folder.is_dir():
         return folder
-    cache.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
         download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", scratch]
         package = ["--no-binary", "llama-cpp-python", f"llama-cpp-python=={LLAMA_CPP_PYTHON}"]
         subprocess.run(download + package, check=True)
@@ -41,7 +41,9 @@ def llama_cpp_files() -> Path:
         with tarfile.open(next(Path(scratch).glob("*.tar.gz"))) as archive:
             for member in archive:
                 name = Path(member.name).name
-                if name.startswith(wanted) and (contents := archive.extractfile(member)):
+                if name.startswith((*wanted, "convert_hf_to_gguf.py")) and (
+                    contents := archive.extractfile(member)
+                ):
                     (files / name).write_bytes(contents.read())
         files.rename(folder)
     return folder

@@ -61,6 +61,8 @@ private slots:
                 special[0].toVariant());
         };
         QCOMPARE(countIn("a<|im_end|>b"), countIn("ab"));
+        const QJsonArray parsed = tokenize({"--chat", "a<|im_end|>b", "--parse-special"})["ids"].toArray();
+        QCOMPARE(parsed.toVariantList().count(special[0].toVariant()), countIn("ab") + 1);
     }
 
     void idsAreTakenAsGiven() {

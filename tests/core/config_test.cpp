@@ -92,6 +92,16 @@ private slots:
                  QList({9U, 0U, 0U}));
     }
 
+    void aWindowsFileReadsAsACleanOneAndEndlessNestingIsRefused() {
+        const auto shapeOf = [&](const std::string& text) {
+            return ModelSource::open(folder_.write("config.json", text).parent_path())->shape();
+        };
+        QCOMPARE(shapeOf("\xEF\xBB\xBF{\r\n\"model_type\": \"qwen3\"\r\n}\r\n").spec.headDim, 128U);
+        const std::string nested = std::string(200'000, '[') + std::string(200'000, ']');
+        LAMELLA_VERIFY_ERROR(shapeOf(R"({"model_type": "llama", "rope_scaling": )" + nested + "}"),
+                             "limit of 64");
+    }
+
     void whatWouldBeComputedWronglyIsRefusedByName() {
         for (const auto& [changes, named] :
              {std::pair{R"({"model_type": "gemma2"})", "gemma2"},

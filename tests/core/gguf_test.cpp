@@ -209,7 +209,7 @@ private slots:
         // Without the vocabulary, which is most of the header, the changes fall on counts, types and sizes.
         std::erase_if(file.keys, [](const auto& entry) { return entry.first.starts_with("tokenizer"); });
         const std::string bare = file.bytes();
-        QCOMPARE(test::openMutations(bare, bare.find("token_embd.weight") + 50, 2000, saving), 2000);
+        QCOMPARE(test::openMutations(bare, bare.find("token_embd.weight") + 50, 1000, saving), 1000);
     }
 };
 

@@ -23,14 +23,19 @@ def mean_kl(reference: torch.Tensor, ours: torch.Tensor) -> float:
 
 def relative_error(reference: torch.Tensor, ours: torch.Tensor) -> float:
     assert ours.shape == reference.shape
-    return float((ours - reference).norm() / reference.norm())
+    seen = ~reference.isneginf()  # A score outside the window is masked.
+    assert ours[~seen].isneginf().all()
+    return float((ours - reference)[seen].norm() / reference[seen].norm())
 
 
 class Comparison:
-    """One model folder in both implementations. `options` go to lamella-cli."""
+    """One model folder in both implementations. `options` go to lamella-cli.
 
-    def __init__(self, cli: Callable[..., Any], folder: Path) -> None:
-        self.cli, self.folder = cli, folder
+    Given a `converted` file of the same model, Lamella opens that instead.
+    """
+
+    def __init__(self, cli: Callable[..., Any], folder: Path, converted: Path | None = None) -> None:
+        self.cli, self.folder, self.opened = cli, folder, converted or folder
         self.model = tracer.load(folder)
         # Rows beyond the tokenizer are padding, which Lamella never samples and transformers would.
         tokens = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab_size()
@@ -39,7 +44,7 @@ class Comparison:
         )
 
     def run(self, command: str, ids: Sequence[int], *options: object) -> Any:
-        return self.cli(command, self.folder, "--ids", ",".join(map(str, ids)), *options)
+        return self.cli(command, self.opened, "--ids", ",".join(map(str, ids)), *options)
 
     def tensors(self, command: str, ids: Sequence[int], *options: object) -> tracer.Trace:
         """The last option is the one that takes the file to write."""

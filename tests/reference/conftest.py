@@ -84,3 +84,20 @@ def llama2_vocabulary(shared: Path) -> Any:
     import vocabularies
 
     return vocabularies.GgufVocabulary.read(shared / "data/vocab/ggml-vocab-llama-spm.gguf")
+
+
+@pytest.fixture(scope="session")
+def converter(llama_cpp_files: Path) -> Any:
+    import gguf_files
+
+    return gguf_files.Converter(llama_cpp_files / "convert_hf_to_gguf.py")
+
+
+@pytest.fixture(scope="session")
+def llama_quantize() -> Path:
+    import vocabularies
+
+    programs = sorted(vocabularies.CACHE.glob("llama.cpp-*/bin/llama-quantize"))
+    if not programs:
+        missing("llama.cpp is not installed. With micromamba on the PATH, `./run test --full` installs it.")
+    return programs[-1]

@@ -5,14 +5,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import torch
-from transformers import AutoTokenizer, LlamaForCausalLM
+from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedModel
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
 Trace = dict[str, torch.Tensor]
 
 
-def load(folder: Path) -> LlamaForCausalLM:
-    model = LlamaForCausalLM.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager")
+def load(folder: Path) -> PreTrainedModel:
+    model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager")
     return model.requires_grad_(False)
 
 
@@ -21,11 +21,11 @@ def chat_ids(folder: Path, messages: list[dict[str, str]]) -> list[int]:
     return tokenizer.apply_chat_template(messages, add_generation_prompt=True, return_dict=False)
 
 
-def logits(model: LlamaForCausalLM, ids: Sequence[int]) -> torch.Tensor:
+def logits(model: PreTrainedModel, ids: Sequence[int]) -> torch.Tensor:
     return model(torch.tensor([ids]), use_cache=False).logits[0]
 
 
-def greedy(model: LlamaForCausalLM, ids: Sequence[int], limit: int) -> list[int]:
+def greedy(model: PreTrainedModel, ids: Sequence[int], limit: int) -> list[int]:
     """The continuation, with its end token if it reaches one."""
     prompt = torch.tensor([ids])
     output = model.generate(
@@ -35,9 +35,9 @@ def greedy(model: LlamaForCausalLM, ids: Sequence[int], limit: int) -> list[int]
 
 
 @contextmanager
-def ablated(model: LlamaForCausalLM, heads: Sequence[tuple[int, int]]) -> Iterator[None]:
+def ablated(model: PreTrainedModel, heads: Sequence[tuple[int, int]]) -> Iterator[None]:
     """Zeroes the output of each (layer, head) at every position."""
-    width = model.config.head_dim
+    width = model.model.layers[0].self_attn.head_dim
     with ExitStack() as hooks:
         for layer, head in heads:
             columns = torch.arange(head * width, (head + 1) * width)
@@ -49,9 +49,9 @@ def ablated(model: LlamaForCausalLM, heads: Sequence[tuple[int, int]]) -> Iterat
         yield
 
 
-def trace(model: LlamaForCausalLM, ids: Sequence[int], position: int) -> Trace:
+def trace(model: PreTrainedModel, ids: Sequence[int], position: int) -> Trace:
     """Every tensor of a trace file, for the token at `position`."""
-    body, width = model.model, model.config.head_dim
+    body, width = model.model, model.model.layers[0].self_attn.head_dim
     seen: Trace = {}
     with ExitStack() as hooks:
 
@@ -74,6 +74,9 @@ def trace(model: LlamaForCausalLM, ids: Sequence[int], position: int) -> Trace:
             watch(attention.q_proj, after=block + "attn.hook_q")
             watch(attention.k_proj, after=block + "attn.hook_k")
             watch(attention.v_proj, after=block + "attn.hook_v")
+            if hasattr(attention, "q_norm"):
+                watch(attention.q_norm, after=block + "attn.q_norm.hook_out")
+                watch(attention.k_norm, after=block + "attn.k_norm.hook_out")
             watch(attention.o_proj, block + "attn.hook_z", block + "hook_attn_out")
             watch(mlp.gate_proj, after=block + "mlp.hook_pre")
             watch(mlp.up_proj, after=block + "mlp.hook_pre_linear")
@@ -81,14 +84,19 @@ def trace(model: LlamaForCausalLM, ids: Sequence[int], position: int) -> Trace:
         output = model(torch.tensor([ids]), output_attentions=True, use_cache=False)
 
     seen["logits"] = output.logits[0]
-    seen = {name: rows.unflatten(1, (-1, width)) if ".attn." in name else rows for name, rows in seen.items()}
+    seen = {
+        name: rows.unflatten(1, (-1, width)) if ".attn.hook" in name else rows for name, rows in seen.items()
+    }
     cos, sin = body.rotary_emb(seen["hook_embed"], torch.arange(len(ids))[None])
     tensors = {name: rows[position] for name, rows in seen.items()}
     for index, layer in enumerate(body.layers):
         name, attention = f"blocks.{index}.attn.hook_", layer.self_attn
-        queries, keys = apply_rotary_pos_emb(seen[name + "q"], seen[name + "k"], cos[0], sin[0])
+        unturned = [seen.get(f"blocks.{index}.attn.{x}_norm.hook_out", seen[name + x]) for x in "qk"]
+        queries, keys = apply_rotary_pos_emb(*unturned, cos[0], sin[0])
         visible_keys = keys[: position + 1].repeat_interleave(attention.num_key_value_groups, dim=1)
         scores = torch.einsum("hd,shd->hs", queries[position], visible_keys) * attention.scaling
+        if window := getattr(attention, "sliding_window", getattr(model.config, "sliding_window", None)):
+            scores[:, : max(position + 1 - window, 0)] = -torch.inf
         pattern = output.attentions[index][0, :, position, : position + 1]
         # transformers returns no scores, so these are worked out here and checked against its pattern.
         torch.testing.assert_close(scores.softmax(-1), pattern, atol=1e-4, rtol=0)
