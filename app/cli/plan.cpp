@@ -118,7 +118,7 @@ Command planCommand() {
                       {"--context", "N", "Tokens in each chat, such as 32k (default: as trained)"},
                       {"--batch", "N", "Concurrent chats (default: 1)"},
                       {"--kv-type", "TYPE", "f32, f16 (default), bf16 or q8_0"},
-                      {"--weight-type", "TYPE", "f32, f16, bf16 or q8_0 (default: the files', or bf16)"},
+                      {"--weight-type", "TYPE", "Such as f16, q8_0 or q4_k (default: the files', or bf16)"},
                       {"--page-size", "N", "Tokens in a cache page (default: the engine's own)"},
                       {"--budget", "SIZE", "Memory to fit in, such as 24GiB or 24GB"}};
     return {"plan",

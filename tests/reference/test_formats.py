@@ -65,6 +65,21 @@ def test_a_format_decodes_as_the_gguf_package_does(name, cli, float_file, tmp_pa
     assert cli("info", file)["format"] == name
 
 
+def test_an_unknown_pre_tokenizer_stops_only_what_reads_text(cli, converter, float_file, tmp_path):
+    file = converter.convert(float_file.parent, target=tmp_path / "odd.gguf", pre="unheard-of")
+    assert cli("plan", file)["parameters"] == cli("info", float_file)["parameters"]
+    with pytest.raises(AssertionError, match="unheard-of"):
+        cli("tokenize", file, "--prompt", QUESTION)
+    named = cli("tokenize", file, "--prompt", QUESTION, "--pre-tokenizer", "gpt-2")
+    assert named == cli("tokenize", float_file.parent, "--prompt", QUESTION)
+
+
+def test_a_model_that_huggingface_hub_cached_is_listed(cli, smollm2):
+    (listed,) = [model for model in cli("models")["models"] if model["path"] == str(smollm2)]
+    assert (listed["name"], listed["format"]) == ("HuggingFaceTB/SmolLM2-135M-Instruct", "BF16")
+    assert cli("info", listed["name"])["defaulted"] == {"head_dim": "64"}
+
+
 @pytest.fixture(scope="module")
 def prose(smollm2):
     return AutoTokenizer.from_pretrained(smollm2).encode(PROSE)[:100]
