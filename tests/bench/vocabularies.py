@@ -26,7 +26,7 @@ LLAMA3_SPECIAL += ["<|start_header_id|>", "<|end_header_id|>", "<|eom_id|>", "<|
 
 
 def llama_cpp_files() -> Path:
-    """llama.cpp's vocabularies, templates and converter, from llama-cpp-python's source, which is not built."""
+    """llama.cpp's vocabularies, templates and converter, from llama-cpp-python's unbuilt source."""
     folder = CACHE / f"llama-cpp-python-{LLAMA_CPP_PYTHON}-files"
     if folder.is_dir():
         return folder

@@ -70,8 +70,8 @@ def test_an_unknown_pre_tokenizer_stops_only_what_reads_text(cli, converter, flo
     assert cli("plan", file)["parameters"] == cli("info", float_file)["parameters"]
     with pytest.raises(AssertionError, match="unheard-of"):
         cli("tokenize", file, "--prompt", QUESTION)
-    named = cli("tokenize", file, "--prompt", QUESTION, "--pre-tokenizer", "gpt-2")
-    assert named == cli("tokenize", float_file.parent, "--prompt", QUESTION)
+    named = cli("tokenize", file, "--prompt", QUESTION, "--no-bos", "--pre-tokenizer", "gpt-2")
+    assert named == cli("tokenize", float_file.parent, "--prompt", QUESTION, "--no-bos")
 
 
 def test_a_model_that_huggingface_hub_cached_is_listed(cli, smollm2):
