@@ -4,10 +4,12 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
+
 namespace lamella::cli {
 namespace {
 
-std::string_view nameOf(RopeScaling::Kind kind) {
+std::string_view scalingName(RopeScaling::Kind kind) {
     constexpr std::array names{"none", "linear", "llama3", "yarn", "rope_freqs"};
     return names.at(static_cast<std::size_t>(kind));
 }
@@ -23,7 +25,7 @@ void runInfo(const Arguments& arguments) {
     for (const auto& [key, value] : shape.defaulted) {
         defaulted.push_back(fmt::format("{} = {}", key, value));
     }
-    const std::string_view scaling = nameOf(spec.ropeScaling.kind);
+    const std::string_view scaling = scalingName(spec.ropeScaling.kind);
     printFacts(arguments, {{"name", name, "Model", name},
                            {"architecture", spec.architecture, "Architecture", spec.architecture},
                            {"format", format.empty() ? Json() : Json(format), "Format", format},

@@ -62,7 +62,7 @@ fs::path Cache::snapshot(const std::string& commit) const {
 std::vector<fs::path> Cache::snapshots() const {
     const fs::path main = snapshot(mainCommit().value_or(""));
     std::vector<fs::path> all = entriesOf(folder_ / "snapshots");
-    std::ranges::stable_partition(all, [&](const fs::path& path) { return path == main; });
+    std::stable_partition(all.begin(), all.end(), [&](const fs::path& path) { return path == main; });
     return all;
 }
 

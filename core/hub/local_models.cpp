@@ -8,6 +8,8 @@
 #include "io/folder_model.h"
 #include "io/ollama.h"
 
+#include <functional>
+
 namespace lamella {
 namespace {
 

@@ -121,8 +121,9 @@ private slots:
               {R"({"model_type": "qwen2", "layer_types": []})", "layer_types"},
               {R"({"hidden_size": "32"})", "hidden_size"},
               {R"({"num_hidden_layers": 4000000000})", "layers"}}) {
-            LAMELLA_VERIFY_ERROR(specWith(changes), named);
-            LAMELLA_VERIFY_ERROR(specWith(changes), "config.json");
+            const std::string text = changes;
+            LAMELLA_VERIFY_ERROR(specWith(text), named);
+            LAMELLA_VERIFY_ERROR(specWith(text), "config.json");
         }
     }
 };
