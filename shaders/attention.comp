@@ -9,6 +9,8 @@
 #include "slices.glsl"
 
 layout(constant_id = 8) const uint QUADS = 1;
+// Chunks whose loads are issued together. It divides HEAD_CHUNKS.
+layout(constant_id = 9) const uint BATCH = 1;
 
 const uint GROUP = HEADS / KV_HEADS;
 const uint THREAD_KEYS = TILE_KEYS / THREADS;
@@ -107,16 +109,17 @@ void main() {
                 dots[k * QUADS + q] = vec4(0);
             }
         }
-        for (uint index = 0; index < HEAD_CHUNKS; ++index) {
-            Chunk chunks[THREAD_KEYS];
-            [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
-                chunks[k] = loadChunk(KV_TYPE, HEAD_DIM, keys[k], index);
+        for (uint first = 0; first < HEAD_CHUNKS; first += BATCH) {
+            Chunk chunks[BATCH * THREAD_KEYS];
+            [[unroll]] for (uint i = 0; i < BATCH * THREAD_KEYS; ++i) {
+                chunks[i] = loadChunk(KV_TYPE, HEAD_DIM, keys[i % THREAD_KEYS], first + i / THREAD_KEYS);
             }
-            [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+            [[unroll]] for (uint i = 0; i < BATCH * CHUNK; ++i) {
                 [[unroll]] for (uint q = 0; q < QUADS; ++q) {
-                    const vec4 query = tileQueries[(index * CHUNK + i) * QUADS + q];
+                    const vec4 query = tileQueries[(first * CHUNK + i) * QUADS + q];
                     [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
-                        dots[k * QUADS + q] = fma(query, vec4(valueAt(chunks[k], i)), dots[k * QUADS + q]);
+                        const float key = valueAt(chunks[i / CHUNK * THREAD_KEYS + k], i % CHUNK);
+                        dots[k * QUADS + q] = fma(query, vec4(key), dots[k * QUADS + q]);
                     }
                 }
             }
@@ -171,12 +174,19 @@ void main() {
 
         const uint keyCount = thread / HEAD_CHUNKS < TEAMS ? min(TILE_KEYS, end - tileStart) : 0;
         const uint keyToValue = KV_HEADS * PAGE_TOKENS * rowBytes(KV_TYPE, HEAD_DIM);
-        for (uint key = thread / HEAD_CHUNKS; key < keyCount; key += TEAMS) {
-            const Chunk value = loadChunk(KV_TYPE, HEAD_DIM, keyRows[key] + keyToValue, thread % HEAD_CHUNKS);
-            [[unroll]] for (uint q = 0; q < QUADS; ++q) {
-                const vec4 weight = exchange[q * TILE_KEYS + key];
-                [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
-                    sums[q * CHUNK + i] = fma(weight, vec4(valueAt(value, i)), sums[q * CHUNK + i]);
+        for (uint first = thread / HEAD_CHUNKS; first < keyCount; first += BATCH * TEAMS) {
+            Chunk values[BATCH];
+            [[unroll]] for (uint b = 0; b < BATCH; ++b) {
+                const Address stored = keyRows[min(first + b * TEAMS, TILE_KEYS - 1)] + keyToValue;
+                values[b] = loadChunk(KV_TYPE, HEAD_DIM, stored, thread % HEAD_CHUNKS);
+            }
+            [[unroll]] for (uint b = 0; b < BATCH; ++b) {
+                const uint key = first + b * TEAMS;
+                [[unroll]] for (uint q = 0; q < QUADS; ++q) {
+                    const vec4 weight = b == 0 || key < keyCount ? exchange[q * TILE_KEYS + key] : vec4(0);
+                    [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+                        sums[q * CHUNK + i] = fma(weight, vec4(valueAt(values[b], i)), sums[q * CHUNK + i]);
+                    }
                 }
             }
         }

@@ -7,6 +7,9 @@
 #include "cache.glsl"
 #include "slices.glsl"
 
+// Slices whose loads are issued together.
+layout(constant_id = 8) const uint BATCH = 1;
+
 void main() {
     const uint thread = gl_LocalInvocationID.x;
     const uint head = gl_WorkGroupID.x;
@@ -32,9 +35,12 @@ void main() {
 
     for (uint dimension = thread; dimension < HEAD_DIM && gl_WorkGroupID.z == 0; dimension += THREADS) {
         float sum = 0;
-        for (uint slice = 0; slice < slices; ++slice) {
-            Floats partial = partialOf(row, head, slice);
-            sum = fma(exp(partial.at[HEAD_DIM] - largest), partial.at[dimension], sum);
+        for (uint first = 0; first < slices; first += BATCH) {
+            [[unroll]] for (uint slice = 0; slice < BATCH; ++slice) {
+                Floats partial = partialOf(row, head, min(first + slice, slices - 1));
+                const float weight = exp(partial.at[HEAD_DIM] - largest);
+                sum = fma(weight * float(first + slice < slices), partial.at[dimension], sum);
+            }
         }
         storeIfWanted(result, HEADS * HEAD_DIM, row, head * HEAD_DIM + dimension, sum / weightSum);
     }

@@ -19,6 +19,8 @@ layout(constant_id = 13) const uint PAIRS = 1;
 layout(constant_id = 14) const uint FINISH = FINISH_NONE;
 layout(constant_id = 15) const bool NORMED = false;
 layout(constant_id = 16) const float EPSILON = 0;
+// Chunks whose loads are issued together. Drivers otherwise wait for each in turn.
+layout(constant_id = 17) const uint BATCH = 1;
 
 layout(push_constant) uniform Arguments {
     Address source;
@@ -85,16 +87,22 @@ void multiply(uint firstType, uint secondType) {
         sums[p] = vec2(0);
     }
     squares = 0;
-    for (uint index = gl_LocalInvocationID.x; index < CHUNKS; index += THREADS) {
-        Chunk x = loadChunk(TYPE_F32, COLUMNS, rowOf(source, COLUMNS, gl_WorkGroupID.z), index);
-        if (NORMED) {
-            squares = addProducts(squares, x, x);
-            const Chunk gains = loadChunk(TYPE_F32, COLUMNS, gain, index);
-            x = Chunk(x.low * gains.low, x.high * gains.high);
-        }
-        [[unroll]] for (uint p = 0; p < PAIRS; ++p) {
-            sums[p].x = addProducts(sums[p].x, x, loadChunk(firstType, COLUMNS, weights[p].x, index));
-            sums[p].y = addProducts(sums[p].y, x, loadChunk(secondType, COLUMNS, weights[p].y, index));
+    for (uint first = gl_LocalInvocationID.x; first < CHUNKS; first += BATCH * THREADS) {
+        [[unroll]] for (uint b = 0; b < BATCH; ++b) {
+            const uint index = min(first + b * THREADS, CHUNKS - 1);
+            Chunk x = loadChunk(TYPE_F32, COLUMNS, rowOf(source, COLUMNS, gl_WorkGroupID.z), index);
+            if (b > 0 && CHUNKS % (BATCH * THREADS) != 0) {
+                x = withoutPadding(x, COLUMNS, first + b * THREADS);
+            }
+            if (NORMED) {
+                squares = addProducts(squares, x, x);
+                const Chunk gains = loadChunk(TYPE_F32, COLUMNS, gain, index);
+                x = Chunk(x.low * gains.low, x.high * gains.high);
+            }
+            [[unroll]] for (uint p = 0; p < PAIRS; ++p) {
+                sums[p].x = addProducts(sums[p].x, x, loadChunk(firstType, COLUMNS, weights[p].x, index));
+                sums[p].y = addProducts(sums[p].y, x, loadChunk(secondType, COLUMNS, weights[p].y, index));
+            }
         }
     }
 }

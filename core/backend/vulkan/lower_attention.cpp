@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace lamella::vulkan {
 namespace {
@@ -19,6 +20,7 @@ struct AttentionShape {
     std::uint32_t threads;
     std::uint32_t tileKeys;
     std::uint32_t quads;
+    std::uint32_t batch;
 };
 
 AttentionShape attentionShape(const PassContext& pass) {
@@ -28,7 +30,8 @@ AttentionShape attentionShape(const PassContext& pass) {
     const std::uint32_t threads = std::max(tile.threads, std::bit_ceil(ceilDiv(heads.headDim, CHUNK)));
     const std::uint32_t useful = decode ? ceilDiv(heads.heads / heads.kvHeads, quadQueries) : tile.mostQuads;
     return {threads, threads * tile.threadKeys,
-            std::min({tile.mostQuads, useful, mostQueryValues / (quadQueries * strideOf(heads.headDim))})};
+            std::min({tile.mostQuads, useful, mostQueryValues / (quadQueries * strideOf(heads.headDim))}),
+            std::gcd(tile.mostBatched, ceilDiv(heads.headDim, CHUNK))};
 }
 
 /// Enough that none is longer than the device allows, and more if few rows would leave it idle.
@@ -80,12 +83,14 @@ void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vect
                                            .captureStride = heads.heads * layout.limits.capturedPositions};
         const Groups groups{ceilDiv(bundleRows * (heads.heads / heads.kvHeads), shape.quads * quadQueries),
                             heads.kvHeads, rows / bundleRows * slices};
-        dispatches.emplace_back(
-            pass.cacheKernel(Shader::Attention, shape.threads, {shape.tileKeys, attend.window, shape.quads}),
-            arguments, groups, std::uint64_t{2} * rows * heads.heads * heads.headDim * pass.depth);
+        dispatches.emplace_back(pass.cacheKernel(Shader::Attention, shape.threads,
+                                                 {shape.tileKeys, attend.window, shape.quads, shape.batch}),
+                                arguments, groups,
+                                std::uint64_t{2} * rows * heads.heads * heads.headDim * pass.depth);
         if (merges) {
             dispatches.emplace_back(
-                pass.cacheKernel(Shader::AttentionMerge, mergeThreads, {shape.tileKeys, attend.window}),
+                pass.cacheKernel(Shader::AttentionMerge, mergeThreads,
+                                 {shape.tileKeys, attend.window, pass.tuning.decodeAttention.mostBatched}),
                 arguments, Groups{heads.heads, rows, patternGroups});
         }
     }

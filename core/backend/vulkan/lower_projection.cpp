@@ -29,9 +29,8 @@ struct Product {
                ceilDiv(outputs[2], weightRows);
     }
 
-    std::uint64_t weightCount() const {
-        return (std::uint64_t{outputs[0]} + outputs[1] + outputs[2]) * columns;
-    }
+    std::uint32_t outputCount() const { return outputs[0] + outputs[1] + outputs[2]; }
+    std::uint64_t weightCount() const { return std::uint64_t{outputCount()} * columns; }
 };
 
 Product productOf(const PassContext& pass, const op::Projection& projection) {
@@ -67,17 +66,21 @@ Product productOf(const PassContext& pass, const op::Projection& projection) {
 Dispatch matVec(const PassContext& pass, const op::Projection& projection) {
     const Product product = productOf(pass, projection);
     const Tuning& tuning = pass.tuning;
-    const std::uint32_t threads =
-        std::clamp(std::bit_ceil(ceilDiv(product.columns, CHUNK * tuning.matVecThreadChunks)),
-                   tuning.matVecFewestThreads, tuning.matVecMostThreads);
-    const std::uint32_t groups = product.groupsOf(2 * tuning.matVecPairs);
+    const MatVecShape& shape =
+        product.outputCount() < tuning.largeMatVecOutputs ? tuning.smallMatVec : tuning.largeMatVec;
+    const std::uint32_t chunks = ceilDiv(product.columns, CHUNK);
+    const std::uint32_t threads = std::min(roundUp(chunks, 32), shape.mostThreads);
+    // As even as the batches can be, so that the last is not mostly padding.
+    const std::uint32_t batch =
+        ceilDiv(ceilDiv(chunks, threads), ceilDiv(chunks, threads * shape.mostBatched));
+    const std::uint32_t groups = product.groupsOf(2 * shape.pairs);
     const std::uint32_t groupsDown = ceilDiv(groups, mostGroupsOnAnAxis);
     const std::optional<op::RmsNorm>& norm = projection.norm;
     return {pass.cacheKernel(Shader::MatVec, threads,
                              {product.types[0], product.types[1], product.types[2], product.outputs[0],
-                              product.outputs[1], product.outputs[2], product.columns, tuning.matVecPairs,
+                              product.outputs[1], product.outputs[2], product.columns, shape.pairs,
                               product.finish, norm.has_value(),
-                              norm ? std::bit_cast<std::uint32_t>(norm->epsilon) : 0}),
+                              norm ? std::bit_cast<std::uint32_t>(norm->epsilon) : 0, batch}),
             MatVecArguments{product.operands, norm ? pass.weight(norm->gain) : 0,
                             norm ? pass.tensor(norm->out) : 0,
                             static_cast<std::uint32_t>(pass.layout.rotaryOffset), product.layer},

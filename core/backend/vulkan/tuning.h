@@ -7,6 +7,13 @@
 
 namespace lamella::vulkan {
 
+struct MatVecShape {
+    std::uint32_t mostThreads;
+    std::uint32_t pairs;
+    /// Loads that a thread issues together.
+    std::uint32_t mostBatched;
+};
+
 struct MatMulTile {
     std::uint32_t threadsDown;
     std::uint32_t threadsAcross;
@@ -23,6 +30,8 @@ struct AttentionTile {
     std::uint32_t threadKeys;
     /// Fours of queries.
     std::uint32_t mostQuads;
+    /// Loads that a thread issues together.
+    std::uint32_t mostBatched;
 };
 
 /// The sizes that suit a kind of device. Every kernel is right at any of them.
@@ -31,10 +40,10 @@ struct Tuning {
     /// For the kernels that only pass over their values.
     std::uint32_t threads;
 
-    std::uint32_t matVecFewestThreads;
-    std::uint32_t matVecMostThreads;
-    std::uint32_t matVecThreadChunks;
-    std::uint32_t matVecPairs;
+    /// For a small matrix, whose time is the latency of its loads, and for a large one.
+    MatVecShape smallMatVec;
+    MatVecShape largeMatVec;
+    std::uint32_t largeMatVecOutputs;
 
     /// Largest first.
     std::vector<MatMulTile> matMulTiles;
