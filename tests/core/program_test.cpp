@@ -71,7 +71,7 @@ private slots:
 
     void prefillEndsWithTheLastLayersCacheWrite() {
         const Program prefill = fused(spec_, PassKind::Prefill, {});
-        QCOMPARE(std::get<op::RotateAndStore>(prefill.operations.back()).store.layer, 2U);
+        QCOMPARE(std::get<op::Store>(prefill.operations.back()).layer, 2U);
     }
 
     void scratchIsNeverReusedWhileNeeded() {
