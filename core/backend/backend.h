@@ -54,6 +54,8 @@ public:
 
     virtual const DeviceInfo& device() const = 0;
     virtual const DeviceTraits& traits() const = 0;
+    /// Whether prefill rounds the operands of its products to half precision.
+    virtual bool roundsPrefill() const = 0;
     virtual BackendCounters counters() const = 0;
 
     /// Allocates what the plan lists, but for the pages, and uploads the weights. Progress is in bytes.
@@ -81,6 +83,8 @@ struct BackendOptions {
     /// `auto`, `cpu`, `vulkan` or a DeviceInfo's id.
     std::string device = "auto";
     std::uint32_t threads = 0;
+    /// Keeps activations in float32, even where rounding them would be quicker.
+    bool exact = false;
     /// Uses the kernel sizes of another kind of device, so that one machine can check them all.
     std::optional<DeviceKind> tunedFor;
 };

@@ -20,7 +20,8 @@ std::string readFile(const std::filesystem::path& path) {
     while (stream.read(chunk.data(), chunk.size()).gcount() > 0) {
         contents.append(chunk.data(), static_cast<std::size_t>(stream.gcount()));
         if (contents.size() > limit) {
-            throw Error(path, "is larger than 256 MiB, the limit for a text file.", "Check that it is the right file.");
+            throw Error(path, "is larger than 256 MiB, the limit for a text file.",
+                        "Check that it is the right file.");
         }
     }
     if (!stream.eof()) {

@@ -12,14 +12,15 @@ std::vector<Operation> liveOperations(const Program& program) {
         needed[capture.tensor] = true;
     }
     std::vector<Operation> live;
-    for (auto operation = program.operations.rbegin(); operation != program.operations.rend(); ++operation) {
-        const Uses uses = usesOf(*operation);
-        if (std::holds_alternative<op::Store>(*operation) ||
+    for (std::size_t index = program.operations.size(); index-- > 0;) {
+        const Operation& operation = program.operations[index];
+        const Uses uses = usesOf(operation);
+        if (std::holds_alternative<op::Store>(operation) ||
             std::ranges::any_of(uses.writes, [&](TensorId tensor) { return needed[tensor]; })) {
             for (const TensorId tensor : uses.reads) {
                 needed[tensor] = true;
             }
-            live.push_back(*operation);
+            live.push_back(operation);
         }
     }
     std::ranges::reverse(live);

@@ -55,6 +55,7 @@ struct TapId {
     /// 0 for a tap outside the blocks.
     std::uint32_t layer = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the generated `< 0` for a pointer comparison
     auto operator<=>(const TapId&) const = default;
 };
 

@@ -34,6 +34,7 @@ struct WeightId {
     /// 0 for a weight outside the blocks.
     std::uint32_t layer = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the generated `< 0` for a pointer comparison
     auto operator<=>(const WeightId&) const = default;
 };
 

@@ -43,7 +43,7 @@ std::uint32_t lengthOf(Axis axis, const ModelSpec& spec, std::uint32_t position)
 } // namespace
 
 PassRunner::PassRunner(const Model& model, const SessionOptions& options, const Progress& progress)
-    : model_(model), backend_(openBackend({options.device, options.threads})),
+    : model_(model), backend_(openBackend({options.device, options.threads, options.exact})),
       planner_(model.spec, model.weights, backend_->traits()), workload_(emptyWorkload(model.spec, options)),
       plan_(planner_.plan(workload_)) {
     const DeviceInfo& device = backend_->device();

@@ -11,8 +11,8 @@ namespace lamella {
 
 struct Page;
 
-/// The tokens that are in the KV cache, and the pages that hold them. A copy is a fork: it shares the pages, and
-/// a page is copied only when a fork writes to it. It belongs to one Session and its thread, and must not
+/// The tokens that are in the KV cache, and the pages that hold them. A copy is a fork: it shares the pages,
+/// and a page is copied only when a fork writes to it. It belongs to one Session and its thread, and must not
 /// outlive it.
 class Sequence {
 public:

@@ -22,7 +22,8 @@ void checkFinite(std::span<const float> logits, DType cacheType) {
     if ((carries >> 31U) != 0) {
         throw Error("The model's numbers overflowed: a logit is not finite.",
                     cacheType == DType::F16 || cacheType == DType::Q8_0
-                        ? "Use a bf16 or f32 cache (--kv-type), or check that the weights are sound."
+                        ? "Use a bf16 or f32 cache (--kv-type) or exact arithmetic (--exact), or check that "
+                          "the weights are sound."
                         : "Check that the weights are sound.");
     }
 }

@@ -25,18 +25,32 @@ vec2 unpackPair(uint type, uint word) {
     return type == TYPE_F16 ? unpackHalf2x16(word) : uintBitsToFloat(uvec2(word << 16, word & 0xffff0000u));
 }
 
-Chunk loadPadded(uint type, uint columns, Address row, uint index) {
-    Chunk chunk;
+// A chunk as it is stored. Fetching it long before decoding it hides the wait for memory.
+struct Stored {
+    uvec4 first;
+    uvec4 second;
+};
+
+Stored fetchChunk(uint type, uint columns, Address row, uint index) {
     if (isQuantised(type)) {
-        chunk = loadQuantised(type, columns, row, index);
-    } else if (type == TYPE_F32) {
-        chunk = Chunk(uintBitsToFloat(loadWords(row, 2 * index)), uintBitsToFloat(loadWords(row, 2 * index + 1)));
-    } else {
-        const uvec4 words = loadWords(row, index);
-        chunk = Chunk(vec4(unpackPair(type, words.x), unpackPair(type, words.y)),
-                      vec4(unpackPair(type, words.z), unpackPair(type, words.w)));
+        return Stored(fetchQuantised(type, columns, row, index), uvec4(0));
     }
-    return chunk;
+    if (type == TYPE_F32) {
+        return Stored(loadWords(row, 2 * index), loadWords(row, 2 * index + 1));
+    }
+    return Stored(loadWords(row, index), uvec4(0));
+}
+
+Chunk decodeChunk(uint type, Stored stored, uint index) {
+    const uvec4 words = stored.first;
+    if (isQuantised(type)) {
+        return decodeQuantised(type, words, index);
+    }
+    if (type == TYPE_F32) {
+        return Chunk(uintBitsToFloat(words), uintBitsToFloat(stored.second));
+    }
+    return Chunk(vec4(unpackPair(type, words.x), unpackPair(type, words.y)),
+                 vec4(unpackPair(type, words.z), unpackPair(type, words.w)));
 }
 
 // A row's padding may hold anything, and must read as zero.
@@ -47,7 +61,7 @@ Chunk withoutPadding(Chunk chunk, uint columns, uint index) {
 }
 
 Chunk loadChunk(uint type, uint columns, Address row, uint index) {
-    const Chunk chunk = loadPadded(type, columns, row, index);
+    const Chunk chunk = decodeChunk(type, fetchChunk(type, columns, row, index), index);
     return columns % CHUNK == 0 ? chunk : withoutPadding(chunk, columns, index);
 }
 

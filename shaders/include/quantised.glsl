@@ -37,20 +37,28 @@ Planes planesOf(uint type, uint columns) {
     return planes;
 }
 
-// Entry `index` of a plane of `width`-bit entries, in the lowest bits.
-uint entryAt(Address row, uint plane, uint width, uint index) {
-    const uint inWord = 32 / width;
-    return Words(row).at[plane / 4 + index / inWord] >> (index % inWord * width);
+// The word that holds entry `index` of a plane of `width`-bit entries.
+uint wordWith(Address row, uint plane, uint width, uint index) {
+    return Words(row).at[plane / 4 + index / (32 / width)];
 }
 
-// A chunk's fields, one in each byte.
-uvec2 fieldsAt(Address row, uint plane, uint bits, uint index) {
-    if (bits == 8) {
-        return uvec2(Words(row).at[2 * index], Words(row).at[2 * index + 1]);
-    }
-    const uint inWord = 4 / bits;
-    const uint word = Words(row).at[plane / 4 + index / inWord] >> (index % inWord * 2 * bits);
-    return uvec2(word, word >> bits) & (((1u << bits) - 1) * 0x01010101u);
+// Moves that entry to the lowest bits.
+uint entryIn(uint word, uint width, uint index) {
+    return word >> (index % (32 / width) * width);
+}
+
+// A chunk's fields of fewer than eight bits, one in each byte.
+uvec2 fieldsIn(uint word, uint bits, uint index) {
+    const uint runs = word >> (index % (4 / bits) * 2 * bits);
+    return uvec2(runs, runs >> bits) & (((1u << bits) - 1) * 0x01010101u);
+}
+
+uint blockOf(uint type, uint index) {
+    return index / (blockValues(type) / CHUNK);
+}
+
+uint groupOf(uint type, uint index) {
+    return index / (fieldOf(type, FIELD_GROUP_VALUES) / CHUNK);
 }
 
 // IQ4's sixteen levels, a signed byte each. Selecting among four words keeps the table in registers.
@@ -67,20 +75,41 @@ vec4 levelsOf(uint type, uint fourCodes) {
     return vec4(codes);
 }
 
-Chunk loadQuantised(uint type, uint columns, Address row, uint index) {
+// One word from each plane; for codes of eight bits, two from the first.
+uvec4 fetchQuantised(uint type, uint columns, Address row, uint index) {
     const Planes planes = planesOf(type, columns);
     const uint lowBits = fieldOf(type, FIELD_LOW_BITS);
     const uint highBits = fieldOf(type, FIELD_HIGH_BITS);
-    uvec2 codes = fieldsAt(row, 0, lowBits, index);
-    if (highBits != 0) {
-        codes |= fieldsAt(row, planes.high, highBits, index) << lowBits;
-    }
-
-    vec2 numbers = unpackHalf2x16(entryAt(row, planes.blocks, 16 * numbersOf(type), index / (blockValues(type) / CHUNK)));
     const uint groupBits = fieldOf(type, FIELD_GROUP_BITS);
+    uvec4 words = uvec4(0, 0, 0, wordWith(row, planes.blocks, 16 * numbersOf(type), blockOf(type, index)));
+    if (lowBits == 8) {
+        words.xy = uvec2(Words(row).at[2 * index], Words(row).at[2 * index + 1]);
+    } else {
+        words.x = wordWith(row, 0, CHUNK * lowBits, index);
+    }
+    if (highBits != 0) {
+        words.y = wordWith(row, planes.high, CHUNK * highBits, index);
+    }
     if (groupBits != 0) {
-        const uint entry = entryAt(row, planes.groups, groupBits * numbersOf(type),
-                                   index / (fieldOf(type, FIELD_GROUP_VALUES) / CHUNK));
+        words.z = wordWith(row, planes.groups, groupBits * numbersOf(type), groupOf(type, index));
+    }
+    return words;
+}
+
+Chunk decodeQuantised(uint type, uvec4 words, uint index) {
+    const uint lowBits = fieldOf(type, FIELD_LOW_BITS);
+    const uint highBits = fieldOf(type, FIELD_HIGH_BITS);
+    const uint groupBits = fieldOf(type, FIELD_GROUP_BITS);
+    uvec2 codes = words.xy;
+    if (lowBits != 8) {
+        codes = fieldsIn(words.x, lowBits, index);
+    }
+    if (highBits != 0) {
+        codes |= fieldsIn(words.y, highBits, index) << lowBits;
+    }
+    vec2 numbers = unpackHalf2x16(entryIn(words.w, 16 * numbersOf(type), blockOf(type, index)));
+    if (groupBits != 0) {
+        const uint entry = entryIn(words.z, groupBits * numbersOf(type), groupOf(type, index));
         numbers *= groupBits == 4 ? vec2(entry & 15, (entry >> 4) & 15)
                                   : vec2(bitfieldExtract(int(entry), 0, 8), bitfieldExtract(int(entry), 8, 8));
     }

@@ -1,4 +1,4 @@
-lamella_tests(backend lamella_session ${CMAKE_DL_LIBS})
+lamella_tests(backend lamella_session lamella_hub ${CMAKE_DL_LIBS})
 
 # Lavapipe's subgroups are as wide as its vectors: 4, 8 and 16 lanes. Other drivers ignore the variable.
 foreach(width 128 512)
@@ -6,6 +6,8 @@ foreach(width 128 512)
     set_tests_properties(backend/shaders_${width}_bits PROPERTIES
         ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${width} LABELS full)
 endforeach()
+
+add_test(NAME backend/matrix_cores COMMAND lamella-backend-tests shaders matrixCoresMatchFloat64)
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance);VUID-")

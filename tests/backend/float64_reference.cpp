@@ -1,4 +1,5 @@
 #include "float64_reference.h"
+#include "seeded_model.h"
 
 #include <algorithm>
 #include <bit>
@@ -42,11 +43,18 @@ Outputs Float64Reference::operator()(const op::RmsNorm& norm) const {
 
 Outputs Float64Reference::operator()(const op::MatMul& product) const {
     const Weight& matrix = model.weights[product.matrix];
-    const std::span<const float> x = tensor(product.in);
+    const auto rounded = [&](std::span<const float> exact) {
+        std::vector<float> values(exact.size());
+        std::ranges::transform(exact, values.begin(),
+                               [&](float value) { return roundedTo(operandType, value); });
+        return values;
+    };
+    const std::vector<float> x = rounded(tensor(product.in));
     const std::vector<float> bias =
         product.bias ? model.weights[*product.bias].decodeRow(0) : std::vector<float>(matrix.rows);
-    return {{product.out,
-             tabulate(matrix.rows, [&](std::uint32_t i) { return dot(x, matrix.decodeRow(i)) + bias[i]; })}};
+    return {{product.out, tabulate(matrix.rows, [&](std::uint32_t i) {
+                 return dot(x, rounded(matrix.decodeRow(i))) + bias[i];
+             })}};
 }
 
 Outputs Float64Reference::operator()(const op::Rope& rope) const {

@@ -16,6 +16,8 @@ struct Float64Reference {
 
     const Model& model;
     const Program& program;
+    /// What the operands of a product are rounded to.
+    DType operandType;
     TokenId token;
     std::uint32_t position;
     std::function<std::span<const float>(TensorId)> tensor;

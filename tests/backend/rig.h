@@ -8,7 +8,10 @@ namespace lamella::test {
 /// A back end with a model loaded, for running programs without a Session.
 class Rig {
 public:
-    Rig(std::shared_ptr<const Model> model, DeviceKind tunedFor, DType kvType, std::uint32_t context);
+    Rig(std::shared_ptr<const Model> model, DeviceKind tunedFor, DType kvType, std::uint32_t context,
+        bool exact = true);
+
+    bool roundsPrefill() const { return backend_->roundsPrefill(); }
 
     const CacheShape& cache() const { return cache_; }
     /// A page table for a whole context.
@@ -33,3 +36,14 @@ private:
 };
 
 } // namespace lamella::test
+
+/// The full suite makes a second build, with newer tools and a driver that emulates them, where this must not
+/// skip.
+#define LAMELLA_NEEDS_MATRIX_CORES()                                                                         \
+    do {                                                                                                     \
+        if (!lamella::openBackend({.tunedFor = lamella::DeviceKind::Discrete})->roundsPrefill()) {           \
+            QVERIFY2(qEnvironmentVariableIsEmpty("LAMELLA_EXPECT_MATRIX_CORES"),                             \
+                     "no matrix cores were found");                                                          \
+            QSKIP("this device or build has no matrix cores");                                               \
+        }                                                                                                    \
+    } while (false)

@@ -109,7 +109,14 @@ class ShadersTest : public QObject {
             const auto row = std::min(next, static_cast<std::uint32_t>(rows.size() - 1));
             const std::uint32_t position = rows[row].position;
             const auto tensor = [&](TensorId id) { return rig.captured(id, row, position); };
-            const test::Float64Reference reference{model, plain, rows[row].token, position, tensor, cached};
+            const test::Float64Reference reference{
+                model,
+                plain,
+                kind == PassKind::Prefill && rig.roundsPrefill() ? DType::F16 : DType::F32,
+                rows[row].token,
+                position,
+                tensor,
+                cached};
             for (const Operation& operation : plain.operations) {
                 for (const auto& [id, expected] : std::visit(reference, operation)) {
                     LAMELLA_VERIFY_CLOSE(tensor(id), expected, tolerance,
@@ -125,6 +132,27 @@ class ShadersTest : public QObject {
                     }
                 }
             }
+        }
+    }
+
+    static void checkCase(const ShaderCase& shaderCase, bool exact) {
+        const auto model = test::seededModel(shaderCase.spec, shaderCase.weightTypes);
+        std::vector<std::pair<PassKind, std::uint32_t>> passes;
+        std::uint32_t context = 2;
+        for (const std::uint32_t rows : shaderCase.prefills) {
+            passes.emplace_back(PassKind::Prefill, rows);
+            context += rows;
+        }
+        passes.insert(passes.end(), 2, {PassKind::Decode, 1});
+
+        test::Rig rig(model, shaderCase.tunedFor, shaderCase.kvType, context, exact);
+        const auto pages = rig.newPages();
+        const Tokens tokens = test::seededTokens(context, model->spec.vocab);
+        std::uint32_t position = 0;
+        for (const auto& [kind, rows] : passes) {
+            checkPass(rig, *model, shaderCase, kind,
+                      rig.rowsFor(std::span(tokens).subspan(position, rows), position, pages), pages);
+            position += rows;
         }
     }
 
@@ -172,24 +200,21 @@ private slots:
 
     void matchFloat64() {
         QFETCH(const ShaderCase, shaderCase);
-        const auto model = test::seededModel(shaderCase.spec, shaderCase.weightTypes);
-        std::vector<std::pair<PassKind, std::uint32_t>> passes;
-        std::uint32_t context = 2;
-        for (const std::uint32_t rows : shaderCase.prefills) {
-            passes.emplace_back(PassKind::Prefill, rows);
-            context += rows;
-        }
-        passes.insert(passes.end(), 2, {PassKind::Decode, 1});
+        checkCase(shaderCase, true);
+    }
 
-        test::Rig rig(model, shaderCase.tunedFor, shaderCase.kvType, context);
-        const auto pages = rig.newPages();
-        const Tokens tokens = test::seededTokens(context, model->spec.vocab);
-        std::uint32_t position = 0;
-        for (const auto& [kind, rows] : passes) {
-            checkPass(rig, *model, shaderCase, kind,
-                      rig.rowsFor(std::span(tokens).subspan(position, rows), position, pages), pages);
-            position += rows;
-        }
+    void matrixCoresMatchFloat64() {
+        LAMELLA_NEEDS_MATRIX_CORES();
+        using enum DType;
+        using enum DeviceKind;
+        checkCase({withEveryOption(oneLayer(99, 1173, {11, 1, 10}, 301)),
+                   {BF16, F32, F16},
+                   F16,
+                   Integrated,
+                   {140, 3}},
+                  false);
+        checkCase({oneLayer(256, 512, {4, 1, 64}, 16), {Q6_K, Q4_K, Q3_K, Q5_0, Q8_0}, F16, Discrete, {70}},
+                  false);
     }
 };
 

@@ -132,7 +132,45 @@ std::unique_ptr<Driver> openDriver(std::uint32_t threads) {
     return std::make_unique<Driver>();
 }
 
-vk::raii::Device createDevice(const Adapter& adapter) {
+std::optional<MatrixCores> findMatrixCores([[maybe_unused]] const vk::raii::PhysicalDevice& physical) {
+#ifdef LAMELLA_MATRIX_CORES
+    const auto extensions = physical.enumerateDeviceExtensionProperties();
+    if (!lists(extensions, VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME) ||
+        !lists(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) {
+        return std::nullopt;
+    }
+    using WidthFeatures = vk::PhysicalDeviceSubgroupSizeControlFeatures;
+    using Widths = vk::PhysicalDeviceSubgroupSizeControlProperties;
+    const auto features =
+        physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features, WidthFeatures,
+                              vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>();
+    const Widths widths = physical.getProperties2<vk::PhysicalDeviceProperties2, Widths>().get<Widths>();
+    const std::uint32_t lanes = std::clamp(32U, widths.minSubgroupSize, widths.maxSubgroupSize);
+    if (!features.get<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>().cooperativeMatrix ||
+        !features.get<vk::PhysicalDeviceVulkan12Features>().shaderFloat16 ||
+        !features.get<WidthFeatures>().computeFullSubgroups ||
+        !(widths.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute) || lanes > 32) {
+        return std::nullopt;
+    }
+    std::optional<MatrixCores> largest;
+    for (const auto& shape : physical.getCooperativeMatrixPropertiesKHR()) {
+        using enum vk::ComponentTypeKHR;
+        const auto fits = [](std::uint32_t side) { return side == 8 || side == 16; };
+        if (shape.AType == eFloat16 && shape.BType == eFloat16 && shape.CType == eFloat32 &&
+            shape.ResultType == eFloat32 && shape.scope == vk::ScopeKHR::eSubgroup && fits(shape.MSize) &&
+            fits(shape.NSize) && fits(shape.KSize) &&
+            (!largest ||
+             shape.MSize * shape.NSize * shape.KSize > largest->rows * largest->outputs * largest->depth)) {
+            largest = {shape.MSize, shape.NSize, shape.KSize, lanes};
+        }
+    }
+    return largest;
+#else
+    return std::nullopt;
+#endif
+}
+
+vk::raii::Device createDevice(const Adapter& adapter, [[maybe_unused]] bool withMatrixCores) {
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue{
         .queueFamilyIndex = adapter.queueFamily, .queueCount = 1, .pQueuePriorities = &priority};
@@ -144,6 +182,16 @@ vk::raii::Device createDevice(const Adapter& adapter) {
     if (lists(adapter.physical.enumerateDeviceExtensionProperties(), portabilitySubset)) {
         extensions.push_back(portabilitySubset);
     }
+#ifdef LAMELLA_MATRIX_CORES
+    vk::PhysicalDeviceCooperativeMatrixFeaturesKHR matrices{.cooperativeMatrix = VK_TRUE};
+    vk::PhysicalDeviceSubgroupSizeControlFeatures widths{
+        .pNext = &matrices, .subgroupSizeControl = VK_TRUE, .computeFullSubgroups = VK_TRUE};
+    if (withMatrixCores) {
+        features12.setShaderFloat16(VK_TRUE).setVulkanMemoryModel(VK_TRUE).setPNext(&widths);
+        extensions.push_back(VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME);
+        extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+    }
+#endif
     return {adapter.physical,
             vk::DeviceCreateInfo{.pNext = &features}.setQueueCreateInfos(queue).setPEnabledExtensionNames(
                 extensions)};
@@ -160,7 +208,8 @@ Driver::Driver() try : instance(createInstance(context)) {
 
 Gpu::Gpu(const BackendOptions& options)
     : driver(openDriver(options.threads)), adapter(chooseAdapter(*driver, options.device)),
-      device(createDevice(adapter)), queue(device, adapter.queueFamily, 0),
+      matrixCores(options.exact ? std::nullopt : findMatrixCores(adapter.physical)),
+      device(createDevice(adapter, matrixCores.has_value())), queue(device, adapter.queueFamily, 0),
       largestAllocation(
           adapter.physical
               .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceMaintenance3Properties>()

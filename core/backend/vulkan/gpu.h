@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "backend/vulkan/tuning.h"
 
 #include <vulkan/vulkan_raii.hpp>
 
@@ -26,6 +27,8 @@ struct Gpu {
 
     std::unique_ptr<Driver> driver;
     Adapter adapter;
+    /// Empty where the device or the build has none, and for exact arithmetic.
+    std::optional<MatrixCores> matrixCores;
     vk::raii::Device device;
     vk::raii::Queue queue;
     std::uint64_t largestAllocation;

@@ -19,7 +19,8 @@ enum class Shader : std::uint8_t {
     MatVec,
     MatMul,
     Attention,
-    AttentionMerge
+    AttentionMerge,
+    MatMulCooperative
 };
 
 /// A shader with its specialisation constants, in the order of their ids. The first is the workgroup's size.
@@ -27,6 +28,7 @@ struct Kernel {
     Shader shader;
     std::vector<std::uint32_t> constants;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the generated `< 0` for a pointer comparison
     auto operator<=>(const Kernel&) const = default;
 };
 

@@ -88,25 +88,28 @@ Dispatch matVec(const PassContext& pass, const op::Projection& projection) {
             product.weightCount() * pass.rows * tuning.memoryBoundCost};
 }
 
-Groups matMulGroups(const Product& product, const MatMulTile& tile, std::uint32_t rows) {
-    // Rows vary fastest, so that workgroups which share weights run together.
-    return {ceilDiv(rows, tile.rows()), product.groupsOf(tile.weightRows()), 1};
-}
-
 Dispatch matMul(const PassContext& pass, const op::Projection& projection) {
     const Product product = productOf(pass, projection);
-    const std::vector<MatMulTile>& tiles = pass.tuning.matMulTiles;
-    const MatMulTile& tile = *std::find_if(tiles.begin(), tiles.end() - 1, [&](const MatMulTile& candidate) {
-        const Groups groups = matMulGroups(product, candidate, pass.rows);
-        return pass.rows > candidate.rows() / 2 && groups[0] * groups[1] >= pass.tuning.matMulFewestGroups;
-    });
-    return {Kernel{Shader::MatMul,
-                   {tile.threadsDown * tile.threadsAcross, product.types[0], product.types[1],
-                    product.types[2], product.finish, product.columns % (CHUNK * tile.stagedChunks) == 0,
-                    tile.threadsAcross, tile.threadRows, tile.threadOutputs, tile.stagedChunks,
-                    product.operands.biases != std::array<Address, 3>{}}},
-            MatMulArguments{product.operands, product.outputs, product.columns, pass.rows},
-            matMulGroups(product, tile, pass.rows), product.weightCount() * roundUp(pass.rows, tile.rows())};
+    const Tuning& tuning = pass.tuning;
+    const MatrixCores unit = tuning.matrixCores.value_or(MatrixCores{1, 1, 1, 1});
+    const auto rowsOf = [&](const MatMulTile& tile) { return tile.workersDown * tile.sumsDown * unit.rows; };
+    // Rows vary fastest, so that workgroups which share weights run together.
+    const auto groupsOf = [&](const MatMulTile& tile) {
+        return Groups{ceilDiv(pass.rows, rowsOf(tile)),
+                      product.groupsOf(tile.workersAcross * tile.sumsAcross * unit.outputs), 1};
+    };
+    const MatMulTile& tile = *std::find_if(
+        tuning.matMulTiles.begin(), tuning.matMulTiles.end() - 1, [&](const MatMulTile& larger) {
+            const Groups groups = groupsOf(larger);
+            return pass.rows > rowsOf(larger) / 2 && groups[0] * groups[1] >= tuning.matMulFewestGroups;
+        });
+    return {Kernel{tuning.matrixCores ? Shader::MatMulCooperative : Shader::MatMul,
+                   {tile.workersDown * tile.workersAcross * unit.lanes, product.types[0], product.types[1],
+                    product.types[2], product.finish, product.operands.biases != std::array<Address, 3>{},
+                    product.columns % (CHUNK * tile.stagedChunks) == 0, tile.stagedChunks, tile.workersDown,
+                    tile.workersAcross, tile.sumsDown, tile.sumsAcross, unit.rows, unit.outputs, unit.depth}},
+            MatMulArguments{product.operands, product.outputs, product.columns, pass.rows}, groupsOf(tile),
+            product.weightCount() * roundUp(pass.rows, rowsOf(tile))};
 }
 
 } // namespace

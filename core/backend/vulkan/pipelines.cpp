@@ -8,6 +8,9 @@
 #include <spirv/matvec.h>
 #include <spirv/rms_norm.h>
 #include <spirv/rotate_store.h>
+#ifdef LAMELLA_MATRIX_CORES
+#include <spirv/matmul_cooperative.h>
+#endif
 
 namespace lamella::vulkan {
 namespace {
@@ -32,9 +35,14 @@ std::span<const std::uint32_t> spirvOf(Shader shader) {
     case Shader::Attention:
         return attention_spirv;
     case Shader::AttentionMerge:
+        return attention_merge_spirv;
+    case Shader::MatMulCooperative:
+#ifdef LAMELLA_MATRIX_CORES
+        return matmul_cooperative_spirv;
+#endif
         break;
     }
-    return attention_merge_spirv;
+    throw std::logic_error("a shader that this build lacks");
 }
 
 } // namespace
@@ -62,11 +70,16 @@ vk::Pipeline Pipelines::pipelineFor(const Kernel& kernel) {
     const std::span<const std::uint32_t> spirv = spirvOf(kernel.shader);
     const vk::raii::ShaderModule module(
         gpu_.device, vk::ShaderModuleCreateInfo{.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
-    const vk::ComputePipelineCreateInfo info{.stage = {.stage = vk::ShaderStageFlagBits::eCompute,
-                                                       .module = *module,
-                                                       .pName = "main",
-                                                       .pSpecializationInfo = &specialisation},
-                                             .layout = *layout_};
+    vk::ComputePipelineCreateInfo info{.stage = {.stage = vk::ShaderStageFlagBits::eCompute,
+                                                 .module = *module,
+                                                 .pName = "main",
+                                                 .pSpecializationInfo = &specialisation},
+                                       .layout = *layout_};
+    vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo width;
+    if (kernel.shader == Shader::MatMulCooperative && gpu_.matrixCores) {
+        width.requiredSubgroupSize = gpu_.matrixCores->lanes;
+        info.stage.setPNext(&width).setFlags(vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups);
+    }
     return *compiled_.emplace(kernel, vk::raii::Pipeline(gpu_.device, nullptr, info)).first->second;
 }
 

@@ -2,9 +2,10 @@
 
 namespace lamella::vulkan {
 
-Tuning tuningFor(DeviceKind kind) {
+Tuning tuningFor(DeviceKind kind, const std::optional<MatrixCores>& matrixCores) {
     if (kind == DeviceKind::Software) {
-        // Loads, barriers and workgroups are all dear, so a few threads each do much.
+        // Loads, barriers and workgroups are all dear, so a few threads each do much. Its matrix
+        // cores are only emulated.
         return {.traits = {.prefillRows = 128, .parallelGroups = 4, .attentionSpan = 1024},
                 .threads = 32,
                 .smallMatVec = {8, 8, 1},
@@ -24,7 +25,9 @@ Tuning tuningFor(DeviceKind kind) {
             .smallMatVec = {256, 1, 4},
             .largeMatVec = {32, 2, 4},
             .largeMatVecOutputs = discrete ? 16384U : 2048U,
-            .matMulTiles = {{8, 16, 8, 4, 2}, {8, 16, 4, 4, 4}},
+            .matrixCores = matrixCores,
+            .matMulTiles = matrixCores ? std::vector<MatMulTile>{{2, 4, 4, 2, 4}, {2, 2, 2, 2, 8}}
+                                       : std::vector<MatMulTile>{{8, 16, 8, 4, 2}, {8, 16, 4, 4, 4}},
             .matMulFewestGroups = discrete ? 256U : 16U,
             .decodeAttention = {64, 1, 2, 8},
             .prefillAttention = {64, 2, 2, 4},

@@ -3,6 +3,7 @@
 #include "backend/device.h"
 #include "plan/memory_plan.h"
 
+#include <optional>
 #include <vector>
 
 namespace lamella::vulkan {
@@ -14,15 +15,22 @@ struct MatVecShape {
     std::uint32_t mostBatched;
 };
 
-struct MatMulTile {
-    std::uint32_t threadsDown;
-    std::uint32_t threadsAcross;
-    std::uint32_t threadRows;
-    std::uint32_t threadOutputs;
-    std::uint32_t stagedChunks;
+/// What a device's matrix cores multiply at once: half-precision operands into float32 sums.
+struct MatrixCores {
+    std::uint32_t rows;
+    std::uint32_t outputs;
+    std::uint32_t depth;
+    /// The subgroup width to run them at.
+    std::uint32_t lanes;
+};
 
-    std::uint32_t rows() const { return threadsDown * threadRows; }
-    std::uint32_t weightRows() const { return threadsAcross * threadOutputs; }
+/// Workers are threads that keep single sums, or subgroups that keep the matrix cores' matrices of them.
+struct MatMulTile {
+    std::uint32_t workersDown;
+    std::uint32_t workersAcross;
+    std::uint32_t sumsDown;
+    std::uint32_t sumsAcross;
+    std::uint32_t stagedChunks;
 };
 
 struct AttentionTile {
@@ -45,6 +53,7 @@ struct Tuning {
     MatVecShape largeMatVec;
     std::uint32_t largeMatVecOutputs;
 
+    std::optional<MatrixCores> matrixCores;
     /// Largest first.
     std::vector<MatMulTile> matMulTiles;
     /// A smaller tile is chosen when a larger one would make fewer workgroups than this.
@@ -59,6 +68,6 @@ struct Tuning {
     std::uint64_t memoryBoundCost;
 };
 
-Tuning tuningFor(DeviceKind kind);
+Tuning tuningFor(DeviceKind kind, const std::optional<MatrixCores>& matrixCores);
 
 } // namespace lamella::vulkan

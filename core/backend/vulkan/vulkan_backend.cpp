@@ -29,13 +29,15 @@ struct RecordedPass final : Executable {
 class VulkanBackend final : public Backend {
 public:
     explicit VulkanBackend(const BackendOptions& options)
-        : gpu_(options), tuning_(tuningFor(options.tunedFor.value_or(gpu_.adapter.info.kind))), queue_(gpu_),
-          pipelines_(gpu_) {
+        : gpu_(options),
+          tuning_(tuningFor(options.tunedFor.value_or(gpu_.adapter.info.kind), gpu_.matrixCores)),
+          queue_(gpu_), pipelines_(gpu_) {
         tuning_.traits.largestAllocation = gpu_.largestAllocation;
     }
 
     const DeviceInfo& device() const override { return gpu_.adapter.info; }
     const DeviceTraits& traits() const override { return tuning_.traits; }
+    bool roundsPrefill() const override { return tuning_.matrixCores.has_value(); }
     BackendCounters counters() const override { return {gpu_.allocatedBytes, recordings_, dispatches_}; }
 
     void load(const MemoryPlan& plan, std::span<const Weight> weights, const Progress& progress) override {
