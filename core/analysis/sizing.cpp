@@ -51,17 +51,19 @@ std::uint64_t Sizer::stepBytesWith(std::uint32_t kvHeads, const ChatLoad& load) 
 }
 
 Footprint Sizer::footprint(const ChatLoad& load) const {
-    ChatLoad windowed = load;
-    if (spec_.slidingWindow != 0) {
-        windowed.context = std::min(load.context, spec_.slidingWindow);
+    std::uint64_t keptRows = 0;
+    for (std::uint32_t layer = 0; layer < spec_.layers; ++layer) {
+        const std::uint32_t window = spec_.windowOf(layer);
+        keptRows += window == 0 ? load.context : std::min(load.context, window);
     }
+    const CacheShape oneLayer{1, spec_.kvHeads, spec_.headDim, load.kvType};
     const MemoryPlan plan = planner_.plan(Workload::full(load.context, 1, load.kvType, load.pageTokens));
     return {.context = load.context,
             .weightBytes = plan.weightBytes,
             .workspaceBytes = plan.workspaceBytes(),
             .cacheBytes = timesChats(plan.cacheBytes(), load.chats),
             .kvBytes = kvBytesWith(spec_.kvHeads, load),
-            .kvBytesWindowed = kvBytesWith(spec_.kvHeads, windowed),
+            .kvBytesWindowed = timesChats(oneLayer.bytesPerToken() * keptRows, load.chats),
             .chatBytes = plan.cacheBytes(),
             .cache = plan.cache};
 }
@@ -110,7 +112,20 @@ bool isAsStored(const Model& model, const ModelSpec& spec, DType type) {
 
 std::vector<Weight> weightsToPlan(const Model* model, const ModelSpec& spec, DType type) {
     validate(spec);
-    return model != nullptr && isAsStored(*model, spec, type) ? model->weights : weightsOf(spec, type);
+    std::vector<Weight> weights = weightsOf(spec, type);
+    if (model == nullptr || type != model->weightType()) {
+        return weights;
+    }
+    if (isAsStored(*model, spec, type)) {
+        return model->weights;
+    }
+    // A file such as Q4_K_M mixes formats, and a change of shape leaves the mix alone.
+    for (Weight& weight : weights) {
+        const WeightId like{weight.id.role, weight.id.layer * model->spec.layers / spec.layers};
+        const auto stored = std::ranges::find(model->weights, like, &Weight::id);
+        weight.type = stored != model->weights.end() ? stored->type : weight.type;
+    }
+    return weights;
 }
 
 std::vector<std::uint32_t> kvHeadChoices(std::uint32_t heads) {

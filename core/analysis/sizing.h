@@ -69,7 +69,7 @@ private:
 /// Whether `spec` and `type` are what the model's files hold.
 bool isAsStored(const Model& model, const ModelSpec& spec, DType type);
 
-/// The weights of `model`, which may be null, while they are as stored; otherwise all of `type`. Throws an
+/// In the formats of `model`, which may be null, while `type` is its own; otherwise all of `type`. Throws an
 /// Error for an impossible shape.
 std::vector<Weight> weightsToPlan(const Model* model, const ModelSpec& spec, DType type);
 

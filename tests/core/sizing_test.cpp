@@ -59,6 +59,34 @@ private slots:
         QCOMPARE(sizer.footprint({.context = 1024}).kvBytesWindowed, gibibyte / 8);
     }
 
+    void aLayerWithNoWindowKeepsEveryToken() {
+        ModelSpec spec = findPreset("mistral-7b-v0.1").spec;
+        spec.windowedLayers.assign(spec.layers, false);
+        std::fill_n(spec.windowedLayers.begin(), 8, true);
+        // A token takes 4 KiB in each layer.
+        QCOMPARE(sizerOf(spec).footprint({.context = 32'768, .chats = 3}).kvBytesWindowed,
+                 std::uint64_t{3} * 4096 * (8 * 4096 + 24 * 32'768));
+    }
+
+    void aChangedShapeKeepsAFilesMixOfFormats() {
+        Model model{.spec = findPreset("llama3-8b").spec};
+        model.weights = weightsOf(model.spec, DType::Q4_K);
+        const auto mixed = [](const Weight& weight) {
+            return weight.id.role == WeightRole::Embedding || weight.id.role == WeightRole::Down ? DType::Q6_K
+                   : weight.isVector                                                             ? DType::F32
+                                     : DType::Q4_K;
+        };
+        for (Weight& weight : model.weights) {
+            weight.type = mixed(weight);
+        }
+        ModelSpec deeper = model.spec;
+        deeper.layers = 40;
+        for (const Weight& weight : weightsToPlan(&model, deeper, DType::Q4_K)) {
+            QCOMPARE(weight.type, mixed(weight));
+        }
+        QCOMPARE(weightsToPlan(&model, deeper, DType::F16).front().type, DType::F16);
+    }
+
     void aStepReadsOneRowOfAnUntiedEmbedding() {
         const Sizer sizer = sizerOf(findPreset("llama3.1-8b").spec);
         QCOMPARE(sizer.stepBytesWith(8, {.context = 8192}),
