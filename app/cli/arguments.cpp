@@ -2,10 +2,19 @@
 
 #include "base/units.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 namespace lamella::cli {
+
+std::string typeChoices(std::span<const DType> types) {
+    std::string choices(nameOf(types.front()));
+    for (const DType type : types.subspan(1)) {
+        choices += fmt::format("{}{}", type == types.back() ? " or " : ", ", nameOf(type));
+    }
+    return choices;
+}
 
 void refuseValue(std::string_view name, std::string_view value, std::string_view expected) {
     throw UsageError(fmt::format("{} takes {}, not '{}'.", name, expected, value));
@@ -59,12 +68,13 @@ std::optional<float> Arguments::number(const std::string& name) const {
     return value;
 }
 
-std::optional<DType> Arguments::type(const std::string& name) const {
+std::optional<DType> Arguments::type(const std::string& name, std::span<const DType> allowed) const {
     const auto typed = text(name);
-    if (typed && !parseDType(*typed)) {
-        refuseValue(name, *typed, "f32, f16, bf16 or q8_0");
+    const auto type = typed ? parseDType(*typed) : std::nullopt;
+    if (typed && std::ranges::find(allowed, type) == allowed.end()) {
+        refuseValue(name, *typed, typeChoices(allowed));
     }
-    return typed ? parseDType(*typed) : std::nullopt;
+    return type;
 }
 
 } // namespace lamella::cli

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,8 +32,11 @@ struct Arguments {
     std::optional<std::uint32_t> count(const std::string& name, std::uint32_t least = 0,
                                        std::uint32_t most = UINT32_MAX) const;
     std::optional<float> number(const std::string& name) const;
-    std::optional<DType> type(const std::string& name) const;
+    std::optional<DType> type(const std::string& name, std::span<const DType> allowed) const;
 };
+
+/// As in "f32, f16 or bf16".
+std::string typeChoices(std::span<const DType> types);
 
 [[noreturn]] void refuseValue(std::string_view name, std::string_view value, std::string_view expected);
 

@@ -30,7 +30,7 @@ BenchmarkWork readBenchmarkWork(const Arguments& arguments) {
 void runBench(const Arguments& arguments) {
     const BenchmarkWork work = readBenchmarkWork(arguments);
     SessionOptions deviceSettings = readDeviceOptions(arguments);
-    const auto model = openModel(arguments);
+    const auto model = openModel(arguments, TokenizerNeed::Optional);
     if (deviceSettings.context == 0) {
         deviceSettings.context = std::max(model->spec.trainedContext, work.contextNeeded());
     }

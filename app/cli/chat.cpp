@@ -1,3 +1,4 @@
+#include "base/platform.h"
 #include "base/units.h"
 #include "cli/input.h"
 #include "cli/model_options.h"
@@ -87,18 +88,18 @@ std::optional<std::string> readChatLine(bool atTerminal) {
 
 void runChat(const Arguments& arguments) {
     const SessionOptions deviceSettings = readDeviceOptions(arguments);
-    readSamplingOptions(arguments); // A wrong value should not wait for a download.
+    checkSamplingOptions(arguments);
     std::vector<Message> opening;
     if (const auto system = arguments.text("--system")) {
         opening.push_back({"system", normalisedText(*system, "--system")});
     }
-    const auto model = openModel(arguments);
+    const auto model = openModel(arguments, TokenizerNeed::Required);
     if (!model->chatTemplate) {
         throw Error(fmt::format("{} has no chat template.", model->name),
                     "Give it plain text to continue, with `lamella-cli generate --prompt`.");
     }
     Session session = startSession(model, deviceSettings);
-    TerminalChat chat(session, readSamplingOptions(arguments, model->sampling), readContentMarkup(arguments),
+    TerminalChat chat(session, readSamplingOptions(arguments, *model), readContentMarkup(arguments),
                       std::move(opening));
 
     const bool atTerminal = isTerminal(stdin);

@@ -5,6 +5,8 @@
 #include "cli/report.h"
 #include "cli/terminal.h"
 
+#include <fmt/ranges.h>
+
 #include <array>
 
 namespace lamella::cli {
@@ -13,11 +15,11 @@ namespace {
 void runGenerate(const Arguments& arguments) {
     const SessionOptions deviceSettings = readDeviceOptions(arguments);
     const std::vector<Probe> ablations = readAblations(arguments);
-    readSamplingOptions(arguments); // A wrong value should not wait for a download.
+    checkSamplingOptions(arguments);
     const Input input(arguments);
 
-    const auto model = openModel(arguments);
-    const GenerationOptions options = readSamplingOptions(arguments, model->sampling);
+    const auto model = openModel(arguments, input.tokenizerNeed());
+    const GenerationOptions options = readSamplingOptions(arguments, *model);
     const Tokens prompt = input.idsFor(*model);
     Session session = startSession(model, deviceSettings, prompt.size());
     Sequence sequence = ablatedSequence(ablations, model->spec);
@@ -30,13 +32,17 @@ void runGenerate(const Arguments& arguments) {
         printJson(
             {{"prompt_ids", prompt},
              {"ids", Tokens(generation.written().begin(), generation.written().end())},
-             {"text", generation.text()},
+             {"text", model->hasTokenizer() ? Json(generation.text()) : Json()},
              {"stop_reason", reasons.at(static_cast<std::size_t>(reason))},
              {"seed", options.sampling.seed},
              {"memory",
               {{"planned_bytes", memory.plan.totalBytes()}, {"allocated_bytes", memory.allocatedBytes}}}});
     } else {
-        print("\n");
+        print(model->hasTokenizer() ? "\n" : fmt::format("{}\n", fmt::join(generation.written(), ",")));
+    }
+    if (!model->hasTokenizer()) {
+        note("The reply is ids alone, and only an end token that the model states by id ends it. " +
+             model->tokenizerProblem);
     }
     if (reason == StopReason::Context) {
         note(fmt::format(

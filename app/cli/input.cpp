@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/units.h"
+#include "cli/terminal.h"
+#include "text/formats/side_files.h"
 #include "text/text_stream.h"
 
 #include <algorithm>
@@ -18,7 +20,11 @@ std::string requireUtf8(std::string text, const std::string& source) {
     return text;
 }
 
-Tokens parseIds(const std::string& list) {
+Tokens parseIds(std::string list) {
+    // As --json prints them.
+    if (list.starts_with('[') && list.ends_with(']')) {
+        list = list.substr(1, list.size() - 2);
+    }
     Tokens ids;
     std::istringstream fields(list + ',');
     for (std::string field; std::getline(fields, field, ',');) {
@@ -56,8 +62,7 @@ ContentMarkup readContentMarkup(const Arguments& arguments) {
 }
 
 std::string normalisedText(std::string_view saved, const std::string& source) {
-    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-    saved.remove_prefix(saved.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    saved = withoutByteOrderMark(saved);
     std::string text;
     for (std::size_t index = 0; index < saved.size(); ++index) {
         if (!saved.substr(index).starts_with("\r\n")) {
@@ -111,6 +116,14 @@ Tokens Input::idsFor(const Model& model) const {
     Tokens ids = encode(model.tokenizer, model.chatTemplate, model.systemPrompt, model.spec.vocab).ids;
     if (ids.empty()) {
         throw Error("The input is empty.", "Give the model at least one token to read.");
+    }
+    if (const TokenId highest = std::ranges::max(ids); highest >= model.spec.vocab) {
+        throw Error(
+            model.folder,
+            fmt::format("has a tokenizer of {} tokens but embeddings for {}, so it cannot read {} (id {}).",
+                        formatCount(model.tokenizer.size()), formatCount(model.spec.vocab),
+                        quotedPiece(model.tokenizer.displayPiece(highest)), highest),
+            "Check that the tokenizer and the weights belong to the same model.");
     }
     return ids;
 }

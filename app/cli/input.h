@@ -28,6 +28,9 @@ public:
 
     bool isRawText() const { return std::holds_alternative<std::string>(content_); }
     bool isChat() const { return std::holds_alternative<std::vector<Message>>(content_); }
+    TokenizerNeed tokenizerNeed() const {
+        return isRawText() || isChat() ? TokenizerNeed::Required : TokenizerNeed::Optional;
+    }
 
     EncodedInput encode(const Tokenizer& tokenizer, const std::optional<ChatTemplate>& chatTemplate,
                         const std::string& systemPrompt, std::uint32_t vocab, Bos bos = Bos::Added) const;

@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 
 #include <new>
+#include <set>
+#include <span>
 
 namespace lamella::cli {
 namespace {
@@ -33,6 +35,31 @@ Arguments argumentsOf(const CLI::App& parser) {
     return arguments;
 }
 
+/// Last word first, as CLI11 takes them. It would give `--prompt=` the next word as its value.
+std::vector<std::string> wordsToParse(std::span<char*> typed, const std::vector<Command>& commands) {
+    std::set<std::string> takesValue;
+    for (const Command& command : commands) {
+        for (const Options& group : command.optionGroups) {
+            for (const Option& option : group) {
+                if (option.name.starts_with("--") && !option.value.empty()) {
+                    takesValue.insert(option.name);
+                }
+            }
+        }
+    }
+    std::vector<std::string> words;
+    bool isValue = false;
+    for (const std::string word : typed) {
+        if (!isValue && word.ends_with('=') && takesValue.contains(word.substr(0, word.size() - 1))) {
+            words.insert(words.end(), {word.substr(0, word.size() - 1), ""});
+        } else {
+            words.push_back(word);
+        }
+        isValue = !isValue && takesValue.contains(word);
+    }
+    return {words.rbegin(), words.rend()};
+}
+
 void runCommandLine(int argc, char** argv) {
     const std::vector<Command> commands{
         devicesCommand(), infoCommand(), tokenizeCommand(), generateCommand(), chatCommand(),  traceCommand(),
@@ -44,7 +71,7 @@ void runCommandLine(int argc, char** argv) {
         declareCommand(program, command);
     }
     try {
-        program.parse(argc, argv);
+        program.parse(wordsToParse(std::span(argv, argc).subspan(1), commands));
     } catch (const CLI::CallForVersion& version) {
         print(std::string(version.what()) + "\n");
         return;

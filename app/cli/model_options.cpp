@@ -31,15 +31,20 @@ std::unique_ptr<ModelSource> openModelSource(const Arguments& arguments, ModelFi
     return ModelSource::open(locatedModel(arguments, files), readOptionsOf(arguments));
 }
 
-std::shared_ptr<const Model> openModel(const Arguments& arguments) {
-    return Model::open(locatedModel(arguments, ModelFiles::All), readOptionsOf(arguments));
+std::shared_ptr<const Model> openModel(const Arguments& arguments, TokenizerNeed need) {
+    return Model::open(locatedModel(arguments, ModelFiles::All), readOptionsOf(arguments), need);
+}
+
+Option kvTypeOption() {
+    return {"--kv-type", "TYPE",
+            fmt::format("The KV cache's format: {} (default: f16)", typeChoices(cacheTypes))};
 }
 
 Options deviceOptions() {
     return {{"--device", "ID", "auto (default), cpu, vulkan or vulkan:N"},
             {"--threads", "N", "Threads, when the device is the processor (default: every core)"},
             {"--context", "N", "The most tokens to hold, such as 4096 or 32k (default: as trained)"},
-            {"--kv-type", "TYPE", "The KV cache's format: f32, f16 (default), bf16 or q8_0"},
+            kvTypeOption(),
             {"--exact", "", "Keep activations and the cache in float32"}};
 }
 
@@ -47,9 +52,13 @@ SessionOptions readDeviceOptions(const Arguments& arguments) {
     constexpr std::uint32_t maxThreads = 1024;
     SessionOptions options;
     options.device = arguments.text("--device").value_or(options.device);
+    if (const std::string& id = options.device;
+        id != "auto" && id != "cpu" && id != "vulkan" && !id.starts_with("vulkan:")) {
+        refuseValue("--device", id, "auto, cpu, vulkan or vulkan:N");
+    }
     options.threads = arguments.count("--threads", 1, maxThreads).value_or(options.threads);
     options.context = arguments.count("--context", 1, maxContext).value_or(options.context);
-    options.kvType = arguments.type("--kv-type").value_or(options.kvType);
+    options.kvType = arguments.type("--kv-type", cacheTypes).value_or(options.kvType);
     options.exact = arguments.has("--exact");
     return options;
 }

@@ -13,8 +13,9 @@ namespace lamella::cli {
 Options modelOption(Presence presence = Presence::Required);
 /// Downloads the model if it has to.
 std::unique_ptr<ModelSource> openModelSource(const Arguments& arguments, ModelFiles files);
-std::shared_ptr<const Model> openModel(const Arguments& arguments);
+std::shared_ptr<const Model> openModel(const Arguments& arguments, TokenizerNeed need);
 
+Option kvTypeOption();
 Options deviceOptions();
 SessionOptions readDeviceOptions(const Arguments& arguments);
 /// Refuses an input of `inputTokens` that is past the context before it loads any weights.

@@ -3,6 +3,8 @@
 #include "cli/model_options.h"
 #include "cli/report.h"
 
+#include <algorithm>
+
 namespace lamella::cli {
 namespace {
 
@@ -15,21 +17,29 @@ struct PlanSubject {
     std::shared_ptr<const Model> model;
 };
 
+std::vector<DType> weightTypes() {
+    std::vector<DType> types(dtypeCount);
+    std::ranges::generate(types, [index = 0]() mutable { return static_cast<DType>(index++); });
+    return types;
+}
+
 PlanSubject readPlanSubject(const Arguments& arguments) {
     if (arguments.has("MODEL") == arguments.has("--preset")) {
         throw UsageError("Give either a MODEL or a --preset, such as --preset llama3.1-8b.");
     }
-    const auto weightType = arguments.type("--weight-type");
+    const auto weightType = arguments.type("--weight-type", weightTypes());
     if (const auto id = arguments.text("--preset")) {
         const Preset& preset = findPreset(*id);
         return {preset.name, preset.spec, weightType.value_or(presetWeightType)};
     }
-    if (weightType) {
-        const auto source = openModelSource(arguments, ModelFiles::WithoutWeights);
-        return {source->label().name, source->shape().spec, *weightType};
+    // Whether a model fits is worth knowing before its weights are downloaded.
+    auto source = openModelSource(arguments, ModelFiles::WithoutWeights);
+    const ModelShape shape = source->shape();
+    if (weightType || (shape.statedType && !source->hasWeights())) {
+        return {source->label().name, shape.spec, weightType ? *weightType : *shape.statedType};
     }
     // Sizes do not depend on the tokenizer, so one that Lamella cannot read is no obstacle.
-    const auto source = openModelSource(arguments, ModelFiles::All);
+    source = openModelSource(arguments, ModelFiles::All);
     const ModelSpec spec = source->shape().spec;
     const auto checkpoint = std::make_shared<const Checkpoint>(source->checkpoint(spec));
     const auto model = std::make_shared<const Model>(Model{
@@ -85,15 +95,14 @@ void runPlan(const Arguments& arguments) {
     const auto context = arguments.count("--context", 1, maxContext);
     ChatLoad load;
     load.chats = arguments.count("--batch", 1).value_or(load.chats);
-    load.kvType = arguments.type("--kv-type").value_or(load.kvType);
+    load.kvType = arguments.type("--kv-type", cacheTypes).value_or(load.kvType);
     load.pageTokens = arguments.count("--page-size", 1, maxPageTokens).value_or(load.pageTokens);
 
     const PlanSubject subject = readPlanSubject(arguments);
     load.context = context.value_or(subject.spec.trainedContext);
     const Sizer sizer = overriddenSizer(subject, arguments);
-    const bool asStored = subject.model && isAsStored(*subject.model, sizer.spec(), subject.weightType);
     std::vector<Fact> facts = footprintFacts(
-        sizer, load, asStored ? subject.model->formatName() : upperCase(nameOf(subject.weightType)));
+        sizer, load, subject.model ? subject.model->formatName() : upperCase(nameOf(subject.weightType)));
     facts.insert(facts.begin(), {"name", subject.name, "Model", subject.name});
     if (budget) {
         const std::uint32_t chats = sizer.footprint(load).mostChats(*budget);
@@ -110,17 +119,18 @@ void runPlan(const Arguments& arguments) {
 } // namespace
 
 Command planCommand() {
-    const Options own{{"--preset", "ID", "A published model in place of MODEL, such as llama3.1-8b"},
-                      {"--layers", "N", "Override the layers"},
-                      {"--heads", "N", "Override the query heads"},
-                      {"--kv-heads", "N", "Override the KV heads"},
-                      {"--head-dim", "N", "Override the head size"},
-                      {"--context", "N", "Tokens in each chat, such as 32k (default: as trained)"},
-                      {"--batch", "N", "Concurrent chats (default: 1)"},
-                      {"--kv-type", "TYPE", "f32, f16 (default), bf16 or q8_0"},
-                      {"--weight-type", "TYPE", "Such as f16, q8_0 or q4_k (default: the files', or bf16)"},
-                      {"--page-size", "N", "Tokens in a cache page (default: the engine's own)"},
-                      {"--budget", "SIZE", "Memory to fit in, such as 24GiB or 24GB"}};
+    const Options own{
+        {"--preset", "ID", "A published model in place of MODEL, such as llama3.1-8b"},
+        {"--layers", "N", "Override the layers"},
+        {"--heads", "N", "Override the query heads"},
+        {"--kv-heads", "N", "Override the KV heads"},
+        {"--head-dim", "N", "Override the head size"},
+        {"--context", "N", "Tokens in each chat, such as 32k (default: as trained)"},
+        {"--batch", "N", "Concurrent chats (default: 1)"},
+        kvTypeOption(),
+        {"--weight-type", "TYPE", typeChoices(weightTypes()) + " (default: the files'; bf16 for a preset)"},
+        {"--page-size", "N", "Tokens in a cache page (default: the engine's own)"},
+        {"--budget", "SIZE", "Memory to fit in, such as 24GiB or 24GB"}};
     return {"plan",
             "Work out the memory that a model needs, and what fits a budget",
             {modelOption(Presence::Optional), own, jsonOption()},

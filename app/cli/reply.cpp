@@ -7,6 +7,27 @@
 #include <random>
 
 namespace lamella::cli {
+namespace {
+
+GenerationOptions typedOver(Sampling defaults, const Arguments& arguments) {
+    // Left greedy, a model would make these options do nothing.
+    if (defaults.temperature == 0 &&
+        (arguments.has("--top-k") || arguments.has("--top-p") || arguments.has("--min-p"))) {
+        defaults.temperature = 1;
+    }
+    GenerationOptions options;
+    options.maxTokens = arguments.count("--max-tokens").value_or(options.maxTokens);
+    options.sampling = {.repetitionPenalty =
+                            arguments.number("--repetition-penalty").value_or(defaults.repetitionPenalty),
+                        .temperature = arguments.number("--temperature").value_or(defaults.temperature),
+                        .topK = arguments.count("--top-k").value_or(defaults.topK),
+                        .topP = arguments.number("--top-p").value_or(defaults.topP),
+                        .minP = arguments.number("--min-p").value_or(defaults.minP),
+                        .seed = arguments.wideCount("--seed").value_or(std::random_device()())};
+    return options;
+}
+
+} // namespace
 
 Options samplingOptions() {
     return {{"--max-tokens", "N", "The most tokens to write (default: until the reply or the context ends)"},
@@ -18,20 +39,21 @@ Options samplingOptions() {
             {"--seed", "N", "Repeat an earlier run (default: a fresh seed)"}};
 }
 
-GenerationOptions readSamplingOptions(const Arguments& arguments, const Sampling& defaults) {
-    GenerationOptions options;
-    options.maxTokens = arguments.count("--max-tokens").value_or(options.maxTokens);
-    options.sampling = {.repetitionPenalty =
-                            arguments.number("--repetition-penalty").value_or(defaults.repetitionPenalty),
-                        .temperature = arguments.number("--temperature").value_or(defaults.temperature),
-                        .topK = arguments.count("--top-k").value_or(defaults.topK),
-                        .topP = arguments.number("--top-p").value_or(defaults.topP),
-                        .minP = arguments.number("--min-p").value_or(defaults.minP),
-                        .seed = arguments.wideCount("--seed").value_or(std::random_device()())};
+void checkSamplingOptions(const Arguments& arguments) {
+    const Sampling typed = typedOver({}, arguments).sampling;
+    try {
+        const Sampler checksRanges(typed);
+    } catch (const Error& error) {
+        throw UsageError(error.what());
+    }
+}
+
+GenerationOptions readSamplingOptions(const Arguments& arguments, const Model& model) {
+    const GenerationOptions options = typedOver(model.sampling, arguments);
     try {
         const Sampler checksRanges(options.sampling);
     } catch (const Error& error) {
-        throw UsageError(error.what());
+        throw Error(model.folder, "has a sampling setting that an option must replace.", error.what());
     }
     return options;
 }

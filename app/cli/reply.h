@@ -7,8 +7,10 @@
 namespace lamella::cli {
 
 Options samplingOptions();
-/// An option that was left out keeps its value in `defaults`, but the seed is a fresh one.
-GenerationOptions readSamplingOptions(const Arguments& arguments, const Sampling& defaults = {});
+/// Throws a UsageError for a wrong value, which should not wait for a download.
+void checkSamplingOptions(const Arguments& arguments);
+/// An option that was left out takes the model's own value, but the seed is a fresh one.
+GenerationOptions readSamplingOptions(const Arguments& arguments, const Model& model);
 
 enum class Echo : bool { Off, On };
 

@@ -33,7 +33,7 @@ void runScore(const Arguments& arguments) {
     const auto logitsFile = arguments.text("--logits");
     const Input input(arguments);
 
-    const auto model = openModel(arguments);
+    const auto model = openModel(arguments, input.tokenizerNeed());
     const Tokens tokens = input.idsFor(*model);
     Session session = startSession(model, deviceSettings, tokens.size());
     Sequence sequence = ablatedSequence(ablations, model->spec);

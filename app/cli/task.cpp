@@ -1,12 +1,11 @@
 #include "cli/task.h"
 
+#include "base/platform.h"
 #include "cli/terminal.h"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 namespace lamella::cli {
@@ -15,28 +14,17 @@ namespace {
 std::mutex runningTaskMutex;
 std::stop_source runningTask{std::nostopstate};
 
-void awaitInterrupts(sigset_t interrupt) {
-    int received = 0;
-    while (::sigwait(&interrupt, &received) == 0) {
+} // namespace
+
+void handleSignals() {
+    surviveFailedWrites();
+    onInterrupt([] {
         const std::scoped_lock lock(runningTaskMutex);
         if (!runningTask.request_stop()) {
             note(Cancelled().what());
             std::_Exit(1);
         }
-    }
-}
-
-} // namespace
-
-void handleSignals() {
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    // A thread may take locks and request a stop, which a signal handler may not.
-    sigset_t interrupt;
-    ::sigemptyset(&interrupt);
-    ::sigaddset(&interrupt, SIGINT);
-    ::pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);
-    std::thread(awaitInterrupts, interrupt).detach();
+    });
 }
 
 Task::Task(std::string label, Format format)

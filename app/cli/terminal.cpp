@@ -3,17 +3,12 @@
 #include "base/error.h"
 #include "text/text_stream.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <system_error>
 
 namespace lamella::cli {
-
-bool isTerminal(std::FILE* stream) {
-    return ::isatty(::fileno(stream)) != 0;
-}
 
 std::string printable(std::string_view text) {
     TextStream stream;

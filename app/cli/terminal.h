@@ -1,14 +1,11 @@
 #pragma once
 
-#include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
 
 // Text from models and files passes through here, so that it can never command a terminal.
 namespace lamella::cli {
-
-bool isTerminal(std::FILE* stream);
 
 /// Spells out every control character but tab and newline, as in `\x1b`.
 std::string printable(std::string_view text);

@@ -27,7 +27,7 @@ void runTrace(const Arguments& arguments) {
     const std::string out = arguments.all("--out").front();
     const Input input(arguments);
 
-    const auto model = openModel(arguments);
+    const auto model = openModel(arguments, input.tokenizerNeed());
     Tokens tokens = input.idsFor(*model);
     const std::uint32_t position = token.value_or(tokens.size() - 1);
     requireIndex("token at position", position, tokens.size());

@@ -9,9 +9,11 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <system_error>
+#include <thread>
 
 namespace lamella {
 
@@ -80,6 +82,28 @@ std::uint64_t peakResidentBytes() {
 
 void setEnvironmentVariable(const std::string& name, const std::string& value) {
     ::setenv(name.c_str(), value.c_str(), 1);
+}
+
+bool isTerminal(std::FILE* stream) {
+    return ::isatty(::fileno(stream)) != 0;
+}
+
+void surviveFailedWrites() {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void onInterrupt(std::function<void()> handler) {
+    // A thread may take locks, which a signal handler may not.
+    sigset_t interrupt;
+    ::sigemptyset(&interrupt);
+    ::sigaddset(&interrupt, SIGINT);
+    ::pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);
+    std::thread([interrupt, handler = std::move(handler)] {
+        for (int received = 0; ::sigwait(&interrupt, &received) == 0;) {
+            handler();
+        }
+    }).detach();
 }
 
 } // namespace lamella

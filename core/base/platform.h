@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -44,5 +46,11 @@ std::uint64_t installedMemoryBytes();
 std::uint64_t peakResidentBytes();
 
 void setEnvironmentVariable(const std::string& name, const std::string& value);
+
+bool isTerminal(std::FILE* stream);
+/// A write to a closed pipe, or past the limit on a file's size, then fails instead of ending the process.
+void surviveFailedWrites();
+/// Ctrl+C then calls `handler`, on a thread of its own. Call it once, before any other thread starts.
+void onInterrupt(std::function<void()> handler);
 
 } // namespace lamella

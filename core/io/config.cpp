@@ -136,6 +136,17 @@ void refuseUnsupported(const Settings& config, const std::string& architecture) 
     }
 }
 
+std::optional<DType> statedType(const Settings& config) {
+    const nlohmann::json& stated = config.raw(config.has("dtype") ? "dtype" : "torch_dtype");
+    for (const auto& [name, type] :
+         {std::pair{"float32", DType::F32}, {"float16", DType::F16}, {"bfloat16", DType::BF16}}) {
+        if (stated == name) {
+            return type;
+        }
+    }
+    return std::nullopt;
+}
+
 ModelShape shapeFromConfig(const Settings& config) {
     ModelShape shape{{.architecture = config.get<std::string>("model_type")}};
     ModelSpec& spec = shape.spec;
@@ -163,6 +174,7 @@ ModelShape shapeFromConfig(const Settings& config) {
     readRope(config, shape);
     requireRunnable(spec);
     readWindow(config, shape);
+    shape.statedType = statedType(config);
     return shape;
 }
 

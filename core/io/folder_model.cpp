@@ -36,9 +36,37 @@ Sampling transformersSampling(const Settings& config) {
     // As in transformers, a model is greedy unless it says that it samples.
     return {.repetitionPenalty = real("repetition_penalty", 1),
             .temperature = config.get("do_sample", false) ? real("temperature", 1) : 0,
-            .topK = config.get("top_k", 0U),
+            .topK = config.raw("top_k") == -1 ? 0 : config.get("top_k", 0U),
             .topP = real("top_p", 1),
             .minP = real("min_p", 0)};
+}
+
+std::string unsupportedTransformersSampler(const Settings& config) {
+    for (const auto& [key, off] : {std::pair{"num_beams", 1},
+                                   {"typical_p", 1},
+                                   {"epsilon_cutoff", 0},
+                                   {"eta_cutoff", 0},
+                                   {"penalty_alpha", 0},
+                                   {"no_repeat_ngram_size", 0},
+                                   {"min_new_tokens", 0},
+                                   {"bad_words_ids", 0},
+                                   {"suppress_tokens", 0},
+                                   {"begin_suppress_tokens", 0},
+                                   {"sequence_bias", 0}}) {
+        if (!config.raw(key).empty() && config.raw(key) != off) {
+            return key;
+        }
+    }
+    return {};
+}
+
+bool holdsShards(const std::filesystem::path& folder) {
+    std::error_code unreadable;
+    return std::ranges::any_of(std::filesystem::directory_iterator(folder, unreadable),
+                               [](const auto& entry) {
+                                   return entry.path().filename().string().starts_with("model-0") &&
+                                          entry.path().extension() == ".safetensors";
+                               });
 }
 
 } // namespace
@@ -93,6 +121,10 @@ Checkpoint FolderModel::checkpoint(const ModelSpec& spec) const {
     const auto absent = [&](const std::string& name) { return !std::filesystem::exists(folder_ / name); };
     std::set<std::string> names = safetensorsNames(folder_);
     if (const auto missing = std::ranges::find_if(names, absent); missing != names.end()) {
+        if (*missing == singleFileName && holdsShards(folder_)) {
+            throw Error(folder_ / safetensorsIndexName, "is missing, and the shards beside it need it.",
+                        "Download it again.");
+        }
         if (*missing == singleFileName) {
             throw Error(
                 folder_, "has no model.safetensors.",
@@ -116,15 +148,21 @@ Checkpoint FolderModel::checkpoint(const ModelSpec& spec) const {
 GenerationConfig FolderModel::generation() const {
     GenerationConfig generation;
     const auto addEndTokens = [&](const Settings& config) {
-        // Iterating a lone number yields that number.
+        // Iterating a lone number yields that number. Some models write -1 for none.
         for (const nlohmann::json& id : config.raw("eos_token_id")) {
-            generation.endTokens.push_back(config.checked<TokenId>(id, "eos_token_id"));
+            if (id != -1) {
+                generation.endTokens.push_back(config.checked<TokenId>(id, "eos_token_id"));
+            }
         }
     };
     withSettings(folder_ / "config.json", addEndTokens);
     withOptionalSettings(folder_ / "generation_config.json", [&](const Settings& config) {
         addEndTokens(config);
         generation.sampling = transformersSampling(config);
+        generation.unsupportedSampler = unsupportedTransformersSampler(config);
+        for (const nlohmann::json& stop : config.raw("stop_strings")) {
+            generation.stopStrings.push_back(config.checked<std::string>(stop, "stop_strings"));
+        }
     });
     // A tuned model's configuration may have missed its tokenizer's end token.
     withOptionalSettings(folder_ / "tokenizer_config.json", [&](const Settings& config) {

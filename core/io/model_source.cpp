@@ -47,8 +47,10 @@ std::filesystem::path modelPathOf(const std::filesystem::path& file) {
 
 void requireRunnable(const ModelSpec& spec) {
     validate(spec);
-    if (spec.trainedContext == 0) {
-        throw Error("Its context length is 0.");
+    constexpr std::uint32_t longestTraining = 1U << 24U;
+    if (spec.trainedContext == 0 || spec.trainedContext > longestTraining) {
+        throw Error(fmt::format("Its context length is {}, but must be from 1 to {}.", spec.trainedContext,
+                                longestTraining));
     }
     const auto turns = [](float frequency) { return std::isfinite(frequency) && frequency > 0; };
     if (!std::ranges::all_of(rotaryFrequencies(spec), turns)) {

@@ -24,6 +24,8 @@ struct ModelShape {
     ModelSpec spec;
     /// The value that was taken for each setting that the files left out.
     std::map<std::string, std::string> defaulted;
+    /// What config.json says that the weights are. The tensors, where they are at hand, know better.
+    std::optional<DType> statedType;
 };
 
 struct GenerationConfig {
@@ -31,6 +33,10 @@ struct GenerationConfig {
     Tokens endTokens;
     /// More end tokens, by their text. The vocabulary need not have them.
     std::vector<std::string> endPieces;
+    /// A reply ends before any of these, however its tokens spell them.
+    std::vector<std::string> stopStrings;
+    /// A setting that asks for a way of sampling that Lamella lacks; usually empty.
+    std::string unsupportedSampler;
 };
 
 struct ReadOptions {

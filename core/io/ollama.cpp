@@ -63,9 +63,10 @@ public:
         if (const auto blob = layers_.find("params"); blob != layers_.end()) {
             const Settings parameters(readJsonObject(blob->second));
             naming(manifest_, [&] {
-                overrideSampling(generation.sampling, parameters, {"temperature", "repeat_penalty"});
+                overrideSampling(generation, parameters, {"temperature", "repeat_penalty"});
                 for (const nlohmann::json& stop : parameters.raw("stop")) {
-                    generation.endPieces.push_back(parameters.checked<std::string>(stop, "stop"));
+                    generation.stopStrings.push_back(parameters.checked<std::string>(stop, "stop"));
+                    generation.endPieces.push_back(generation.stopStrings.back());
                 }
             });
         }

@@ -1,5 +1,6 @@
 #include "session/generation.h"
 
+#include "base/error.h"
 #include "text/reply_start.h"
 
 #include <algorithm>
@@ -9,7 +10,13 @@ namespace lamella {
 
 Generation::Generation(Session& session, Sequence& sequence, Tokens prompt, const GenerationOptions& options)
     : session_(session), sequence_(sequence), options_(options), sampler_(options.sampling),
-      tokens_(std::move(prompt)), promptLength_(tokens_.size()) {
+      tokens_(std::move(prompt)), promptLength_(tokens_.size()), stops_(session.model().stopStrings) {
+    if (const Model& model = session.model(); !model.unsupportedSampler.empty()) {
+        throw Error(
+            model.folder,
+            fmt::format("samples with \"{}\", which Lamella does not have.", model.unsupportedSampler),
+            "Take that out of its generation_config.json, GGUF metadata or Ollama parameters.");
+    }
     session.checkPrompt(tokens_);
     checkRoom();
 }
@@ -21,7 +28,8 @@ std::optional<WrittenToken> Generation::next(const Progress& progress) {
     const Model& model = session_.model();
     const std::span<const float> logits = session_.predict(sequence_, tokens_, progress);
     // Rows past the tokenizer's last token only pad the matrix.
-    const std::size_t known = std::min<std::size_t>(logits.size(), model.tokenizer.size());
+    const std::size_t known =
+        model.hasTokenizer() ? std::min<std::size_t>(logits.size(), model.tokenizer.size()) : logits.size();
     WrittenToken token{.id = sampler_.choose(logits.first(known), tokens_)};
     if (options_.alternatives > 0) {
         token.alternatives = likeliest(logits, options_.alternatives);
@@ -34,13 +42,17 @@ std::optional<WrittenToken> Generation::next(const Progress& progress) {
         stopReason_ = StopReason::EndToken;
     } else {
         const auto prompt = std::span(tokens_).first(promptLength_);
-        token.text = stream_.push(
+        token.text = stops_.push(stream_.push(
             written().size() == 1 ? firstWrittenPiece(token.id, prompt, model.tokenizer, model.chatTemplate)
-                                  : model.tokenizer.piece(token.id));
+                                  : model.tokenizer.piece(token.id)));
         checkRoom();
     }
     if (stopReason_) {
-        token.text += stream_.finish();
+        token.text += stops_.push(stream_.finish());
+        token.text += stops_.finish();
+    }
+    if (stops_.stopped()) {
+        stopReason_ = StopReason::EndToken;
     }
     text_ += token.text;
     return token;

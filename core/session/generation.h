@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/session.h"
+#include "text/stop_filter.h"
 #include "text/text_stream.h"
 
 #include <optional>
@@ -16,11 +17,12 @@ struct GenerationOptions {
     std::uint32_t alternatives = 0;
 };
 
+/// `EndToken` stands for a stop string too.
 enum class StopReason : std::uint8_t { EndToken, Length, Context };
 
 struct WrittenToken {
     TokenId id = 0;
-    /// The characters that this token completes; none for an end token.
+    /// The characters that this token completes, once they cannot be part of a stop string.
     std::string text;
     /// The model's own, at temperature 1.
     float probability = 0;
@@ -30,7 +32,7 @@ struct WrittenToken {
 /// Writes a reply one token a call, so that its owner can inspect or stop between two.
 class Generation {
 public:
-    /// Throws an Error when the prompt is empty or longer than the context.
+    /// Throws an Error when the prompt is empty or longer than the context, or for an unsupported sampler.
     Generation(Session& session, Sequence& sequence, Tokens prompt, const GenerationOptions& options);
 
     /// Empty once there is a stop reason. The first call reads the prompt, with progress in tokens.
@@ -40,7 +42,7 @@ public:
     /// The prompt and all that was written, the end token included. Never longer than the context.
     const Tokens& tokens() const { return tokens_; }
     std::span<const TokenId> written() const { return std::span(tokens_).subspan(promptLength_); }
-    /// The reply so far, without the end token.
+    /// The reply so far, without the end token or stop string.
     const std::string& text() const { return text_; }
 
 private:
@@ -53,6 +55,7 @@ private:
     Tokens tokens_;
     std::size_t promptLength_;
     TextStream stream_;
+    StopFilter stops_;
     std::string text_;
     std::optional<StopReason> stopReason_;
 };

@@ -6,13 +6,23 @@
 
 namespace lamella {
 
-std::shared_ptr<const Model> Model::open(const std::filesystem::path& path, const ReadOptions& options) {
+std::shared_ptr<const Model> Model::open(const std::filesystem::path& path, const ReadOptions& options,
+                                         TokenizerNeed need) {
     const auto source = ModelSource::open(path, options);
     ModelSpec spec = source->shape().spec;
     const auto checkpoint = std::make_shared<const Checkpoint>(source->checkpoint(spec));
     ModelLabel label = source->label();
     GenerationConfig generation = source->generation();
-    Tokenizer tokenizer = source->tokenizer();
+    Tokenizer tokenizer;
+    std::string tokenizerProblem;
+    try {
+        tokenizer = source->tokenizer();
+    } catch (const Error& error) {
+        if (need == TokenizerNeed::Required) {
+            throw;
+        }
+        tokenizerProblem = error.what();
+    }
     Tokens& ends = generation.endTokens;
     for (const std::string& piece : generation.endPieces) {
         if (const std::optional<TokenId> end = piece.empty() ? std::nullopt : tokenizer.find(piece)) {
@@ -27,10 +37,13 @@ std::shared_ptr<const Model> Model::open(const std::filesystem::path& path, cons
                                                .weights = checkpoint->weights,
                                                .format = checkpoint->format,
                                                .tokenizer = std::move(tokenizer),
+                                               .tokenizerProblem = std::move(tokenizerProblem),
                                                .chatTemplate = source->chatTemplate(),
                                                .systemPrompt = source->systemPrompt(),
                                                .sampling = generation.sampling,
+                                               .unsupportedSampler = std::move(generation.unsupportedSampler),
                                                .endTokens = std::move(ends),
+                                               .stopStrings = std::move(generation.stopStrings),
                                                .files = checkpoint});
 }
 

@@ -102,7 +102,11 @@ struct Tokenizer::Tables : TokenizerPipeline {};
 Tokenizer Tokenizer::load(const std::filesystem::path& folder) {
     const std::filesystem::path json = folder / "tokenizer.json";
     const std::filesystem::path model = folder / "tokenizer.model";
-    const bool bare = !isListed(json) && isListed(model);
+    const bool bare = !isListed(json);
+    if (bare && !isListed(model)) {
+        throw Error(folder, "has no tokenizer.json or tokenizer.model.",
+                    "Save the model's tokenizer into it. Without one, it runs only on token ids (--ids).");
+    }
     Tokenizer tokenizer;
     tokenizer.tables_ = std::make_shared<Tables>(
         Tables{buildTokenizerPipeline(bare ? model : json, [&](SpelledVocabulary& spelled) {
@@ -114,6 +118,10 @@ Tokenizer Tokenizer::load(const std::filesystem::path& folder) {
 Tokenizer Tokenizer::fromVocabulary(const Vocabulary& vocabulary,
                                     const std::filesystem::path& fileForMessages,
                                     const std::string& preTokenizerOverride) {
+    if (vocabulary.tokens.empty()) {
+        throw Error(fileForMessages, "holds no tokenizer.",
+                    "Convert the model with its tokenizer. Without one, it runs only on token ids (--ids).");
+    }
     Tokenizer tokenizer;
     tokenizer.tables_ = std::make_shared<Tables>(
         Tables{buildTokenizerPipeline(fileForMessages, [&](SpelledVocabulary& spelled) {
@@ -134,22 +142,28 @@ Encoding Tokenizer::encodeWithOffsets(std::string_view text, std::span<const Byt
             fmt::format("The text is longer than {} MiB, the most that is tokenized at once.", mostMebibytes),
             "Use a part of it.");
     }
+    if (!tables_) {
+        throw Error("There is no tokenizer to read text with.");
+    }
     requireUtf8(text, "The text");
     return Encoder(*tables_, text, literal, replies).run();
 }
 
 std::optional<TokenId> Tokenizer::leadingToken() const {
-    return tables_->leadingToken;
+    return tables_ ? tables_->leadingToken : std::nullopt;
 }
 
 std::string_view Tokenizer::piece(TokenId id) const {
+    if (!tables_) {
+        return {};
+    }
     const auto added = tables_->added.find(id);
     return added != tables_->added.end() ? added->second.content : tables_->model.pieces()[id];
 }
 
 std::string_view Tokenizer::firstPiece(TokenId id) const {
     const std::string_view bytes = piece(id);
-    return bytes.substr(tables_->stripsLeadingSpace && bytes.starts_with(' ') ? 1 : 0);
+    return bytes.substr(bytes.starts_with(' ') && tables_->stripsLeadingSpace ? 1 : 0);
 }
 
 std::string Tokenizer::displayPiece(TokenId id) const {
@@ -177,6 +191,9 @@ std::string Tokenizer::decode(std::span<const TokenId> ids) const {
 }
 
 std::optional<TokenId> Tokenizer::find(std::string_view piece) const {
+    if (!tables_) {
+        return std::nullopt;
+    }
     const auto added = std::ranges::find_if(tables_->added,
                                             [&](const auto& entry) { return entry.second.content == piece; });
     if (added != tables_->added.end()) {
@@ -188,11 +205,17 @@ std::optional<TokenId> Tokenizer::find(std::string_view piece) const {
 }
 
 bool Tokenizer::isSpecial(TokenId id) const {
+    if (!tables_) {
+        return false;
+    }
     const auto added = tables_->added.find(id);
     return added != tables_->added.end() && added->second.special;
 }
 
 std::uint32_t Tokenizer::size() const {
+    if (!tables_) {
+        return 0;
+    }
     return std::max(tables_->model.pieces().size(),
                     tables_->added.empty() ? 0 : tables_->added.rbegin()->first + 1);
 }

@@ -23,7 +23,8 @@ struct Encoding {
     std::vector<std::size_t> ends;
 };
 
-/// Text to token ids and back. Immutable, so threads may share one.
+/// Text to token ids and back. Immutable, so threads may share one. A default one has no tokens: every id is
+/// padding to it, and it refuses to encode.
 class Tokenizer {
 public:
     /// Reads `tokenizer.json` in a model's folder, or else `tokenizer.model`.

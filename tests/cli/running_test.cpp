@@ -50,6 +50,19 @@ private slots:
         QVERIFY(run(line)["seed"] != first["seed"]);
     }
 
+    void aFilterMakesAGreedyModelSample() {
+        const QString line = "generate sample --prompt \"<|im_start|>user\nSort:\" --max-tokens 8 --seed 1";
+        const QJsonValue filtered = run(line + " --top-k 50")["ids"];
+        QCOMPARE(filtered, run(line + " --top-k 50 --temperature 1")["ids"]);
+        QVERIFY(filtered != run(line)["ids"]);
+    }
+
+    void anEmptyValueAndAJsonListAreTakenAsMeant() {
+        QCOMPARE(run("tokenize sample --prompt=")["text"], QJsonValue(""));
+        QCOMPARE(run("tokenize sample --prompt --chat=")["text"], QJsonValue("--chat="));
+        QCOMPARE(run("tokenize sample --ids [5,6]")["ids"], QJsonValue(QJsonArray{5, 6}));
+    }
+
     void limitsAreReported() {
         const QString line = "generate sample --prompt Sort --temperature 50 --seed 1";
         const QJsonObject cut = run(line + " --max-tokens 2");

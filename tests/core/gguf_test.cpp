@@ -139,7 +139,7 @@ private slots:
         const std::vector<std::tuple<std::string, test::GgufValue, const char*>> cases{
             {"general.architecture", "gemma3", "gemma3"},
             {"general.type", "adapter", "adapter"},
-            {"general.sampling.mirostat", 2, "mirostat"},
+            {"llama.context_length", 2'000'000'000, "context length is 2000000000"},
             {"llama.expert_count", 8, "8 experts"},
             {"llama.rope.scaling.type", "longrope", "longrope"},
             {"llama.rope.dimension_count", 8, "partial RoPE"},
@@ -197,6 +197,18 @@ private slots:
             LAMELLA_VERIFY_ERROR(Model::open(file), named);
             LAMELLA_VERIFY_ERROR(Model::open(file), "tiny.gguf");
             QVERIFY(timer.restart() < 1000);
+        }
+    }
+
+    void aFileWithNoTokenizerOpensForIds() {
+        test::TinyGguf bare;
+        std::erase_if(bare.keys, [](const auto& key) { return key.first.starts_with("tokenizer."); });
+        for (const test::TinyGguf& file : {bare, bare.with({{"tokenizer.ggml.model", "no_vocab"}})}) {
+            LAMELLA_VERIFY_ERROR(Model::open(save(file.bytes())), "holds no tokenizer");
+            const auto model = Model::open(save(file.bytes()), {}, TokenizerNeed::Optional);
+            QCOMPARE(model->spec.vocab, 262U);
+            QCOMPARE(model->tokenizer.displayPiece(7), "<id 7>");
+            LAMELLA_VERIFY_ERROR(model->tokenizer.encode("a"), "no tokenizer");
         }
     }
 

@@ -100,12 +100,13 @@ private slots:
         QCOMPARE(model->sampling.repetitionPenalty, 1.25F);
         QCOMPARE(model->sampling.topK, 7U);
         QCOMPARE(model->endTokens, Tokens({2, 3, 4}));
+        QCOMPARE(model->stopStrings, std::vector<std::string>({"<|stop|>", "USER:"}));
         QCOMPARE(model->spec.trainedContext, 64U);
     }
 
     void whatIsNotAppliedOrNotThereIsRefusedByName() {
         LAMELLA_VERIFY_ERROR(openTiny({{"adapter", "GGUF"}}), "does not apply: \"adapter\"");
-        LAMELLA_VERIFY_ERROR(openTiny({{"params", R"({"mirostat": 2})"}}), "mirostat");
+        QCOMPARE(openTiny({{"params", R"({"mirostat": 2})"}})->unsupportedSampler, "mirostat");
         const auto manifest = add("registry.ollama.ai/library/tiny/latest");
         std::filesystem::remove(blobOf(test::TinyGguf().bytes()));
         LAMELLA_VERIFY_ERROR(Model::open(manifest), "ollama pull tiny:latest");

@@ -57,6 +57,9 @@ private slots:
         folder_->write("generation_config.json", R"({"eos_token_id": [2, 3]})");
         folder_->write("tokenizer_config.json", R"({"eos_token": {"content": "<|end|>"}})");
         QCOMPARE(folder_->open()->endTokens, Tokens({1, 2, 3, 256}));
+        folder_->write("generation_config.json", R"({"eos_token_id": -1, "top_k": -1})");
+        QCOMPARE(folder_->open()->endTokens, Tokens({1, 256}));
+        QCOMPARE(folder_->open()->sampling.topK, 0U);
     }
 
     void onlyTheIndexsShardsAreRead() {
@@ -72,6 +75,11 @@ private slots:
         QCOMPARE(folder_->open()->weights.size(), 11U);
         folder_->write("model.safetensors.index.json", R"({"weight_map": {"a": "../1.safetensors"}})");
         LAMELLA_VERIFY_ERROR(folder_->open(), "its own folder");
+    }
+
+    void shardsWithNoIndexAreToldSo() {
+        std::filesystem::rename(weightsFile(), folder_->path() / "model-00001-of-00001.safetensors");
+        LAMELLA_VERIFY_ERROR(folder_->open(), "model.safetensors.index.json: is missing");
     }
 
     void anLfsPointerIsExplained() {

@@ -107,13 +107,14 @@ GenerationConfig GgufModel::generation() const {
                 generation.endTokens.push_back(*id);
             }
         }
-        overrideSampling(generation.sampling, Settings(first_.metadata, "general.sampling."),
+        overrideSampling(generation, Settings(first_.metadata, "general.sampling."),
                          {"temp", "penalty_repeat"});
         return generation;
     });
 }
 
-void GgufModel::overrideSampling(Sampling& sampling, const Settings& stated, const SamplingKeys& keys) {
+void GgufModel::overrideSampling(GenerationConfig& generation, const Settings& stated,
+                                 const SamplingKeys& keys) {
     for (const auto& [key, off] : {std::pair{"mirostat", 0},
                                    {"xtc_probability", 0},
                                    {"presence_penalty", 0},
@@ -121,9 +122,10 @@ void GgufModel::overrideSampling(Sampling& sampling, const Settings& stated, con
                                    {"typical_p", 1},
                                    {"tfs_z", 1}}) {
         if (stated.has(key) && stated.raw(key) != off) {
-            throw Error(fmt::format("It samples with \"{}\", which Lamella does not have.", key));
+            generation.unsupportedSampler = key;
         }
     }
+    Sampling& sampling = generation.sampling;
     const auto read = [&](const std::string& key, float& setting) {
         setting = static_cast<float>(stated.get<double>(key, setting));
     };

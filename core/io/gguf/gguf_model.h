@@ -26,8 +26,9 @@ protected:
         std::string temperature;
         std::string penalty;
     };
-    /// Changes what `stated` states. Throws an Error if it switches on a sampler that Lamella lacks.
-    static void overrideSampling(Sampling& sampling, const Settings& stated, const SamplingKeys& keys);
+    /// Changes what `stated` states.
+    static void overrideSampling(GenerationConfig& generation, const Settings& stated,
+                                 const SamplingKeys& keys);
 
 private:
     GgufFile first_;
