@@ -1,6 +1,7 @@
 """Measures lamella-cli and llama.cpp's Vulkan back end on the same weights and the same device."""
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -78,9 +79,17 @@ def model_folder(cli: Path, model: str, scratch: Path) -> Path:
     return Path(model if Path(model).is_dir() else run_json(cli, "pull", model, "--json")["path"])
 
 
-def measure_lamella(cli: Path, folder: Path, device: Device, work: Work) -> Any:
+def quantise(llama_bench: Path, weights: Path, label: str) -> Path:
+    target = weights.with_name(f"{label}.gguf")
+    command = [llama_bench.with_name("llama-quantize"), weights, target, label]
+    if subprocess.run(command, capture_output=True, check=False).returncode != 0:
+        raise SystemExit(f"llama-quantize could not make {label}.")
+    return target
+
+
+def measure_lamella(cli: Path, weights: Path, device: Device, work: Work) -> Any:
     counts = [f"--{name.replace('_', '-')}={value}" for name, value in vars(work).items()]
-    return run_json(cli, "bench", folder, "--device", device.id, *counts, "--json")
+    return run_json(cli, "bench", weights, "--device", device.id, *counts, "--json")
 
 
 def measure_peer(program: Path, weights: Path, device: Device, work: Work) -> list[Any]:
@@ -130,6 +139,9 @@ def main() -> None:
     parser.add_argument("--prompt-tokens", type=positive, help="512 on a GPU, 128 on lavapipe")
     parser.add_argument("--gen-tokens", type=positive, help="128 on a GPU, 8 on lavapipe")
     parser.add_argument("--depth", type=int, nargs="+", default=[0], help="tokens already in the cache")
+    parser.add_argument(
+        "--quantise", nargs="+", default=[], metavar="FORMAT", help="also these, such as Q4_K_M"
+    )
     parser.add_argument("--repeat", type=positive, default=3)
     parser.add_argument("--lamella-cli", type=Path, default=ROOT / "build/bin/lamella-cli")
     parser.add_argument("--llama-bench", type=Path, default=Path("llama-bench"))
@@ -145,16 +157,18 @@ def main() -> None:
         torch.cuda.empty_cache()
         weights = Path(scratch) / "model.gguf"
         to_gguf.convert(folder, weights)
-        for depth in options.depth:
+        files = {"unquantised": weights}
+        files |= {label: quantise(options.llama_bench, weights, label) for label in options.quantise}
+        for (label, file), depth in itertools.product(files.items(), options.depth):
             work = Work(
                 options.prompt_tokens or prompt_tokens,
                 options.gen_tokens or gen_tokens,
                 depth,
                 options.repeat,
             )
-            ours = measure_lamella(cli, folder, device, work)
-            peer = measure_peer(options.llama_bench, weights, device, work)
-            print(f"\n{options.model} at depth {depth} on {device.name}")
+            ours = measure_lamella(cli, file, device, work)
+            peer = measure_peer(options.llama_bench, file, device, work)
+            print(f"\n{options.model}, {label}, at depth {depth} on {device.name}")
             print(f"Medians of {work.repeat}; llama.cpp at {peer[0]['build_commit']}")
             print_table(ours, peer, work)
 
