@@ -35,6 +35,23 @@ void drawPositionNames(Sketch& sketch, const QRectF& axis, const HeatLayout& lay
     }
 }
 
+void markOutsideWindow(Sketch& sketch, const HeatLayout& layout, const BlockState& state) {
+    const std::uint32_t end = std::min(state.firstSource(), layout.view.end);
+    if (end <= layout.view.begin) {
+        return;
+    }
+    QRectF hidden = layout.box;
+    hidden.setRight(end == layout.view.end ? hidden.right() : layout.cellBox(0, end).left());
+    sketch.painter.fillRect(hidden, QBrush(theme().line, Qt::BDiagPattern));
+    const QString caption = QObject::tr("outside the window");
+    QRectF box(0, 0, textWidth(caption, textFont(12)) + 2 * gridUnit, 22);
+    if (box.width() < hidden.width()) {
+        box.moveCenter(hidden.center());
+        sketch.fill(box, theme().panel, 5);
+        sketch.text(box, caption, theme().quiet, textFont(12), Qt::AlignHCenter);
+    }
+}
+
 void drawAllHeads(Sketch& sketch, QRectF area, BlockState& state) {
     takeHeading(sketch, area, QObject::tr("Where all heads look"),
                 QObject::tr("click a cell to explain its score"));
@@ -58,6 +75,7 @@ void drawAllHeads(Sketch& sketch, QRectF area, BlockState& state) {
                              state.selection().setHead(peak.row);
                              state.selection().setSource(peak.column);
                          }});
+    markOutsideWindow(sketch, layout, state);
     drawRowNumbers(sketch, layout, theme().query, state.head());
     drawKvHeadNames(sketch, layout, state);
     drawPositionNames(sketch, axis, layout, state);
@@ -111,8 +129,7 @@ void takeScoreCard(Sketch& sketch, QRectF& area, double height, const BlockState
     const QRectF card =
         takeCard(sketch, area, height, QObject::tr("Explain this number: %1").arg(figureText(score)),
                  QObject::tr("%1 products, %2").arg(state.spec().headDim).arg(origin));
-    const std::uint32_t window = state.spec().slidingWindow;
-    const bool isMasked = window > 0 && state.trace().position - source >= window;
+    const bool isMasked = source < state.firstSource();
     if (isMasked || state.sourceKey().empty()) {
         sketch.text(card,
                     isMasked
@@ -137,11 +154,14 @@ StepPage attentionStep(BlockState& state) {
     if (const HeadParts* parts = state.headParts()) {
         worked += QObject::tr("     z adds %1 to the logit").arg(signedText(parts->pushes[state.head()]));
     }
+    const QString keys = state.window() == 0
+                             ? QObject::tr("every key in the cache")
+                             : QObject::tr("the last %1 keys, this layer’s window").arg(state.window());
     return {
         QObject::tr("Attention, head %1").arg(state.head()),
-        QObject::tr(
-            "The head compares this token’s query with every key in the cache. Softmax turns the scores into "
-            "weights that sum to 1, and the head returns that mix of the cached values."),
+        QObject::tr("The head compares this token’s query with %1. Softmax turns the scores into "
+                    "weights that sum to 1, and the head returns that mix of the cached values.")
+            .arg(keys),
         QString(
             "A<sub>s</sub> = softmax<sub>s</sub>( %1 · %2 / √%4 )        z = Σ<sub>s</sub> A<sub>s</sub> %3")
             .arg(inked("q", theme().query), inked("k<sub>s</sub>", theme().key),

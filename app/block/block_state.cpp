@@ -86,6 +86,11 @@ std::uint32_t BlockState::source() const {
                                                  : strongest(at(Tap::Pattern).row(head()), 1).front();
 }
 
+std::uint32_t BlockState::firstSource() const {
+    const std::uint32_t positions = trace().position + 1;
+    return window() == 0 ? 0 : positions - std::min(positions, window());
+}
+
 QString BlockState::labelAt(std::uint32_t position) const {
     return tokenLabel(model().tokenizer, inspection_->tokens[position]);
 }

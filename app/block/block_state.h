@@ -47,6 +47,10 @@ public:
     std::uint32_t head() const;
     std::uint32_t kvHead() const { return head() / spec().headsPerKvHead(); }
     std::uint32_t source() const;
+    /// The selected layer's sliding window; 0 for none.
+    std::uint32_t window() const { return spec().windowOf(layer()); }
+    /// The earliest position that the window leaves in sight.
+    std::uint32_t firstSource() const;
     std::optional<std::uint32_t> picked(Pick what) const;
     /// In the selected layer.
     const TensorView& at(Tap tap) const { return trace().at(tap, layer()); }

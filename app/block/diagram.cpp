@@ -167,7 +167,7 @@ private:
         const QFont font = textFont(11, QFont::DemiBold);
         QRectF label(row.topLeft(), QSizeF(row.width(), labelHeight - 1));
         const QRectF nameBox = takeLeft(label, textWidth(name, font), 4);
-        if (row.left() < spine_) {
+        if (row.left() < spine_ || tap == Tap::RotatedQuery) {
             sketch_.fill(nameBox.adjusted(0, 1, 0, 0), theme().panel);
         }
         sketch_.text(nameBox, name, color, font);
@@ -191,7 +191,8 @@ private:
         drawNode(columnOf(projections_, 0), "Q", Tap::Query, colors.query);
         drawNode(columnOf(projections_, 1), "K", Tap::Key, colors.key);
         drawNode(columnOf(projections_, 2), "V", Tap::Value, colors.value);
-        drawNode(columnOf(rope_, 0), "RoPE", Tap::RotatedQuery, colors.query, false);
+        drawNode(columnOf(rope_, 0), state_.spec().qkNorm ? QObject::tr("QK norm, RoPE") : "RoPE",
+                 Tap::RotatedQuery, colors.query, false);
         drawNode(columnOf(rope_, 1), "RoPE", Tap::RotatedKey, colors.key, false);
         drawNode(attentionOut_, QObject::tr("Output projection"), Tap::AttentionOut, colors.text);
         drawNode(middle_, QObject::tr("h′ = h + attention"), Tap::ResidualMid, colors.text);

@@ -55,7 +55,7 @@ void drawCacheTile(Sketch& sketch, QRectF tile, const BlockState& state, std::ui
     sketch.outline(tile, kvHead == state.kvHead() ? theme().neutral : theme().line,
                    std::min(4.0, tile.width() / 3));
     const QString number = QString::number(kvHead);
-    const std::uint32_t rows = state.trace().position + 1;
+    const std::uint32_t rows = state.trace().position + 1 - state.firstSource();
     for (const QString& text :
          {number + (rows == 1 ? QObject::tr(" · 1 row") : QObject::tr(" · %1 rows").arg(rows)), number}) {
         if (const double width = textWidth("KV " + text, font); width <= tile.width() - 2) {

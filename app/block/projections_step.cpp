@@ -105,7 +105,9 @@ StepPage projectionsStep(BlockState& state) {
                         "what it hands "
                         "over. Keys and values go into the cache; queries are used once."),
             formulas.join("        "),
-            QObject::tr("%1 = (row %2 of W) · x = %3").arg(cell.name()).arg(index).arg(figureText(sum.total)),
+            QObject::tr("%1 = (row %2 of W) · x%3 = %4")
+                .arg(cell.name(), QString::number(index), state.spec().qkvBias ? " + b" : "",
+                     figureText(sum.total)),
             [&state, cell, sum](Sketch& sketch, QRectF area) {
                 const QRectF card =
                     takeCard(sketch, area, std::clamp(area.height() * 0.37, 150.0, 260.0),

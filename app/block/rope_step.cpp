@@ -7,6 +7,7 @@
 #include <QtMath>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace lamella {
@@ -17,7 +18,8 @@ QString pairText(const RotaryPair& pair) {
 }
 
 QString turnText(const RotaryTurn& turn) {
-    const QString degrees = figureText(turn.degrees, turn.degrees < 1 ? 3 : 1) + "°";
+    const QString degrees =
+        (turn.degrees < 1 ? figureText(turn.degrees) : QString::number(turn.degrees, 'f', 1)) + "°";
     return turn.turns > 0 ? QString("%1×360° + %2").arg(turn.turns).arg(degrees) : degrees;
 }
 
@@ -25,6 +27,12 @@ QString wavelengthText(const RotaryTurn& turn) {
     return turn.wavelength < 100 || turn.wavelength > 1e12
                ? figureText(turn.wavelength, 1)
                : QString::fromStdString(formatCount(std::llround(turn.wavelength)));
+}
+
+QString powerOfTenText(int decade) {
+    const std::array units{"", "k", "M"};
+    return decade < 9 ? QString::number(std::pow(10, decade % 3)) + units.at(decade / 3)
+                      : QString("1e%1").arg(decade);
 }
 
 void drawDial(Sketch& sketch, const QRectF& face, const RotaryPair& before, const RotaryPair& after,
@@ -105,8 +113,7 @@ void drawWavelengths(Sketch& sketch, QRectF area, BlockState& state, const std::
     for (int decade = 0; decade <= std::min(decades, 40.0); decade += std::max(stride, 1)) {
         const double tokens = std::pow(10, decade);
         sketch.fill({area.left(), yOf(tokens), area.width(), 1}, theme().line);
-        sketch.text({scale.left(), yOf(tokens) - 6, scale.width(), 12},
-                    decade < 5 ? QString::number(tokens) : QString("1e%1").arg(decade), theme().quiet,
+        sketch.text({scale.left(), yOf(tokens) - 6, scale.width(), 12}, powerOfTenText(decade), theme().quiet,
                     figureFont(10), Qt::AlignRight);
     }
     for (std::uint32_t pair = 0; pair < pairs; ++pair) {
@@ -145,14 +152,18 @@ StepPage ropeStep(BlockState& state) {
     const DialSet key{QObject::tr("Key of KV head %1").arg(state.kvHead()) + normed, theme().key,
                       state.at(isNormed ? Tap::NormedKey : Tap::Key).row(state.kvHead()),
                       state.at(Tap::RotatedKey).row(state.kvHead())};
+    const double magnitude = state.spec().ropeScaling.magnitude;
+    const bool isStretched = magnitude != 1;
     return {
         QObject::tr("RoPE, rotary position"),
-        QObject::tr("Each pair of numbers in a query or key is turned by an angle that grows with the "
-                    "position. A score "
-                    "then depends on how far apart two tokens are, not on where they stand."),
-        QString("( %1 ) ← R( θ<sub>i</sub> ) ( %1 )        θ<sub>i</sub> = %2 · ω<sub>i</sub>")
+        QObject::tr(
+            "Each pair of numbers in a query or key is turned by an angle that grows with the position%1. A "
+            "score then depends on the distance between two tokens, not on their places.")
+            .arg(isStretched ? QObject::tr(", and scaled (YaRN)") : QString()),
+        QString("( %1 ) ← %3R( θ<sub>i</sub> ) ( %1 )        θ<sub>i</sub> = %2 · ω<sub>i</sub>")
             .arg(inked(QString("q<sub>i</sub>, q<sub>i+%1</sub>").arg(turns.size()), theme().query),
-                 QString::number(state.trace().position)),
+                 QString::number(state.trace().position),
+                 isStretched ? figureText(magnitude) + " · " : QString()),
         QString("i = %1:  %2 → %3   θ = %4")
             .arg(QString::number(pair), pairText(rotaryPairOf(query.before, pair)),
                  pairText(rotaryPairOf(query.after, pair)), turnText(turns[pair])),

@@ -112,8 +112,9 @@ void drawValueTable(Sketch& sketch, QRectF area, const ValueTable& table) {
     };
     drawRow(takeTop(area, 18), table.headings, textFont(11), theme().quiet);
     const auto fitting = static_cast<std::size_t>(std::max(area.height() / tableRowHeight, 1.0));
+    const double rowHeight = std::floor(area.height() / static_cast<double>(fitting));
     for (const std::uint32_t index : strongestWith(table.ranking, fitting, table.marked)) {
-        const QRectF row = takeTop(area, tableRowHeight);
+        const QRectF row = takeTop(area, rowHeight);
         if (index == table.marked) {
             sketch.fill(row.adjusted(-5, 0, 5, 0), blend(theme().card, theme().accent, 0.16), 4);
         }

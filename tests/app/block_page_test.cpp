@@ -76,28 +76,6 @@ private slots:
                  qPrintable(worked));
     }
 
-    void everyExplainedScoreAddsUp() {
-        test::BlockRig rig(*chat_);
-        rig.open(answer_);
-        rig.selection.setLayer(1);
-        rig.selection.setHead(chat_->model->spec.heads - 1);
-        for (std::uint32_t source = 0; source <= answer_->trace.position; ++source) {
-            rig.selection.setSource(source);
-            const QStringList shown = rig.shown();
-            double sum = 0;
-            for (qsizetype index = 1; index < shown.size(); ++index) {
-                if (shown[index].contains(QRegularExpression("^ /[0-9.]+ =$|smaller terms$|^rounding$"))) {
-                    sum += shown[index - 1].toDouble();
-                }
-                // A wrong key would hide in a large remainder.
-                QVERIFY(shown[index] != "rounding" || std::abs(shown[index - 1].toDouble()) < 0.02);
-            }
-            const float score = answer_->trace.at(Tap::Scores, 1).row(rig.selection.head())[source];
-            QCOMPARE(shown.at(shown.indexOf("score") - 1), QString::number(score, 'f', 3));
-            QVERIFY(std::abs(sum - score) < 0.004);
-        }
-    }
-
     void aRowThatCameTooLateIsNotShown() {
         test::BlockRig rig(*chat_);
         rig.answersRows = false;

@@ -2,16 +2,23 @@
 
 #include "hub/hub.h"
 
+#include <QFloat16>
 #include <QTest>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <list>
 #include <random>
 
 namespace lamella::test {
 
 BlockChat::BlockChat(const std::string& name, const std::string& prompt, std::uint32_t written)
-    : model(Model::open(locateModel(name))), session(model, {}) {
+    : BlockChat(Model::open(locateModel(name)), {}, prompt, written) {}
+
+BlockChat::BlockChat(std::shared_ptr<const Model> opened, const SessionOptions& options,
+                     const std::string& prompt, std::uint32_t written)
+    : model(std::move(opened)), session(model, options) {
     const std::vector<Message> messages{{"user", prompt.empty() ? model->suggestedPrompts.at(0) : prompt}};
     tokens = model->chatPrompt(messages).ids;
     promptLength = static_cast<std::uint32_t>(tokens.size());
@@ -78,6 +85,39 @@ QStringList BlockRig::clipped() const {
         }
     }
     return texts;
+}
+
+std::shared_ptr<const Model> seededModel(const Model& sample, const ModelSpec& spec, DType type,
+                                         bool paired) {
+    const auto model = std::make_shared<Model>(sample);
+    const auto files = std::make_shared<std::list<QByteArray>>();
+    model->spec = spec;
+    model->weights = weightsOf(spec, type);
+    model->files = files;
+    std::mt19937 random(3);
+    for (Weight& weight : model->weights) {
+        QByteArray& bytes = files->emplace_back();
+        const auto append = [&](auto value) {
+            bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+        };
+        const float step = (weight.isVector ? 1.5F : 3 / std::sqrt(static_cast<float>(weight.columns))) / 127;
+        for (std::size_t index = 0; index < std::size_t{weight.rows} * weight.columns; ++index) {
+            const auto level = static_cast<std::int8_t>(random());
+            if (weight.type == DType::F32) {
+                append(step * level);
+                continue;
+            }
+            if (index % 32 == 0) {
+                append(qfloat16(step));
+            }
+            append(level);
+        }
+        weight.stored = std::as_bytes(std::span(bytes.constData(), bytes.size()));
+        if (paired && (weight.id.role == WeightRole::Query || weight.id.role == WeightRole::Key)) {
+            weight.pairedHeadDim = spec.headDim;
+        }
+    }
+    return model;
 }
 
 std::shared_ptr<Inspection> largestInspection(const Model& sample) {

@@ -10,6 +10,8 @@ namespace lamella::test {
 struct BlockChat {
     /// With no prompt, the model's first suggestion.
     explicit BlockChat(const std::string& name, const std::string& prompt = {}, std::uint32_t written = 2);
+    BlockChat(std::shared_ptr<const Model> opened, const SessionOptions& options,
+              const std::string& prompt = {}, std::uint32_t written = 2);
 
     std::shared_ptr<Inspection> inspect(std::uint32_t position);
     std::uint32_t lastOfPrompt() const { return promptLength - 1; }
@@ -38,6 +40,11 @@ struct BlockRig {
     BlockPage page{selection};
     bool answersRows = true;
 };
+
+/// Seeded weights of `type` (F32 or Q8_0) in any shape, with the sample's tokenizer and template. With
+/// `paired`, Q and K are stored in GGUF's order.
+std::shared_ptr<const Model> seededModel(const Model& sample, const ModelSpec& spec, DType type,
+                                         bool paired = false);
 
 /// Seeded values in the shape of Llama 3.1 405B, at position 32,767, with weights of zero.
 std::shared_ptr<Inspection> largestInspection(const Model& sample);
