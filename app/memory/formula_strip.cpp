@@ -19,7 +19,9 @@ FormulaStrip::FormulaStrip() {
 
 void FormulaStrip::setOutlook(const MemoryOutlook& outlook, Factor lit) {
     terms_ = {{"2", MemoryText::tr("K and V")},
-              {countText(outlook.load.chats), MemoryText::tr("chats"), lit == Factor::Chats},
+              {countText(outlook.load.chats),
+               outlook.load.chats == 1 ? MemoryText::tr("chat") : MemoryText::tr("chats"),
+               lit == Factor::Chats},
               {countText(outlook.spec.layers), MemoryText::tr("layers"), lit == Factor::Layers},
               {countText(outlook.load.context), MemoryText::tr("tokens"), lit == Factor::Context},
               {countText(outlook.spec.kvHeads), MemoryText::tr("KV heads"), lit == Factor::KvHeads},

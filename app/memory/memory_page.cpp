@@ -21,13 +21,23 @@ namespace {
 
 /// The chart's card, with its title and its legend.
 class ChartCard : public Card {
+public:
+    /// A window would let another engine hold less than the chart shows, so the card says what is counted.
+    void setSpec(const ModelSpec& spec) {
+        setAccessibleDescription(spec.slidingWindow == 0 ? QString()
+                                                         : MemoryText::tr("window of %1; every row is kept")
+                                                               .arg(shortCountCaption(spec.slidingWindow)));
+        update();
+    }
+
 protected:
     void paintEvent(QPaintEvent* event) override {
         Card::paintEvent(event);
         QPainter painter(this);
         QRectF header(16, 12, width() - 32, 20);
-        drawCaption(painter, header, MemoryText::tr("Memory against context"), textFont(13, QFont::DemiBold),
-                    theme().text);
+        const QString title = MemoryText::tr("Memory against context");
+        drawCaption(painter, header, title, textFont(13, QFont::DemiBold), theme().text);
+        header.setLeft(header.left() + captionWidth(title, textFont(13, QFont::DemiBold)) + gridUnit);
         for (const auto& [name, color] : {std::pair(MemoryText::tr("KV cache"), theme().value),
                                           std::pair(MemoryText::tr("Workspace"), theme().feedForward),
                                           std::pair(MemoryText::tr("Weights"), theme().neutral)}) {
@@ -36,6 +46,7 @@ protected:
             fillRounded(painter, {swatch, header.center().y() - 5, 10, 10}, color, 2);
             header.setRight(swatch - 2 * gridUnit);
         }
+        drawCaption(painter, header, accessibleDescription(), textFont(11), theme().quiet);
     }
 };
 
@@ -57,6 +68,7 @@ struct MemoryPage::Parts {
     AnswerCard* mostChats = new AnswerCard("mostChats");
     AnswerCard* kvCache = new AnswerCard("kvCache");
     FormulaStrip* formula = new FormulaStrip;
+    ChartCard* chartCard = new ChartCard;
     ContextChart* chart = new ContextChart;
     RunningCacheStrip* runningStrip = new RunningCacheStrip;
     SharingCard* sharing = new SharingCard;
@@ -74,7 +86,6 @@ struct MemoryPage::Parts {
 };
 
 QWidget* MemoryPage::Parts::layOut() const {
-    auto* chartCard = new ChartCard;
     auto* chartColumn = new QVBoxLayout(chartCard);
     chartColumn->setContentsMargins(16, 34, 16, 10);
     chartColumn->setSpacing(2);
@@ -109,6 +120,7 @@ void MemoryPage::Parts::show(const Scenario& next, Factor changed) {
     sizer = nextSizer;
     showAnswers(outlook);
     formula->setOutlook(outlook, changed);
+    chartCard->setSpec(outlook.spec);
     chart->setOutlook(outlook);
     sharing->setOutlook(outlook);
     fitMap->setOutlook(outlook);

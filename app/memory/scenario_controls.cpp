@@ -12,7 +12,9 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <set>
 #include <utility>
 
 namespace lamella {
@@ -20,6 +22,21 @@ namespace {
 
 /// A preset that was trained for longer starts here, with room to drag either way.
 constexpr std::uint32_t presetStartingContext = 32'768;
+
+constexpr std::array commonWeightTypes{DType::F32,  DType::F16,  DType::BF16, DType::Q8_0,
+                                       DType::Q4_0, DType::Q4_K, DType::Q5_K, DType::Q6_K};
+
+/// From the widest to the narrowest.
+void showFormats(QComboBox& box, const std::set<DType>& offered, DType chosen) {
+    std::vector<DType> types(offered.begin(), offered.end());
+    std::ranges::stable_sort(types, std::greater(), [](DType type) { return bytesOf(type, 256); });
+    const QSignalBlocker silence(box);
+    box.clear();
+    for (const DType type : types) {
+        box.addItem(QString::fromUtf8(nameOf(type)).toUpper(), static_cast<int>(type));
+    }
+    box.setCurrentIndex(box.findData(static_cast<int>(chosen)));
+}
 
 std::vector<std::uint32_t> evenStops(std::uint32_t step, std::uint32_t last) {
     std::vector<std::uint32_t> stops;
@@ -149,13 +166,11 @@ void ScenarioControls::addFormats(QVBoxLayout* column) {
         auto* box = new QComboBox;
         box->setObjectName(name);
         box->setAccessibleName(caption);
-        box->setFixedWidth(88);
-        for (const DType type : {DType::F32, DType::F16, DType::BF16, DType::Q8_0}) {
-            box->addItem(QString::fromStdString(std::string(nameOf(type))).toUpper());
-        }
-        connect(box, &QComboBox::currentIndexChanged, this, [this, factor](int index) {
+        box->setFixedWidth(100);
+        connect(box, &QComboBox::currentIndexChanged, this, [this, box, factor] {
             Scenario next = scenario_;
-            (factor == Factor::CacheType ? next.load.kvType : next.weightType) = static_cast<DType>(index);
+            (factor == Factor::CacheType ? next.load.kvType : next.weightType) =
+                static_cast<DType>(box->currentData().toInt());
             propose(next, factor);
         });
         addControlRow(column, new Label(caption), box);
@@ -249,10 +264,18 @@ void ScenarioControls::showScenario(Factor lit, const QString& problem) {
         row->setValue(valueOf(scenario_, factor));
         row->setLit(factor == lit);
     }
-    const QSignalBlocker silenceWeights(weightType_);
-    const QSignalBlocker silenceCache(cacheType_);
-    weightType_->setCurrentIndex(static_cast<int>(scenario_.weightType));
-    cacheType_->setCurrentIndex(static_cast<int>(scenario_.load.kvType));
+    std::set<DType> weightTypes(commonWeightTypes.begin(), commonWeightTypes.end());
+    const Model* model = scenario_.model.get();
+    if (model != nullptr) {
+        weightTypes.insert(model->weightType());
+    }
+    showFormats(*weightType_, weightTypes, scenario_.weightType);
+    // A file mixes formats, so its own name holds only while its own tensors are planned.
+    if (model != nullptr && isAsStored(*model, spec, model->weightType())) {
+        weightType_->setItemText(weightType_->findData(static_cast<int>(model->weightType())),
+                                 QString::fromStdString(model->formatName()));
+    }
+    showFormats(*cacheType_, {cacheTypes.begin(), cacheTypes.end()}, scenario_.load.kvType);
     parameters_->setText(MemoryText::tr("%1 parameters").arg(countText(parameterCount(spec))));
     if (problem != problem_->text()) {
         update();

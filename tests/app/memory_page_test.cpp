@@ -53,7 +53,7 @@ private slots:
     void withNoModelItPlansAPreset() {
         QCOMPARE(
             says("formula"),
-            "2 K and V × 1 chats × 32 layers × 32,768 tokens × 8 KV heads × 128 head size × 2 bytes = 4 GiB");
+            "2 K and V × 1 chat × 32 layers × 32,768 tokens × 8 KV heads × 128 head size × 2 bytes = 4 GiB");
         const ModelSpec& spec = findPreset("llama3.1-8b").spec;
         const Sizer sizer(spec, weightsOf(spec, DType::BF16));
         QCOMPARE(says("verdict"),
@@ -137,6 +137,31 @@ private slots:
                 QVERIFY2(says("formula").endsWith("= 4 PiB"), qPrintable(says("formula")));
             }
         }
+    }
+
+    void aQuantisedModelStartsFromItsOwnMix() {
+        const auto sample = Model::open(locateModel("sample"));
+        const auto model = std::make_shared<Model>(*sample);
+        model->format = "Q5_K_M";
+        model->weights = weightsOf(model->spec, DType::Q5_1);
+        model->weights.front().type = DType::Q8_0;
+        const CacheShape cache{model->spec.layers, model->spec.kvHeads, model->spec.headDim, DType::Q8_0, 64};
+        page_->setModel(OpenModel{model, {.memoryBytes = gibibyte}, {}, cache, 512});
+        const auto plans = [&](const std::vector<Weight>& weights) {
+            const ChatLoad load{.context = 512, .kvType = DType::Q8_0};
+            return says("verdict").contains(
+                bytesText(Sizer(model->spec, weights).footprint(load).totalBytes()));
+        };
+        auto* format = part<QComboBox>("weightType");
+        QCOMPARE(format->currentText(), "Q5_K_M");
+        QCOMPARE(part<QComboBox>("cacheType")->currentText(), "Q8_0");
+        QVERIFY(plans(model->weights));
+        format->setCurrentText("Q4_0");
+        QVERIFY(plans(weightsOf(model->spec, DType::Q4_0)));
+        format->setCurrentText("Q5_K_M");
+        QVERIFY(plans(model->weights));
+        type("layers", "9");
+        QCOMPARE(format->currentText(), "Q5_1");
     }
 
     void theRunningChatIsLiveAndNothingScrolls() {
