@@ -23,7 +23,9 @@ int refuse(const QString& problem, int status) {
 
 void describeOptions(QCommandLineParser& parser) {
     parser.setApplicationDescription("Chat with a language model, and look inside any token.");
-    parser.addPositionalArgument("MODEL", "A folder, a Hugging Face id, or sample (the default).", "[MODEL]");
+    parser.addPositionalArgument(
+        "MODEL", "A folder, a GGUF file, a Hugging Face id, an Ollama name, or sample (the default).",
+        "[MODEL]");
     parser.addOptions({
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},

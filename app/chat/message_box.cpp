@@ -92,6 +92,12 @@ void MessageBox::showState() {
     button_->setEnabled(conversation_.isReplying() || canSendDraft());
     summary_->setVisible(model_ != nullptr);
     summary_->setText(editor_->summary());
+    // The first pass may take seconds, and reports nothing until it ends.
+    const SharedTranscript& transcript = conversation_.transcript();
+    if (conversation_.isReplying() && (transcript->written.empty() || !transcript->written.back())) {
+        status_->setText(tr("Reading the prompt…"));
+        return;
+    }
     status_->setText(
         model_
             ? tr("%1 of %2 tokens").arg(countText(conversation_.length()), countText(conversation_.context()))

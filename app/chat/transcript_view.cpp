@@ -9,6 +9,7 @@
 #include <QGuiApplication>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QScrollBar>
 #include <QToolTip>
 #include <QtMath>
@@ -108,9 +109,16 @@ void TranscriptView::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-void TranscriptView::resizeEvent(QResizeEvent* /*event*/) {
+void TranscriptView::resizeEvent(QResizeEvent* event) {
+    const QRectF selected = revealed_ ? tokenRect(*revealed_) : QRectF();
+    const bool wasShown = selected.intersects({{}, QSizeF(event->oldSize())});
     layout_.setWidth(viewport()->width());
     fitScrollBar();
+    // The cards that a selection brings up take their room from this view.
+    if (wasShown) {
+        revealed_.reset();
+        followSelection();
+    }
 }
 
 void TranscriptView::mousePressEvent(QMouseEvent* event) {

@@ -54,6 +54,7 @@ void stopAndRenew(std::stop_source& source) {
 
 Engine::Engine() : thread_([this](const std::stop_token& stop) { jobs_.runUntil(stop); }) {
     downloads_.setMaxThreadCount(1);
+    listings_.setMaxThreadCount(1);
 }
 
 Engine::~Engine() {
@@ -62,6 +63,7 @@ Engine::~Engine() {
     stopReply();
     cancelInspections();
     downloads_.waitForDone();
+    listings_.waitForDone();
 }
 
 Request Engine::open(const QString& name, const SessionOptions& options) {
@@ -101,6 +103,11 @@ void Engine::cancelOpen() {
 void Engine::findDevices() {
     // With no device, opening a model gives the same error where the user will look for it.
     jobs_.push([this] { failureOf([this] { emit devicesFound(listDevices()); }); });
+}
+
+void Engine::findLocalModels() {
+    listings_.clear();
+    listings_.start([this] { failureOf([this] { emit localModelsFound(listLocalModels()); }); });
 }
 
 Request Engine::reply(const ReplyRequest& reply) {

@@ -3,6 +3,7 @@
 #include "engine/job_queue.h"
 #include "engine/live_session.h"
 #include "engine/requests.h"
+#include "hub/local_models.h"
 
 #include <QObject>
 #include <QThreadPool>
@@ -26,6 +27,7 @@ public:
     Request reopen(const std::shared_ptr<const Model>& model, const SessionOptions& options);
     void cancelOpen();
     void findDevices();
+    void findLocalModels();
 
     Request reply(const ReplyRequest& reply);
     void stopReply();
@@ -37,6 +39,7 @@ public:
 
 signals:
     void devicesFound(const std::vector<lamella::DeviceInfo>& devices);
+    void localModelsFound(const std::vector<lamella::LocalModel>& models);
     void progressed(lamella::Request request, const lamella::Activity& activity);
     /// Never stale: this is the model that runs from now on.
     void opened(lamella::Request request, const lamella::OpenModel& model,
@@ -68,6 +71,7 @@ private:
     std::stop_source inspecting_;
     JobQueue jobs_;
     QThreadPool downloads_;
+    QThreadPool listings_;
     LiveSession session_;
     std::jthread thread_;
 };

@@ -48,10 +48,13 @@ void askForPath(QWidget* window, ModelOpener& opener, QFileDialog::FileMode mode
     dialog->open();
 }
 
-void askForHubId(QWidget* window, ModelOpener& opener) {
+void askForName(QWidget* window, ModelOpener& opener) {
     auto* dialog = new QInputDialog(window);
-    dialog->setWindowTitle(QMenu::tr("Open from Hugging Face"));
-    dialog->setLabelText(QMenu::tr("The model's id, such as %1:").arg(recommendedModel));
+    dialog->setWindowTitle(QMenu::tr("Open by name"));
+    dialog->setLabelText(QMenu::tr("A Hugging Face id, such as %1\n"
+                                   "A GGUF repository with its format, as owner/name:Q4_K_M\n"
+                                   "An Ollama name, such as llama3.2:1b, or a path")
+                             .arg(recommendedModel));
     dialog->setOkButtonText(QMenu::tr("Open"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QInputDialog::textValueSelected, &opener, [&opener](const QString& id) {
@@ -60,6 +63,52 @@ void askForHubId(QWidget* window, ModelOpener& opener) {
         }
     });
     dialog->open();
+}
+
+void addModelItems(QMenu& menu, ModelOpener& opener) {
+    QStringList listed;
+    const auto addModel = [&](const QString& name, const QString& caption, const QString& remark = {}) {
+        listed << name;
+        const QString shortened = menu.fontMetrics().elidedText(caption, Qt::ElideMiddle, 420);
+        menu.addAction(plainCaption(shortened + remark), &opener, [&opener, name] { opener.open(name); });
+    };
+    const auto addHeading = [&](const QString& heading) {
+        menu.addSeparator();
+        menu.addAction(heading)->setEnabled(false);
+    };
+    const std::vector<LocalModel>& locals = opener.localModels();
+    addModel("sample", QMenu::tr("Sample model"));
+    if (std::ranges::find(locals, recommendedModel, &LocalModel::name) == locals.end()) {
+        addModel(recommendedModel, QMenu::tr("SmolLM2-135M-Instruct (downloads once)"));
+    }
+    menu.addSeparator();
+    QWidget* window = menu.parentWidget()->window();
+    menu.addAction(QMenu::tr("Open a folder…"), &opener,
+                   [window, &opener] { askForPath(window, opener, QFileDialog::Directory); });
+    menu.addAction(QMenu::tr("Open a GGUF file…"), &opener,
+                   [window, &opener] { askForPath(window, opener, QFileDialog::ExistingFile); });
+    menu.addAction(QMenu::tr("Open by name: Hugging Face or Ollama…"), &opener,
+                   [window, &opener] { askForName(window, opener); });
+
+    if (!locals.empty()) {
+        addHeading(QMenu::tr("On this computer"));
+    }
+    for (const LocalModel& local : locals) {
+        // One that cannot run stays in reach, because opening it says why.
+        const QString name = QString::fromStdString(local.name);
+        addModel(name, name,
+                 local.problem.empty()
+                     ? QString(" · %1 · %2").arg(QString::fromStdString(local.format), bytesText(local.bytes))
+                     : QMenu::tr(" · cannot run"));
+    }
+    QStringList recent = opener.recent();
+    recent.removeIf([&](const QString& name) { return listed.contains(name); });
+    if (!recent.isEmpty()) {
+        addHeading(QMenu::tr("Recent"));
+    }
+    for (const QString& name : recent) {
+        addModel(name, name);
+    }
 }
 
 void fillContextMenu(QMenu& menu, ModelOpener& opener, const OpenModel& open, std::uint32_t chatTokens) {
@@ -86,25 +135,12 @@ void fillContextMenu(QMenu& menu, ModelOpener& opener, const OpenModel& open, st
 } // namespace
 
 void fillModelMenu(QMenu& menu, ModelOpener& opener) {
-    const auto addModel = [&](const QString& caption, const QString& name) {
-        menu.addAction(plainCaption(caption), &opener, [&opener, name] { opener.open(name); });
-    };
-    addModel(QMenu::tr("Sample model"), "sample");
-    addModel(QMenu::tr("SmolLM2-135M-Instruct (downloads once)"), recommendedModel);
-    menu.addSeparator();
-    QWidget* window = menu.parentWidget()->window();
-    menu.addAction(QMenu::tr("Open a folder…"), &opener,
-                   [window, &opener] { askForPath(window, opener, QFileDialog::Directory); });
-    menu.addAction(QMenu::tr("Open a GGUF file…"), &opener,
-                   [window, &opener] { askForPath(window, opener, QFileDialog::ExistingFile); });
-    menu.addAction(QMenu::tr("Open from Hugging Face…"), &opener,
-                   [window, &opener] { askForHubId(window, opener); });
-    menu.addSeparator();
-    for (const QString& name : opener.recent()) {
-        if (name != "sample" && name != recommendedModel) {
-            addModel(menu.fontMetrics().elidedText(name, Qt::ElideMiddle, 420), name);
-        }
-    }
+    addModelItems(menu, opener);
+    QObject::connect(&opener, &ModelOpener::localModelsChanged, &menu, [&menu, &opener] {
+        menu.clear();
+        addModelItems(menu, opener);
+    });
+    opener.findLocalModels();
 }
 
 void fillDeviceMenu(QMenu& menu, ModelOpener& opener) {
@@ -134,7 +170,7 @@ void fillSettingsMenu(QMenu& menu, ModelOpener& opener, QSettings& settings, std
 
     QMenu& formats = *menu.addMenu(QMenu::tr("Cache format"));
     formats.setEnabled(!options.exact);
-    for (const DType type : {DType::F32, DType::F16, DType::BF16, DType::Q8_0}) {
+    for (const DType type : cacheTypes) {
         addOption(formats, QString::fromStdString(std::string(nameOf(type))), options.kvType == type, opener,
                   &SessionOptions::kvType, type);
     }

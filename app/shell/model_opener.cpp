@@ -2,8 +2,11 @@
 
 #include "widgets/figures.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QSettings>
+
+#include <algorithm>
 
 namespace lamella {
 
@@ -27,6 +30,12 @@ ModelOpener::ModelOpener(Engine& engine, QSettings& settings) : engine_(engine),
     connect(&engine, &Engine::devicesFound, this, [this](const std::vector<DeviceInfo>& devices) {
         devices_ = devices;
         emit changed();
+    });
+    connect(&engine, &Engine::localModelsFound, this, [this](const std::vector<LocalModel>& models) {
+        if (!std::ranges::equal(models, localModels_, {}, &LocalModel::path, &LocalModel::path)) {
+            localModels_ = models;
+            emit localModelsChanged();
+        }
     });
 }
 
@@ -60,6 +69,7 @@ void ModelOpener::attempt(const QString& name, const SessionOptions& options) {
     wantedOptions_ = options;
     if (devices_.empty()) {
         engine_.findDevices();
+        engine_.findLocalModels();
     }
     request_ =
         name.isEmpty() && current_ ? engine_.reopen(current_->model, options) : engine_.open(name, options);
@@ -77,17 +87,25 @@ void ModelOpener::succeed(Request request, const OpenModel& model, const Session
     settings_.setValue("engine/cache", QString::fromStdString(std::string(nameOf(options.kvType))));
     if (request == request_) {
         if (!wantedName_.isEmpty()) {
-            constexpr int remembered = 8;
-            const QFileInfo file(wantedName_);
-            QStringList names = recent();
-            names.prepend(file.exists() && wantedName_ != "sample" ? file.absoluteFilePath() : wantedName_);
-            names.removeDuplicates();
-            settings_.setValue("models/recent", QStringList(names.mid(0, remembered)));
+            remember(*model.model);
         }
         request_ = 0;
         emit openingChanged();
     }
     emit changed();
+}
+
+void ModelOpener::remember(const Model& model) {
+    constexpr int remembered = 8;
+    const QFileInfo file(wantedName_);
+    const bool isPath = file.exists() && wantedName_ != "sample";
+    const QString name =
+        namesByPath_.value(wantedName_, isPath ? QDir::cleanPath(file.absoluteFilePath()) : wantedName_);
+    namesByPath_.insert(QString::fromStdString(model.folder.string()), name);
+    QStringList names = recent();
+    names.prepend(name);
+    names.removeDuplicates();
+    settings_.setValue("models/recent", QStringList(names.mid(0, remembered)));
 }
 
 void ModelOpener::fail(const QString& error) {
@@ -125,8 +143,8 @@ QString ModelOpener::wantedTitle() const {
     if (wantedName_.isEmpty() && current_) {
         return QString::fromStdString(current_->model->name);
     }
-    return wantedName_ == "sample" ? tr("the sample")
-                                   : wantedName_.section('/', -1, -1, QString::SectionSkipEmpty);
+    const QString name = namesByPath_.value(wantedName_, wantedName_);
+    return name == "sample" ? tr("the sample") : name.section('/', -1, -1, QString::SectionSkipEmpty);
 }
 
 } // namespace lamella

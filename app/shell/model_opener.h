@@ -3,6 +3,7 @@
 #include "chat/notice.h"
 #include "engine/engine.h"
 
+#include <QHash>
 #include <QObject>
 #include <QStringList>
 
@@ -20,6 +21,8 @@ public:
     const std::optional<OpenModel>& current() const { return current_; }
     const SessionOptions& options() const { return options_; }
     const std::vector<DeviceInfo>& devices() const { return devices_; }
+    /// As the last search found them.
+    const std::vector<LocalModel>& localModels() const { return localModels_; }
     bool isOpening() const { return request_ != 0; }
     /// MODEL arguments, the latest first.
     QStringList recent() const;
@@ -29,10 +32,12 @@ public:
     /// Runs the model with other options. The chat stays.
     void change(const std::function<void(SessionOptions&)>& edit);
     void cancel();
+    void findLocalModels() { engine_.findLocalModels(); }
 
 signals:
     void changed();
     void openingChanged();
+    void localModelsChanged();
     void progressed(const QString& title, const QString& text, double fraction);
     void noticed(const lamella::Notice& notice);
 
@@ -42,6 +47,7 @@ private:
     void succeed(Request request, const OpenModel& model, const SessionOptions& options);
     void fail(const QString& error);
     void report(const Activity& activity);
+    void remember(const Model& model);
     QString wantedTitle() const;
 
     Engine& engine_;
@@ -50,6 +56,9 @@ private:
     SessionOptions options_;
     std::string passingDevice_;
     std::vector<DeviceInfo> devices_;
+    std::vector<LocalModel> localModels_;
+    /// What each path was first opened as. A snapshot's or a manifest's own path means little to a reader.
+    QHash<QString, QString> namesByPath_;
     Request request_ = 0;
     QString wantedName_;
     SessionOptions wantedOptions_;

@@ -13,6 +13,7 @@
 #include <QMenu>
 #include <QPainter>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QToolButton>
 
 #include <algorithm>
@@ -47,7 +48,7 @@ TopBar::TopBar(ModelOpener& opener, const Conversation& conversation, QSettings&
     setFixedHeight(48);
     auto* name = new Label("Lamella");
     name->setFont(textFont(16, QFont::Bold));
-    model_->setFixedWidth(228);
+    model_->setMinimumWidth(228);
     tabs_->setSpacing(14);
     QToolButton* fold = iconButton("fold", tr("Fold or unfold the chat"));
     QToolButton* options = iconButton("settings", tr("Settings"));
@@ -104,14 +105,18 @@ void TopBar::showModel() {
         return;
     }
     const QFontMetrics metrics = fontMetrics();
-    const QString format = " · " + QString::fromStdString(open->model->formatName());
-    const int room = model_->width() - 34 - metrics.horizontalAdvance(format);
+    const QString format = QString::fromStdString(open->model->formatName());
     const QString name = QString::fromStdString(open->model->name);
-    model_->setText(plainCaption(metrics.elidedText(name, Qt::ElideMiddle, room) + format));
+    // A GGUF file's name usually ends in its format.
+    const QString stem = QString(name).remove(QRegularExpression(
+        "[-_.: ]" + QRegularExpression::escape(format) + '$', QRegularExpression::CaseInsensitiveOption));
+    const QString caption = metrics.elidedText(stem, Qt::ElideMiddle, 300) + " · " + format;
+    model_->setText(plainCaption(caption));
     model_->setToolTip(plainTooltip(name + '\n' + QString::fromStdString(open->model->folder.string())));
 
     const QString device = QString::fromStdString(open->device.name);
-    const QString shortName = open->device.kind == DeviceKind::Software ? device.section(" (", 0, 0) : device;
+    const QString shortName =
+        open->device.kind == DeviceKind::Software ? tr("CPU (%1)").arg(device.section(" (", 0, 0)) : device;
     device_->setText(plainCaption(tr("Device: %1").arg(metrics.elidedText(shortName, Qt::ElideRight, 220)) +
                                   (opener_.options().exact ? tr(" · Exact") : QString())));
     device_->setToolTip(plainTooltip(device));

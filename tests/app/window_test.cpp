@@ -1,3 +1,4 @@
+#include "hub/hub.h"
 #include "support/suite.h"
 #include "window_rig.h"
 
@@ -5,7 +6,10 @@
 #include "shell/tour.h"
 
 #include <QImage>
+#include <QScopeGuard>
 #include <QSlider>
+
+#include <fstream>
 
 using namespace lamella;
 using test::SampleCopy;
@@ -147,6 +151,49 @@ private slots:
         rig.choose("model", {"Sample"});
         QCOMPARE(rig.transcript().tokens, tokens);
         QVERIFY(rig.bench.inspector.inspection());
+    }
+
+    void theSelectedTokenStaysInSightAsTheChatShrinks() {
+        WindowRig rig;
+        rig.send((story + ' ').repeated(12));
+        const TranscriptView& view = rig.window.chat().transcriptView();
+        std::uint32_t highest = 0;
+        while (view.tokenRect(highest).top() < 0) {
+            ++highest;
+        }
+        QVERIFY(highest > 0);
+        rig.clickToken(highest);
+        rig.window.resize(1280, 800);
+        rig.settle();
+        QVERIFY(view.viewport()->rect().contains(view.tokenRect(highest).center().toPoint()));
+    }
+
+    void theMenuOpensWhatIsOnThisComputer() {
+        const QTemporaryDir cache;
+        const std::filesystem::path repository = cache.filePath("models--owner--tiny").toStdString();
+        const std::string commit(40, 'a');
+        std::filesystem::create_directories(repository / "refs");
+        std::filesystem::create_directories(repository / "snapshots");
+        std::filesystem::copy(locateModel("sample"), repository / "snapshots" / commit);
+        std::ofstream(repository / "refs/main") << commit;
+        const QByteArray usualCache = qgetenv("HF_HUB_CACHE");
+        const QByteArray usualOffline = qgetenv("HF_HUB_OFFLINE");
+        const auto restore = qScopeGuard([&] {
+            qputenv("HF_HUB_CACHE", usualCache);
+            qputenv("HF_HUB_OFFLINE", usualOffline);
+        });
+        qputenv("HF_HUB_CACHE", cache.path().toUtf8());
+        qputenv("HF_HUB_OFFLINE", "1");
+
+        WindowRig rig;
+        QTRY_VERIFY(!rig.bench.opener.localModels().empty());
+        rig.choose("model", {"owner/tiny · BF16"});
+        rig.send(story);
+        rig.choose("model", {"Sample"});
+        rig.click("Go back");
+        rig.settle();
+        QVERIFY(!rig.transcript().tokens.empty());
+        QCOMPARE(rig.bench.opener.recent(), QStringList({"owner/tiny", "sample"}));
     }
 
     void switchingAndClosingInMidWorkAreClean() {
