@@ -53,7 +53,8 @@ void validate(const ModelSpec& spec) {
     };
     within("number of layers", spec.layers, 1024);
     within("hidden width", spec.hidden, 1U << 16U);
-    within("FFN width", spec.ffn, 1U << 18U);
+    // Wider, and a product would pass the 65,535 turns after which lavapipe silently ends a loop.
+    within("FFN width", spec.ffn, 1U << 17U);
     within("number of query heads", spec.heads, 1024);
     within("number of KV heads", spec.kvHeads, spec.heads);
     within("head size", spec.headDim, 512);

@@ -192,6 +192,8 @@ private slots:
                                                      F16,
                                                      Software,
                                                      {6}};
+        QTest::newRow("past 65,535 workgroups")
+            << ShaderCase{oneLayer(8, 8, {1, 1, 8}, 262'201), {F32}, F16, Discrete};
         QTest::newRow("past one slice")
             << ShaderCase{oneLayer(16, 16, {2, 1, 8}, 64), {F32}, F16, Software, {1000, 210}};
         QTest::newRow("window, wide heads")
