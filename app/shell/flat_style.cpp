@@ -165,6 +165,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     case CT_SpinBox:
     case CT_LineEdit:
         return {size.width() + 6, height};
+    case CT_ItemViewItem:
+        return size.expandedTo({0, 3 * gridUnit});
     case CT_MenuItem:
         return contents.height() > 8 ? QSize(size.width(), controlHeight) : size;
     default:
