@@ -270,8 +270,8 @@ void ScenarioControls::showScenario(Factor lit, const QString& problem) {
         weightTypes.insert(model->weightType());
     }
     showFormats(*weightType_, weightTypes, scenario_.weightType);
-    // A file mixes formats, so its own name holds only while its own tensors are planned.
-    if (model != nullptr && isAsStored(*model, spec, model->weightType())) {
+    // The model's own format stands for its file's whole mix.
+    if (model != nullptr) {
         weightType_->setItemText(weightType_->findData(static_cast<int>(model->weightType())),
                                  QString::fromStdString(model->formatName()));
     }

@@ -161,7 +161,7 @@ private slots:
         format->setCurrentText("Q5_K_M");
         QVERIFY(plans(model->weights));
         type("layers", "9");
-        QCOMPARE(format->currentText(), "Q5_1");
+        QCOMPARE(format->currentText(), "Q5_K_M");
     }
 
     void theRunningChatIsLiveAndNothingScrolls() {
