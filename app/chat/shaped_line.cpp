@@ -33,6 +33,8 @@ void ShapedLine::shapeText() {
     if (!isPlainAscii(text_.text())) {
         // Accents and joined emoji need the shaping that the theme's font goes without.
         font.setStyleStrategy(QFont::NoSubpixelAntialias);
+        // The line was broken by its cells' own widths, which know nothing of their neighbours.
+        font.setKerning(false);
     }
     text_.setFont(font);
     text_.setCacheEnabled(true);

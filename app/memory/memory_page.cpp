@@ -19,6 +19,16 @@
 namespace lamella {
 namespace {
 
+QHBoxLayout* equalColumns(std::initializer_list<QWidget*> widgets) {
+    auto* row = new QHBoxLayout;
+    for (QWidget* widget : widgets) {
+        row->addWidget(widget, 1);
+    }
+    return row;
+}
+
+} // namespace
+
 /// The chart's card, with its title and its legend.
 class ChartCard : public Card {
 public:
@@ -49,16 +59,6 @@ protected:
         drawCaption(painter, header, accessibleDescription(), textFont(11), theme().quiet);
     }
 };
-
-QHBoxLayout* equalColumns(std::initializer_list<QWidget*> widgets) {
-    auto* row = new QHBoxLayout;
-    for (QWidget* widget : widgets) {
-        row->addWidget(widget, 1);
-    }
-    return row;
-}
-
-} // namespace
 
 struct MemoryPage::Parts {
     ScenarioControls* controls =

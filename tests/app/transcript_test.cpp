@@ -51,9 +51,11 @@ private slots:
             for (std::size_t token = showsMarkup ? 0 : chat->turns.front().contentBegin; token < end;
                  ++token) {
                 const QRectF box = view.tokenRect(token);
-                const QString where = QString("seed %1, token %2 %3")
+                const QString where = QString("seed %1, token %2 at %3 to %4: %5")
                                           .arg(seed)
                                           .arg(token)
+                                          .arg(box.left())
+                                          .arg(box.right())
                                           .arg(quotedToken(model_->tokenizer, chat->tokens[token]));
                 QVERIFY2(box.left() >= 0 && box.right() <= view.viewport()->width(), qPrintable(where));
                 QVERIFY2(view.tokenAt(box.center()) == token, qPrintable(where));

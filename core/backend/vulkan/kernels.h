@@ -119,6 +119,7 @@ struct MatMulArguments {
     std::array<std::uint32_t, 3> outputCounts;
     std::uint32_t columnCount;
     std::uint32_t rowCount;
+    std::uint32_t padding;
 };
 
 struct AttentionArguments {
