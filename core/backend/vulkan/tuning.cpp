@@ -11,10 +11,10 @@ Tuning tuningFor(DeviceKind kind, const std::optional<MatrixCores>& matrixCores)
                 .smallMatVec = {8, 8, 1},
                 .largeMatVec = {8, 8, 1},
                 .largeMatVecOutputs = 0,
-                .matMulTiles = {{8, 8, 8, 8, 4}, {2, 8, 8, 8, 2}},
+                .matMulTiles = {{8, 8, 16, 12, 4}, {8, 8, 8, 8, 4}, {2, 8, 8, 8, 2}},
                 .matMulFewestGroups = 1,
                 .decodeAttention = {16, 2, 2, 1},
-                .prefillAttention = {16, 2, 4, 1},
+                .prefillAttention = {8, 4, 2, 1},
                 .submissionWork = 200'000'000,
                 .memoryBoundCost = 4};
     }
