@@ -128,8 +128,8 @@ void drawWavelengths(Sketch& sketch, QRectF area, BlockState& state, const std::
     }
     if (position > 0) {
         sketch.fill({area.left(), yOf(position), area.width(), 1}, theme().text);
-        sketch.text({area.left(), yOf(position) - 14, 120, 13}, QObject::tr("position %1").arg(position),
-                    theme().text, textFont(10));
+        sketch.text({area.left(), yOf(position) - 14, area.width() - 4, 13},
+                    QObject::tr("position %1").arg(position), theme().text, textFont(10), Qt::AlignRight);
     }
     sketch.text(axis, QObject::tr("pair 0: fast, tells neighbours apart"), theme().quiet, textFont(10));
     sketch.text(axis, QObject::tr("pair %1: slow, reaches far").arg(pairs - 1), theme().quiet, textFont(10),

@@ -95,15 +95,13 @@ void ShapedLine::draw(QPainter& painter, const std::function<QColor(const Cell&)
         }
         return;
     }
-    painter.setPen(inkOf(cells_.front()));
-    QList<QTextLayout::FormatRange> otherInks;
-    for (std::size_t index = 1; index < cells_.size(); ++index) {
-        if (const QColor ink = inkOf(cells_[index]); ink != painter.pen().color()) {
-            otherInks.append({.start = offsets_[index], .length = offsets_[index + 1] - offsets_[index]});
-            otherInks.back().format.setForeground(ink);
+    // By glyphs, because QTextLayout leaves every other one of several touching ranges in the first colour.
+    for (std::size_t index = 0; index < cells_.size(); ++index) {
+        painter.setPen(inkOf(cells_[index]));
+        for (const QGlyphRun& run : text_.glyphRuns(offsets_[index], offsets_[index + 1] - offsets_[index])) {
+            painter.drawGlyphRun({}, run);
         }
     }
-    text_.draw(&painter, {}, otherInks);
 }
 
 } // namespace lamella

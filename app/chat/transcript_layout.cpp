@@ -120,7 +120,8 @@ void TranscriptLayout::cutFrom(std::size_t firstTurn) {
 void TranscriptLayout::placeFrom(std::size_t firstTurn) {
     double top = firstTurn == 0 ? 0 : turns_[firstTurn - 1].card.bottom() + turnGap;
     for (TurnLayout& turn : std::span(turns_).subspan(firstTurn)) {
-        turn.lineStarts = breakLines(turn.cells, width_ - 2 * turnPadding + 2 * chipSpacing);
+        const double overhang = view_ == ChatView::Tokens ? 2 * chipSpacing : 0;
+        turn.lineStarts = breakLines(turn.cells, width_ - 2 * turnPadding + overhang);
         const auto lines = static_cast<double>(std::max<std::size_t>(turn.lineStarts.size(), 1));
         turn.card = QRectF(0, top, width_, turnHeading + lines * turn.lineHeight + turnFoot);
         top = turn.card.bottom() + turnGap;

@@ -42,8 +42,11 @@ void runTrace(const Arguments& arguments) {
     task.hideBar();
     const Range layers = layer ? Range{*layer, *layer + 1} : Range{};
     Trace trace;
-    const double replayTime = millisecondsFor(
-        [&] { trace = session.inspect(sequence, tokens, position, layers, task.progress()); });
+    const auto replay = [&] { trace = session.inspect(sequence, tokens, position, layers, task.progress()); };
+    // The first replay also compiles its kernels, which takes far longer than running them.
+    replay();
+    trace = {};
+    const double replayTime = millisecondsFor(replay);
     writeTrace(trace, out);
 
     std::vector<std::string> names;

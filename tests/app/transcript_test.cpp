@@ -1,11 +1,13 @@
 #include "support/suite.h"
 
+#include "chat/shaped_line.h"
 #include "chat/transcript_view.h"
 #include "engine/job_queue.h"
 #include "hub/hub.h"
 #include "shell/selection.h"
 #include "widgets/token_text.h"
 
+#include <QPainter>
 #include <QScrollBar>
 
 #include <future>
@@ -61,6 +63,31 @@ private slots:
                 QVERIFY2(view.tokenAt(box.center()) == token, qPrintable(where));
             }
         }
+    }
+
+    void everyWordOfALineHasItsOwnInk() {
+        TranscriptLayout layout;
+        layout.setWidth(600);
+        layout.setView(ChatView::Text);
+        layout.setTranscript(std::make_shared<Transcript>(chatOf("The red key opens the garden")));
+        const TurnLayout& turn = layout.turnOf(1);
+        const ShapedLine line(turn, 0, ChatView::Text);
+        QImage image(600, 100, QImage::Format_RGB32);
+        image.fill(Qt::black);
+        QPainter painter(&image);
+        line.draw(painter,
+                  [&](const Cell& cell) { return &cell == turn.cells.data() ? Qt::red : Qt::green; });
+        const int firstWordEnd = qCeil(turn.lineRect(0).left() + turn.cells.front().width) + 1;
+        int red = 0;
+        int green = 0;
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = firstWordEnd; x < image.width(); ++x) {
+                red += qRed(image.pixel(x, y));
+                green += qGreen(image.pixel(x, y));
+            }
+        }
+        QCOMPARE(red, 0);
+        QVERIFY(green > 0);
     }
 
     void theTextViewJoinsCharactersThatTokensSplit() {
