@@ -81,7 +81,7 @@ def model_folder(cli: Path, model: str, scratch: Path) -> Path:
 
 def quantise(llama_bench: Path, weights: Path, label: str) -> Path:
     target = weights.with_name(f"{label}.gguf")
-    command = [llama_bench.with_name("llama-quantize"), weights, target, label]
+    command: list[Path | str] = [llama_bench.with_name("llama-quantize"), weights, target, label]
     if subprocess.run(command, capture_output=True, check=False).returncode != 0:
         raise SystemExit(f"llama-quantize could not make {label}.")
     return target
