@@ -65,6 +65,10 @@ BackendCounters Session::counters() const {
 
 void Session::prefill(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress) {
     check(tokens, tokens.size());
+    prefillChecked(sequence, tokens, progress);
+}
+
+void Session::prefillChecked(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress) {
     sequence.rewind(commonPrefix(sequence.tokens(), tokens));
     const std::uint32_t start = sequence.size();
     while (sequence.size() < tokens.size()) {
@@ -88,7 +92,7 @@ std::span<const float> Session::predict(Sequence& sequence, std::span<const Toke
                                         const Progress& progress) {
     checkPrompt(tokens);
     const TokenId last = tokens.back();
-    prefill(sequence, tokens.first(tokens.size() - 1), progress);
+    prefillChecked(sequence, tokens.first(tokens.size() - 1), progress);
     return decode(sequence, last, progress);
 }
 
@@ -125,7 +129,7 @@ Trace Session::inspect(Sequence& sequence, std::span<const TokenId> tokens, std:
     check(tokens.first(position + 1), position + 1);
     const PassRow row{.token = tokens[position], .position = position};
     if (commonPrefix(sequence.tokens(), tokens) < position) {
-        prefill(sequence, tokens.first(position), progress);
+        prefillChecked(sequence, tokens.first(position), progress);
     }
     return runner_->replay(sequence.edits_, layers, row, sequence.pages_, progress.stop);
 }

@@ -86,6 +86,8 @@ public:
 
 private:
     void check(std::span<const TokenId> tokens, std::size_t length) const;
+    /// `prefill`, for tokens that have passed `check`.
+    void prefillChecked(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress);
     /// Runs `tokens` at the end of `sequence`, and appends them.
     void extend(Sequence& sequence, PassRole role, std::span<const TokenId> tokens, const Progress& progress);
 
