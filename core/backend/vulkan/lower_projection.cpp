@@ -114,10 +114,8 @@ Dispatch matMul(const PassContext& pass, const op::Projection& projection) {
 
 } // namespace
 
-void lowerProjection(const PassContext& pass, const op::Projection& projection,
-                     std::vector<Dispatch>& dispatches) {
-    dispatches.push_back(pass.program.kind == PassKind::Prefill ? matMul(pass, projection)
-                                                                : matVec(pass, projection));
+Dispatch lowerProjection(const PassContext& pass, const op::Projection& projection) {
+    return pass.program.kind == PassKind::Prefill ? matMul(pass, projection) : matVec(pass, projection);
 }
 
 } // namespace lamella::vulkan

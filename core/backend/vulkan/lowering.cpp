@@ -104,8 +104,10 @@ struct Lowerer {
         rotateStore(arguments, fused.norms->front().epsilon);
     }
 
-    void operator()(const op::MatMul& product) { lowerProjection(pass, {.products = {product}}, dispatches); }
-    void operator()(const op::Projection& projection) { lowerProjection(pass, projection, dispatches); }
+    void operator()(const op::MatMul& product) { (*this)(op::Projection{.products = {product}}); }
+    void operator()(const op::Projection& projection) {
+        dispatches.push_back(lowerProjection(pass, projection));
+    }
     void operator()(const op::Attend& attend) { lowerAttention(pass, attend, dispatches); }
     void operator()(const op::Add& add) {
         elementwise(FINISH_ADD, pass.tensor(add.left), pass.tensor(add.right), add.out);

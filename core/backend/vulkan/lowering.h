@@ -42,8 +42,7 @@ std::uint32_t shaderType(DType type);
 /// The dispatches of a pass, each of which depends on the one before.
 std::vector<Dispatch> lower(const PassContext& pass);
 
-void lowerProjection(const PassContext& pass, const op::Projection& projection,
-                     std::vector<Dispatch>& dispatches);
+Dispatch lowerProjection(const PassContext& pass, const op::Projection& projection);
 void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vector<Dispatch>& dispatches);
 
 } // namespace lamella::vulkan
