@@ -10,6 +10,7 @@
 #include "shell/icons.h"
 #include "shell/keys.h"
 #include "shell/top_bar.h"
+#include "shell/wiring.h"
 #include "shell/workbench.h"
 
 #include <QAbstractButton>
@@ -51,7 +52,8 @@ MainWindow::MainWindow(Workbench& bench)
     connect(topBar_, &TopBar::pageChosen, pages_, &QStackedWidget::setCurrentIndex);
     connect(topBar_, &TopBar::foldClicked, this, [this] { setChatShown(chat_->isHidden()); });
     connectModel();
-    connectInspection();
+    connectBlockPage(*block_, bench);
+    connectMemoryPage(*memory_, *memoryBar_, bench);
     addWindowKeys();
     addSelectionKeys(*this, bench.selection, [this] {
         if (block_->isVisible()) {
@@ -84,15 +86,6 @@ void MainWindow::addPage(QWidget* page, const QString& name, const QString& capt
 
 void MainWindow::connectModel() {
     ModelOpener* opener = &bench_.opener;
-    connect(&bench_.engine, &Engine::opened, this, [this](Request, const OpenModel& open) {
-        block_->setCache(open.cache);
-        memory_->setModel(open);
-        memoryBar_->setModel(open);
-    });
-    connect(&bench_.engine, &Engine::memoryChanged, this, [this](const MemoryUse& use) {
-        memory_->setUse(use);
-        memoryBar_->setUse(use);
-    });
     connect(opener, &ModelOpener::openingChanged, this, [this, opener] {
         if (opener->isOpening()) {
             setChatShown(true);
@@ -105,6 +98,8 @@ void MainWindow::connectModel() {
     connect(opener, &ModelOpener::progressed, &chat_->work(), &NoticeCard::setProgress);
     connect(opener, &ModelOpener::noticed, this, &MainWindow::present);
 
+    connect(&bench_.inspector, &Inspector::noticed, this, &MainWindow::present);
+
     const Conversation* conversation = &bench_.conversation;
     connect(conversation, &Conversation::noticed, this, &MainWindow::present);
     connect(conversation, &Conversation::modelWanted, this,
@@ -112,16 +107,6 @@ void MainWindow::connectModel() {
     connect(conversation, &Conversation::contextWanted, this, [opener](std::uint32_t context) {
         opener->change([context](SessionOptions& options) { options.context = context; });
     });
-}
-
-void MainWindow::connectInspection() {
-    Inspector* inspector = &bench_.inspector;
-    connect(inspector, &Inspector::inspectionChanged, this,
-            [this, inspector] { block_->setInspection(inspector->inspection()); });
-    connect(inspector, &Inspector::tellingHeadWanted, block_, &BlockPage::selectMostTellingHead);
-    connect(inspector, &Inspector::cachedRowRead, block_, &BlockPage::setCachedRow);
-    connect(inspector, &Inspector::noticed, this, &MainWindow::present);
-    connect(block_, &BlockPage::cachedRowWanted, inspector, &Inspector::readCachedRow);
 }
 
 void MainWindow::addWindowKeys() {

@@ -34,7 +34,6 @@ protected:
 private:
     void addPage(QWidget* page, const QString& name, const QString& caption);
     void connectModel();
-    void connectInspection();
     void addWindowKeys();
     void present(const Notice& notice);
     void setChatShown(bool shown);

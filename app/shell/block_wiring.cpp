@@ -1,0 +1,18 @@
+#include "block/block_page.h"
+#include "shell/wiring.h"
+#include "shell/workbench.h"
+
+namespace lamella {
+
+void connectBlockPage(BlockPage& page, Workbench& bench) {
+    Inspector* inspector = &bench.inspector;
+    QObject::connect(&bench.engine, &Engine::opened, &page,
+                     [&page](Request, const OpenModel& open) { page.setCache(open.cache); });
+    QObject::connect(inspector, &Inspector::inspectionChanged, &page,
+                     [&page, inspector] { page.setInspection(inspector->inspection()); });
+    QObject::connect(inspector, &Inspector::tellingHeadWanted, &page, &BlockPage::selectMostTellingHead);
+    QObject::connect(inspector, &Inspector::cachedRowRead, &page, &BlockPage::setCachedRow);
+    QObject::connect(&page, &BlockPage::cachedRowWanted, inspector, &Inspector::readCachedRow);
+}
+
+} // namespace lamella
