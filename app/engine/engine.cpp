@@ -3,6 +3,7 @@
 #include "hub/hub.h"
 
 #include <QDeadlineTimer>
+#include <QPointer>
 
 #include <utility>
 
@@ -48,6 +49,11 @@ std::optional<QString> failureOf(const std::function<void()>& work) {
 void stopAndRenew(std::stop_source& source) {
     std::exchange(source, std::stop_source()).request_stop();
 }
+
+std::stop_token renewedToken(std::map<std::string, std::stop_source>& sources, const std::string& topic) {
+    stopAndRenew(sources[topic]);
+    return sources[topic].get_token();
+}
 #pragma GCC diagnostic pop
 
 } // namespace
@@ -60,8 +66,7 @@ Engine::Engine() : thread_([this](const std::stop_token& stop) { jobs_.runUntil(
 Engine::~Engine() {
     thread_.request_stop();
     cancelOpen();
-    stopReply();
-    cancelInspections();
+    cancelWork();
     downloads_.waitForDone();
     listings_.waitForDone();
 }
@@ -88,8 +93,7 @@ Request Engine::reopen(const std::shared_ptr<const Model>& model, const SessionO
 }
 
 void Engine::load(Request request, const std::shared_ptr<const Model>& model, const SessionOptions& options) {
-    stopReply();
-    cancelInspections();
+    cancelWork();
     jobs_.push(guarded(request, [=, this, watch = watchOf(request, opening_.get_token())] {
         emit opened(request, session_.open(model, options, watch), options);
         reportMemory();
@@ -126,7 +130,7 @@ Request Engine::inspect(const SharedTranscript& transcript, std::uint32_t positi
         emit inspected(request, std::make_shared<Inspection>(session_.inspect(*transcript, position, watch)));
         reportMemory();
     };
-    jobs_.replace(JobQueue::Urgent::Inspection, guarded(request, work));
+    jobs_.replace("engine: inspection", JobPace::Urgent, guarded(request, work));
     return request;
 }
 
@@ -135,7 +139,7 @@ Request Engine::readCachedRow(const SharedTranscript& transcript, const CachedRo
     const auto work = [=, this, watch = watchOf(request, inspecting_.get_token())] {
         emit cachedRowRead(request, session_.fill(wanted, *transcript, watch));
     };
-    jobs_.replace(JobQueue::Urgent::CachedRow, guarded(request, work));
+    jobs_.replace("engine: cached row", JobPace::Urgent, guarded(request, work));
     return request;
 }
 
@@ -148,6 +152,46 @@ void Engine::clearCache() {
         session_.clearCache();
         reportMemory();
     }));
+}
+
+Request Engine::submit(const std::string& topic, JobPace pace, const SharedTranscript& transcript,
+                       QObject* receiver, const std::function<Delivery(JobContext&)>& work) {
+    const Request request = ++lastRequest_;
+    const LiveSession::Watch watch = watchOf(request, renewedToken(topics_, topic));
+    const auto yield = [=, this] {
+        if (pace == JobPace::Long) {
+            jobs_.runAllButLong(watch.reading.stop);
+        }
+        watch.reading.throwIfCancelled();
+    };
+    const auto job = [=, this, alive = QPointer(receiver)] {
+        Delivery deliver;
+        session_.use(*transcript, watch, [&](Session& session, Sequence& sequence) {
+            JobContext context{session, sequence, *transcript, watch.reading, yield};
+            deliver = work(context);
+        });
+        reportMemory();
+        QMetaObject::invokeMethod(this, guarded(request, [=] {
+                                      watch.reading.throwIfCancelled();
+                                      if (alive) {
+                                          deliver();
+                                      }
+                                  }));
+    };
+    jobs_.replace(topic, pace, guarded(request, job));
+    return request;
+}
+
+void Engine::cancel(const std::string& topic) {
+    renewedToken(topics_, topic);
+}
+
+void Engine::cancelWork() {
+    stopReply();
+    cancelInspections();
+    for (auto& topic : topics_) {
+        topic.second.request_stop();
+    }
 }
 
 Progress Engine::progressOf(Request request, Activity::Stage stage, const std::stop_token& stop) {

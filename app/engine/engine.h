@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/job_context.h"
 #include "engine/job_queue.h"
 #include "engine/live_session.h"
 #include "engine/requests.h"
@@ -8,7 +9,9 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <map>
 #include <thread>
+#include <type_traits>
 #include <vector>
 
 namespace lamella {
@@ -37,6 +40,20 @@ public:
     void cancelInspections();
     void clearCache();
 
+    /// Runs `work(JobContext&)` on the engine thread, then `done(std::shared_ptr<const Result>)` on this one,
+    /// unless `receiver` is gone. A later job of the same topic cancels this one, as do `cancel` and loading
+    /// a model. `done` is then never called; `failed` follows an error, and a cancelled job that was not
+    /// replaced while it waited. `work` runs a second time if the device is lost under it.
+    template <class Work, class Done>
+    Request compute(const std::string& topic, JobPace pace, const SharedTranscript& transcript,
+                    QObject* receiver, Work work, Done done) {
+        using Result = std::invoke_result_t<const Work&, JobContext&>;
+        return submit(topic, pace, transcript, receiver, [work, done](JobContext& context) -> Delivery {
+            return [done, result = std::make_shared<const Result>(work(context))] { done(result); };
+        });
+    }
+    void cancel(const std::string& topic);
+
 signals:
     void devicesFound(const std::vector<lamella::DeviceInfo>& devices);
     void localModelsFound(const std::vector<lamella::LocalModel>& models);
@@ -54,6 +71,11 @@ signals:
     void memoryChanged(const lamella::MemoryUse& use);
 
 private:
+    using Delivery = std::function<void()>;
+    Request submit(const std::string& topic, JobPace pace, const SharedTranscript& transcript,
+                   QObject* receiver, const std::function<Delivery(JobContext&)>& work);
+    /// All that uses the Session.
+    void cancelWork();
     void load(Request request, const std::shared_ptr<const Model>& model, const SessionOptions& options);
     Progress progressOf(Request request, Activity::Stage stage, const std::stop_token& stop);
     LiveSession::Watch watchOf(Request request, const std::stop_token& stop);
@@ -69,6 +91,7 @@ private:
     std::stop_source opening_;
     std::stop_source replying_;
     std::stop_source inspecting_;
+    std::map<std::string, std::stop_source> topics_;
     JobQueue jobs_;
     QThreadPool downloads_;
     QThreadPool listings_;

@@ -6,13 +6,16 @@ namespace lamella {
 
 void JobQueue::push(Job job) {
     const std::scoped_lock lock(mutex_);
-    ordinary_.push_back(std::move(job));
+    ordinary_.push_back({.job = std::move(job)});
     arrived_.notify_one();
 }
 
-void JobQueue::replace(Urgent kind, Job job) {
+void JobQueue::replace(const std::string& topic, JobPace pace, Job job) {
     const std::scoped_lock lock(mutex_);
-    urgent_[static_cast<std::size_t>(kind)] = std::move(job);
+    const auto hasTopic = [&](const Waiting& waiting) { return waiting.topic == topic; };
+    std::erase_if(urgent_, hasTopic);
+    std::erase_if(long_, hasTopic);
+    (pace == JobPace::Urgent ? urgent_ : long_).push_back({.topic = topic, .job = std::move(job)});
     arrived_.notify_one();
 }
 
@@ -20,25 +23,45 @@ void JobQueue::runUntil(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
         runUrgent();
         std::unique_lock lock(mutex_);
-        arrived_.wait(lock, stop, [this] { return !ordinary_.empty() || urgent_[0] || urgent_[1]; });
-        if (!ordinary_.empty() && !stop.stop_requested()) {
-            const Job job = std::move(ordinary_.front());
-            ordinary_.pop_front();
-            lock.unlock();
-            job();
+        arrived_.wait(lock, stop,
+                      [this] { return !urgent_.empty() || !ordinary_.empty() || !long_.empty(); });
+        if (stop.stop_requested() || (ordinary_.empty() && !urgent_.empty())) {
+            continue;
         }
+        const Job job = takeFirst(ordinary_.empty() ? long_ : ordinary_);
+        lock.unlock();
+        job();
     }
 }
 
 void JobQueue::runUrgent() {
-    for (Job& waiting : urgent_) {
-        std::unique_lock lock(mutex_);
-        const Job job = std::exchange(waiting, nullptr);
+    std::unique_lock lock(mutex_);
+    // Only those that wait now, so that a held arrow key cannot hold up a reply.
+    for (std::size_t left = urgent_.size(); left > 0 && !urgent_.empty(); --left) {
+        const Job job = takeFirst(urgent_);
         lock.unlock();
-        if (job) {
-            job();
-        }
+        job();
+        lock.lock();
     }
+}
+
+void JobQueue::runAllButLong(const std::stop_token& stop) {
+    while (true) {
+        runUrgent();
+        std::unique_lock lock(mutex_);
+        if (stop.stop_requested() || ordinary_.empty()) {
+            return;
+        }
+        const Job job = takeFirst(ordinary_);
+        lock.unlock();
+        job();
+    }
+}
+
+JobQueue::Job JobQueue::takeFirst(std::deque<Waiting>& lane) {
+    Job job = std::move(lane.front().job);
+    lane.pop_front();
+    return job;
 }
 
 } // namespace lamella

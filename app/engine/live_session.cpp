@@ -1,5 +1,7 @@
 #include "engine/live_session.h"
 
+#include <QScopedValueRollback>
+
 namespace lamella {
 
 OpenModel LiveSession::open(const std::shared_ptr<const Model>& model, const SessionOptions& options,
@@ -73,6 +75,12 @@ CachedRow LiveSession::fill(CachedRow wanted, const Transcript& transcript, cons
     return wanted;
 }
 
+void LiveSession::use(const Transcript& transcript, const Watch& watch,
+                      const std::function<void(Session&, Sequence&)>& work) {
+    expectModelOf(transcript);
+    withSession(watch, [&] { work(*session_, sequence_); });
+}
+
 void LiveSession::clearCache() {
     generation_.reset();
     sequence_ = {};
@@ -85,6 +93,10 @@ void LiveSession::release() {
 
 void LiveSession::withSession(const Watch& watch, const std::function<void()>& work) {
     watch.reading.throwIfCancelled();
+    if (inUse_) {
+        return work();
+    }
+    const QScopedValueRollback used(inUse_, true);
     if (session_) {
         try {
             return work();

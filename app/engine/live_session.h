@@ -32,6 +32,8 @@ public:
 
     Inspection inspect(const Transcript& transcript, std::uint32_t position, const Watch& watch);
     CachedRow fill(CachedRow wanted, const Transcript& transcript, const Watch& watch);
+    void use(const Transcript& transcript, const Watch& watch,
+             const std::function<void(Session&, Sequence&)>& work);
     void clearCache();
 
 private:
@@ -41,6 +43,8 @@ private:
     std::shared_ptr<const Model> model_;
     SessionOptions options_;
     std::uint32_t context_ = 0;
+    /// Whether a job holds references to the Session, which must then stay.
+    bool inUse_ = false;
     GenerationOptions replyOptions_;
     std::unique_ptr<Session> session_;
     Sequence sequence_;
