@@ -142,8 +142,8 @@ private slots:
         JobQueue jobs;
         std::string done;
         jobs.push([&] { done += 'a'; });
-        jobs.replace(JobQueue::Urgent::Inspection, [&] { done += '1'; });
-        jobs.replace(JobQueue::Urgent::Inspection, [&] { done += '2'; });
+        jobs.replace("topic", JobPace::Urgent, [&] { done += '1'; });
+        jobs.replace("topic", JobPace::Urgent, [&] { done += '2'; });
         jobs.push([&] { done += 'b'; });
         std::promise<void> finished;
         jobs.push([&] { finished.set_value(); });
