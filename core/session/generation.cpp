@@ -27,6 +27,7 @@ std::optional<WrittenToken> Generation::next(const Progress& progress) {
     }
     const Model& model = session_.model();
     const std::span<const float> logits = session_.predict(sequence_, tokens_, progress);
+    logits_ = logits;
     // Rows past the tokenizer's last token only pad the matrix.
     const std::size_t known =
         model.hasTokenizer() ? std::min<std::size_t>(logits.size(), model.tokenizer.size()) : logits.size();

@@ -44,6 +44,8 @@ public:
     std::span<const TokenId> written() const { return std::span(tokens_).subspan(promptLength_); }
     /// The reply so far, without the end token or stop string.
     const std::string& text() const { return text_; }
+    /// Those that the last token was chosen from. They are valid until the Session's next call.
+    std::span<const float> logits() const { return logits_; }
 
 private:
     void checkRoom();
@@ -54,6 +56,7 @@ private:
     Sampler sampler_;
     Tokens tokens_;
     std::size_t promptLength_;
+    std::span<const float> logits_;
     TextStream stream_;
     StopFilter stops_;
     std::string text_;

@@ -97,9 +97,9 @@ std::span<const float> Session::predict(Sequence& sequence, std::span<const Toke
 }
 
 void Session::visitLogits(Sequence& sequence, std::span<const TokenId> tokens, const LogitsVisitor& visit,
-                          const Progress& progress) {
+                          const Progress& progress, std::uint32_t from) {
     check(tokens, tokens.size());
-    sequence.rewind(0);
+    prefillChecked(sequence, tokens.first(from), progress);
     const std::uint32_t vocab = model_->spec.vocab;
     const std::size_t stride = strideOf(vocab);
     std::vector<float> logits;

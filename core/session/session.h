@@ -66,10 +66,11 @@ public:
     std::span<const float> predict(Sequence& sequence, std::span<const TokenId> tokens,
                                    const Progress& progress = {});
 
-    /// Evaluates `tokens` from the start, and passes on the logits at each position without keeping them.
+    /// Evaluates `tokens` from position `from`, and passes on the logits at each position without keeping
+    /// them.
     using LogitsVisitor = std::function<void(std::uint32_t position, std::span<const float> logits)>;
     void visitLogits(Sequence& sequence, std::span<const TokenId> tokens, const LogitsVisitor& visit,
-                     const Progress& progress = {});
+                     const Progress& progress = {}, std::uint32_t from = 0);
 
     /// Replays `tokens[position]` against the cache, with every tap of `layers` and those outside the blocks.
     /// Prefills the tokens before it if `sequence` lacks them; otherwise the cache is left as it was.

@@ -15,9 +15,11 @@ namespace lamella {
 struct Message {
     std::string role;
     std::string content;
+
+    bool operator==(const Message&) const = default;
 };
 
-/// A JSON list of `role` and `content`.
+/// A JSON list of `role` and `content`, or an object that has one as `messages`.
 std::vector<Message> readMessages(const std::filesystem::path& path);
 
 /// One turn's tokens, `[begin, end)`, with the template's markup around its content. Turns tile the prompt.
@@ -28,6 +30,10 @@ struct Turn {
     /// The message's own words, within the turn. Empty for the generation prompt.
     std::size_t contentBegin = 0;
     std::size_t contentEnd = 0;
+    /// Which message it holds. None for the template's own system turn, and for the generation prompt.
+    std::optional<std::size_t> message;
+
+    bool operator==(const Turn&) const = default;
 };
 
 struct ChatPrompt {

@@ -109,6 +109,27 @@ double sumWeights(std::span<const float> logits, float highest, float temperatur
     return total;
 }
 
+Spread spreadOf(std::span<const float> logits) {
+    const float highest = highestLogit(logits);
+    // A masked logit weighs 0, and 0 times infinity would be NaN.
+    const Floats lowest = Floats{} - 100;
+    double total = 0;
+    double weightedGaps = 0;
+    forEachBlock(logits, [&](std::size_t, const float* block) {
+        Floats sum{};
+        Floats weighted{};
+        for (std::size_t i = 0; i < blockSize; i += lanes) {
+            const Floats gap = higher(loadLanes(block + i) - highest, lowest);
+            const Floats weight = exponential(gap);
+            sum += weight;
+            weighted += weight * gap;
+        }
+        total += (double{sum[0]} + sum[1]) + (double{sum[2]} + sum[3]);
+        weightedGaps += (double{weighted[0]} + weighted[1]) + (double{weighted[2]} + weighted[3]);
+    });
+    return {.logTotal = highest + std::log(total), .entropy = std::log(total) - weightedGaps / total};
+}
+
 Tokens bestIds(std::span<const float> logits, std::size_t count) {
     if (count == 0) {
         return {};

@@ -13,6 +13,14 @@ float highestLogit(std::span<const float> logits);
 /// The sum of `exp((logit - highest) / temperature)`. Fills `weights` with the terms unless it is empty.
 double sumWeights(std::span<const float> logits, float highest, float temperature, std::span<float> weights);
 
+struct Spread {
+    /// `log(sum(exp(logits)))`.
+    double logTotal = 0;
+    /// Of the softmax, in nats.
+    double entropy = 0;
+};
+Spread spreadOf(std::span<const float> logits);
+
 /// The ids of the `count` highest logits, best first. Ties go to the lowest id.
 Tokens bestIds(std::span<const float> logits, std::size_t count);
 

@@ -11,7 +11,13 @@ std::vector<Message> readMessages(const std::filesystem::path& path) {
     const auto refuse = [&](const std::string& problem) {
         throw Error(path, problem, R"(Write a list such as [{"role": "user", "content": "Hello"}].)");
     };
-    const nlohmann::json list = readJson(path);
+    const nlohmann::json file = readJson(path);
+    const nlohmann::json& list = file.contains("messages") ? file["messages"] : file;
+    for (const char* field : {"system", "tools", "functions", "documents"}) {
+        if (file.contains(field) && !file[field].empty()) {
+            refuse(fmt::format("has the field \"{}\", which Lamella does not support.", field));
+        }
+    }
     if (!list.is_array() || list.empty()) {
         refuse(list.is_array() ? "has no messages." : "is not a list of messages.");
     }

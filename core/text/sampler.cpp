@@ -74,13 +74,22 @@ Tokens shortlist(std::span<const float> logits, std::span<const float> weights, 
     return trimToMass(ids, weights, mass) ? ids : findNucleus(weights, mass);
 }
 
-/// The index under the point `uniform` of the way through the weights that are at least `floor`.
-std::size_t drawIndex(std::span<const float> weights, float floor, double uniform) {
-    floor = std::max(floor, std::numeric_limits<float>::min());
+/// The best token weighs 1, so min-p is a floor on the weights.
+float floorOf(const Sampling& settings) {
+    return std::max(settings.minP, std::numeric_limits<float>::min());
+}
+
+double totalAbove(std::span<const float> weights, float floor) {
     double total = 0;
     for (const float weight : weights) {
         total += weight >= floor ? weight : 0;
     }
+    return total;
+}
+
+/// The index under the point `uniform` of the way through the weights that are at least `floor`.
+std::size_t drawIndex(std::span<const float> weights, float floor, double uniform) {
+    const double total = totalAbove(weights, floor);
     double sum = 0;
     std::size_t chosen = 0;
     for (std::size_t i = 0; i < weights.size() && sum <= uniform * total; ++i) {
@@ -133,24 +142,43 @@ std::span<const float> Sampler::penalise(std::span<const float> logits, std::spa
     return penalised_;
 }
 
-TokenId Sampler::choose(std::span<const float> logits, std::span<const TokenId> history) {
+Tokens Sampler::weigh(std::span<const float> logits, std::span<const TokenId> history) {
     logits = penalise(logits, history);
     const float highest = highestLogit(logits);
     if (settings_.temperature == 0) {
-        return bestIds(logits, 1).front();
+        weights_ = {1};
+        return bestIds(logits, 1);
     }
     weights_.resize(logits.size());
     const double total = sumWeights(logits, highest, settings_.temperature, weights_);
-    // The standard's distributions differ between libraries; its engines do not.
-    const double uniform = static_cast<double>(random_() >> 11U) * 0x1p-53;
-    // The best token weighs 1, so min-p is a floor on the weights.
     if (settings_.topK == 0 && settings_.topP == 1) {
-        return static_cast<TokenId>(drawIndex(weights_, settings_.minP, uniform));
+        return {};
     }
-    const Tokens ids = shortlist(logits, weights_, total, settings_);
+    Tokens ids = shortlist(logits, weights_, total, settings_);
     std::vector<float> kept(ids.size());
     std::ranges::transform(ids, kept.begin(), [&](TokenId id) { return weights_[id]; });
-    return ids[drawIndex(kept, settings_.minP, uniform)];
+    weights_.assign(kept.begin(), kept.end());
+    return ids;
+}
+
+TokenId Sampler::choose(std::span<const float> logits, std::span<const TokenId> history) {
+    const Tokens ids = weigh(logits, history);
+    // The standard's distributions differ between libraries; its engines do not.
+    const double uniform = static_cast<double>(random_() >> 11U) * 0x1p-53;
+    const std::size_t index = drawIndex(weights_, floorOf(settings_), uniform);
+    return ids.empty() ? static_cast<TokenId>(index) : ids[index];
+}
+
+std::vector<float> Sampler::odds(std::span<const float> logits, std::span<const TokenId> history) {
+    const Tokens ids = weigh(logits, history);
+    const float floor = floorOf(settings_);
+    const double total = totalAbove(weights_, floor);
+    std::vector<float> chances(logits.size());
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+        chances[ids.empty() ? i : ids[i]] =
+            weights_[i] >= floor ? static_cast<float>(weights_[i] / total) : 0;
+    }
+    return chances;
 }
 
 } // namespace lamella

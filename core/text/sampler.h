@@ -42,8 +42,13 @@ public:
     /// `history` is the whole sequence so far. A seed gives the same draws on every platform.
     /// Leave out of `logits` any padding past the tokenizer's size.
     TokenId choose(std::span<const float> logits, std::span<const TokenId> history);
+    /// Each id's chance of being what `choose` gives.
+    std::vector<float> odds(std::span<const float> logits, std::span<const TokenId> history);
 
 private:
+    /// The ids that top-k and top-p leave, with `weights_` set to their weights. With neither set there are
+    /// no ids, and `weights_` has every token's.
+    Tokens weigh(std::span<const float> logits, std::span<const TokenId> history);
     std::span<const float> penalise(std::span<const float> logits, std::span<const TokenId> history);
 
     Sampling settings_;

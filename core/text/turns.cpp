@@ -76,7 +76,8 @@ std::vector<Turn> findMessageTurns(const jinja::Rendering& rendering, std::span<
     for (std::size_t i = 0; i < contents.size(); ++i) {
         turns.push_back({messages[contents[i].origin].role, i > 0 ? turns.back().end : 0,
                          i + 1 < contents.size() ? boundary(contents[i], contents[i + 1]) : end,
-                         std::min(contents[i].begin, end), std::min(contents[i].end, end)});
+                         std::min(contents[i].begin, end), std::min(contents[i].end, end),
+                         contents[i].origin});
     }
     if (turns.empty() && end > 0) {
         turns.push_back({"system", 0, end, end, end});
@@ -124,7 +125,8 @@ std::vector<Turn> toTokenTurns(std::vector<Turn> turns, const Encoding& encoding
         const bool empty = turn.contentBegin == turn.contentEnd;
         turn.begin = &turn == turns.data() ? 0 : tokenAt(turn.begin);
         turn.end = tokenAt(turn.end);
-        turn.contentBegin = tokenAt(turn.contentBegin);
+        turn.contentBegin =
+            std::clamp(tokenAt(turn.contentBegin), turn.begin, std::max(turn.begin, turn.end));
         // A token that is partly content counts as content.
         turn.contentEnd = empty ? turn.contentBegin : std::min(tokenAt(turn.contentEnd - 1) + 1, turn.end);
     }

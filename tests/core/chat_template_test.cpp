@@ -183,6 +183,8 @@ private slots:
         const Messages messages =
             read("\xEF\xBB\xBF[{\"role\": \"user\",\r\n\"content\": \"é\", \"tool_calls\": null}]");
         QVERIFY(messages.size() == 1 && messages[0].role == "user" && messages[0].content == "é");
+        QCOMPARE(read(R"({"model": "a", "messages": [{"role": "user", "content": "é"}]})"), messages);
+        LAMELLA_VERIFY_ERROR(read(R"({"tools": [1], "messages": []})"), "tools");
         LAMELLA_VERIFY_ERROR(read("{}"), "not a list");
         LAMELLA_VERIFY_ERROR(read("[]"), "no messages");
         LAMELLA_VERIFY_ERROR(read("[7]"), "message 1 needs \"role\"");

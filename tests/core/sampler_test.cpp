@@ -1,4 +1,5 @@
 #include "support/suite.h"
+#include "text/logits.h"
 #include "text/sampler.h"
 
 #include <algorithm>
@@ -92,6 +93,34 @@ private slots:
                 const double mean = expected[id] * draws;
                 QVERIFY2(std::abs(counts[id] - mean) <= 5 * std::sqrt(mean), qPrintable(QString::number(id)));
             }
+        }
+    }
+
+    void oddsAreTheFilteredDistribution() {
+        std::mt19937 random(6);
+        const std::vector<float> logits = randomLogits(random, 300, 6);
+        for (const Sampling& settings : {Sampling{}, Sampling{.temperature = 0.7F, .topK = 20, .topP = 0.9F},
+                                         Sampling{.temperature = 2, .minP = 0.3F}}) {
+            const std::vector<double> expected = distribution(logits, settings);
+            const std::vector<float> odds = Sampler(settings).odds(logits, {});
+            for (std::size_t id = 0; id < logits.size(); ++id) {
+                QVERIFY(std::abs(odds[id] - expected[id]) < 1e-6);
+            }
+        }
+        QCOMPARE(Sampler({.temperature = 0}).odds(logits, {})[sortedIds(logits)[0]], 1.F);
+    }
+
+    void entropyMatchesDoublePrecision() {
+        std::mt19937 random(7);
+        for (const std::size_t size : {1, 65, 49152}) {
+            std::vector<float> logits = randomLogits(random, size, 20);
+            double entropy = 0;
+            for (const double probability : distribution(logits, {})) {
+                entropy -= probability > 0 ? probability * std::log(probability) : 0;
+            }
+            logits.push_back(-infinity);
+            QVERIFY(std::abs(spreadOf(logits).entropy - entropy) < 1e-5);
+            QVERIFY(std::abs(spreadOf(logits).logTotal - logSumExp(logits)) < 1e-5);
         }
     }
 
