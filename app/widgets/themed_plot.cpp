@@ -1,6 +1,7 @@
 #include "widgets/themed_plot.h"
 
 #include "shell/theme.h"
+#include "widgets/picture_file.h"
 
 namespace lamella {
 
@@ -51,6 +52,16 @@ void ThemedPlot::recolor() {
 void ThemedPlot::updateOverlay() {
     if (isVisible()) {
         layer("overlay")->replot();
+    }
+}
+
+void ThemedPlot::paintEvent(QPaintEvent* event) {
+    if (isTakingPicture()) {
+        QCPPainter painter(this);
+        painter.setMode(QCPPainter::pmVectorized);
+        toPainter(&painter);
+    } else {
+        QCustomPlot::paintEvent(event);
     }
 }
 

@@ -23,6 +23,7 @@ protected:
     void updateOverlay();
 
     void changeEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     class Overlay;

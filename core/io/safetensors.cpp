@@ -2,14 +2,13 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/whole_file.h"
 
 #include <nlohmann/json.hpp>
 
 #include <bit>
-#include <cerrno>
 #include <cstring>
-#include <fstream>
-#include <random>
+#include <ostream>
 
 namespace lamella {
 namespace {
@@ -77,36 +76,15 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path) : mapping(pa
 
 void writeSafetensors(const std::filesystem::path& path, std::span<const NamedTensor> tensors,
                       const std::map<std::string, std::string>& metadata) {
-    const auto unwritable = [&](const std::string& reason) {
-        return Error(path, fmt::format("cannot be written ({}).", reason),
-                     "Check that its folder exists, is writable and has room.");
-    };
-    std::error_code failure;
-    if (std::filesystem::exists(path, failure) && !std::filesystem::is_regular_file(path, failure)) {
-        throw unwritable("it is not a plain file");
-    }
-    std::filesystem::path partial = path;
-    partial += fmt::format(".{:08x}.partial", std::random_device()());
-
     const std::string header = headerFor(tensors, metadata);
     const std::uint64_t headerBytes = header.size();
-    std::ofstream stream(partial, std::ios::binary);
-    stream.write(reinterpret_cast<const char*>(&headerBytes), lengthBytes) << header;
-    for (const NamedTensor& tensor : tensors) {
-        stream.write(reinterpret_cast<const char*>(tensor.values.data()),
-                     static_cast<std::streamsize>(tensor.values.size_bytes()));
-    }
-    stream.close();
-    if (stream) {
-        std::filesystem::rename(partial, path, failure);
-    } else {
-        failure.assign(errno == 0 ? EIO : errno, std::generic_category());
-    }
-    if (failure) {
-        const std::string reason = failure.message();
-        std::filesystem::remove(partial, failure);
-        throw unwritable(reason);
-    }
+    writeWholeFile(path, [&](std::ostream& stream) {
+        stream.write(reinterpret_cast<const char*>(&headerBytes), lengthBytes) << header;
+        for (const NamedTensor& tensor : tensors) {
+            stream.write(reinterpret_cast<const char*>(tensor.values.data()),
+                         static_cast<std::streamsize>(tensor.values.size_bytes()));
+        }
+    });
 }
 
 } // namespace lamella
