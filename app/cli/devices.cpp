@@ -9,7 +9,7 @@ namespace lamella::cli {
 namespace {
 
 void runDevices(const Arguments& arguments) {
-    constexpr std::array kinds{"discrete", "integrated", "software"};
+    constexpr std::array kinds{"discrete", "integrated", "software", "processor"};
     Json devices = Json::array();
     std::vector<Row> rows{{"Id", "Kind", "Memory", "Name"}};
     for (const DeviceInfo& device : listDevices()) {

@@ -41,11 +41,16 @@ Option kvTypeOption() {
 }
 
 Options deviceOptions() {
-    return {{"--device", "ID", "auto (default), cpu, vulkan or vulkan:N"},
-            {"--threads", "N", "Threads, when the device is the processor (default: every core)"},
-            {"--context", "N", "The most tokens to hold, such as 4096 or 32k (default: as trained)"},
-            kvTypeOption(),
-            {"--exact", "", "Keep activations and the cache in float32"}};
+    return {
+        {"--device", "ID", "auto (default: the best GPU, else the processor), cpu, vulkan or vulkan:N"},
+        {"--gpu-layers", "N", "Layers on the GPU, with the rest on the processor (default: all that fit)"},
+        {"--gpu-memory", "SIZE",
+         "The most to take of the GPU's memory, such as 6GiB (default: what is free)"},
+        {"--threads", "N", "Threads on the processor (default: one for each core)"},
+        {"--context", "N",
+         "The most tokens to hold, such as 4096 or 32k (default: as trained, or what fits)"},
+        kvTypeOption(),
+        {"--exact", "", "Keep activations and the cache in float32"}};
 }
 
 SessionOptions readDeviceOptions(const Arguments& arguments) {
@@ -53,10 +58,17 @@ SessionOptions readDeviceOptions(const Arguments& arguments) {
     SessionOptions options;
     options.device = arguments.text("--device").value_or(options.device);
     if (const std::string& id = options.device;
-        id != "auto" && id != "cpu" && id != "vulkan" && !id.starts_with("vulkan:")) {
+        id != "auto" && !namesProcessor(id) && id != "vulkan" && !id.starts_with("vulkan:")) {
         refuseValue("--device", id, "auto, cpu, vulkan or vulkan:N");
     }
     options.threads = arguments.count("--threads", 1, maxThreads).value_or(options.threads);
+    options.gpuLayers = arguments.count("--gpu-layers", 0, UINT32_MAX);
+    if (const auto typed = arguments.text("--gpu-memory")) {
+        options.gpuBytes = parseBytes(*typed);
+        if (!options.gpuBytes) {
+            refuseValue("--gpu-memory", *typed, "a size such as 6GiB or 6GB");
+        }
+    }
     options.context = arguments.count("--context", 1, maxContext).value_or(options.context);
     options.kvType = arguments.type("--kv-type", cacheTypes).value_or(options.kvType);
     options.exact = arguments.has("--exact");

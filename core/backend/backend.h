@@ -33,6 +33,8 @@ struct PassInput {
     std::span<const PageTable> sequences;
     /// For a program that starts from a residual: its rows, with no padding.
     std::span<const float> supplied;
+
+    void checkAgainst(const PassLimits& limits) const;
 };
 
 /// A program made ready for one back end, which keeps its commands for as long as they stay valid.
@@ -54,11 +56,15 @@ public:
 
     virtual const DeviceInfo& device() const = 0;
     virtual const DeviceTraits& traits() const = 0;
-    /// Whether prefill rounds the operands of its products to half precision.
-    virtual bool roundsPrefill() const = 0;
+    /// What a product's input is rounded to, for weights of a type: F32 where it is not. Q8_0 means eight
+    /// bits with a float32 scale. With F16, the weights are rounded too.
+    virtual DType operandType(PassKind kind, DType weights) const = 0;
     virtual BackendCounters counters() const = 0;
+    /// What the driver, or for the processor the system, says that this process holds.
+    virtual std::optional<std::uint64_t> reportedBytes() const = 0;
 
-    /// Allocates what the plan lists, but for the pages, and uploads the weights. Progress is in bytes.
+    /// Allocates what the plan lists, but for the pages, and uploads the weights, whose stored bytes must
+    /// outlive the back end. Progress is in bytes.
     virtual void load(const MemoryPlan& plan, std::span<const Weight> weights, const Progress& progress) = 0;
     /// Resizes the workspace to a later plan for the same weights and cache shape.
     virtual void provision(const MemoryPlan& plan) = 0;

@@ -1,6 +1,7 @@
 #include "base/dtype.h"
 
 #include "base/arithmetic.h"
+#include "base/format_table.h"
 #include "base/quantised_block.h"
 
 #include <algorithm>
@@ -12,24 +13,6 @@
 
 namespace lamella {
 namespace {
-
-constexpr std::array<Format, dtypeCount> formats{{
-    {"f32", 1, 4},
-    {"f16", 1, 2},
-    {"bf16", 1, 2},
-    {"q8_0", 32, 34, 8, 128},
-    {"q4_0", 32, 18, 4, 8},
-    {"q4_1", 32, 20, 4, 0, true},
-    {"q5_0", 32, 22, 5, 16},
-    {"q5_1", 32, 24, 5, 0, true},
-    {"q2_k", 256, 84, 2, 0, true, 16, 4},
-    {"q3_k", 256, 110, 3, 4, false, 16, 8},
-    {"q4_k", 256, 144, 4, 0, true, 32, 8},
-    {"q5_k", 256, 176, 5, 0, true, 32, 8},
-    {"q6_k", 256, 210, 6, 32, false, 16, 8},
-    {"iq4_nl", 32, 18, 4},
-    {"iq4_xs", 256, 136, 4, {}, false, 32, 8},
-}};
 
 std::uint32_t readWord(const std::byte* at) {
     std::uint16_t word = 0;
@@ -63,7 +46,7 @@ void decodeQuantised(DType type, std::span<const std::byte> stored, std::span<fl
 } // namespace
 
 const Format& formatOf(DType type) {
-    return formats.at(static_cast<std::size_t>(type));
+    return formatTable.at(static_cast<std::size_t>(type));
 }
 
 std::string_view nameOf(DType type) {
@@ -72,8 +55,8 @@ std::string_view nameOf(DType type) {
 
 std::optional<DType> parseDType(std::string_view name) {
     const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    for (std::size_t index = 0; index < formats.size(); ++index) {
-        if (std::ranges::equal(name, formats.at(index).name, {}, lower, lower)) {
+    for (std::size_t index = 0; index < formatTable.size(); ++index) {
+        if (std::ranges::equal(name, formatTable.at(index).name, {}, lower, lower)) {
             return static_cast<DType>(index);
         }
     }

@@ -1,10 +1,14 @@
 #include "base/packed_row.h"
 
 #include "base/arithmetic.h"
+#include "base/code_fields.h"
+#include "base/float_bits.h"
+#include "base/format_table.h"
 #include "base/quantised_block.h"
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 namespace lamella {
@@ -37,17 +41,9 @@ void emit(std::byte*& to, Number value) {
 
 template <unsigned Bits>
 void emitFields(std::span<const std::uint8_t> codes, unsigned shift, std::byte*& to) {
-    constexpr std::uint32_t mask = ((1U << Bits) - 1) * 0x01010101U;
     std::byte* next = to;
     for (std::size_t first = 0; first < codes.size(); first += 32 / Bits) {
-        std::array<std::uint32_t, 8 / Bits> runs{};
-        std::memcpy(runs.data(), &codes[first], sizeof runs);
-        std::uint32_t word = 0;
-#pragma GCC unroll 8
-        for (unsigned run = 0; run < runs.size(); ++run) {
-            word |= ((runs[run] >> shift) & mask) << (run * Bits);
-        }
-        emit(next, word);
+        emit(next, packFields<Bits>(&codes[first], shift));
     }
     to = next;
 }
@@ -81,11 +77,38 @@ void emitGroups(const Format& format, const QuantisedBlock& block, std::byte*& t
     }
 }
 
-} // namespace
-
-std::uint32_t lowBitsOf(const Format& format) {
-    return std::bit_floor(format.codeBits);
+template <std::uint16_t (*Round)(float)>
+void emitRounded(std::span<const float> values, std::byte* __restrict to) {
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const std::uint16_t bits = Round(values[index]);
+        std::memcpy(to + index * sizeof bits, &bits, sizeof bits);
+    }
 }
+
+void emitQuantised(const Format& format, std::span<const float> values, std::span<std::byte> packed) {
+    const auto zero = static_cast<std::uint8_t>(format.zeroCode.value_or(0));
+    std::byte* codes = packed.data();
+    std::byte* scales = codes + planesOf(format, ceilDiv(values.size(), format.blockValues)).blocks;
+    for (std::size_t first = 0; first < values.size(); first += format.blockValues) {
+        const auto block =
+            values.subspan(first, std::min<std::size_t>(format.blockValues, values.size() - first));
+        // Compared as bits, so that a NaN is the largest and reaches the scale.
+        std::int32_t largest = 0;
+        for (const float value : block) {
+            largest = std::max(largest, std::bit_cast<std::int32_t>(std::abs(value)));
+        }
+        const float scale = std::bit_cast<float>(largest) / 127;
+        emit(scales, toHalfBits(scale));
+        std::fill_n(codes + first, format.blockValues, std::byte{zero});
+        for (std::size_t index = 0; std::isnormal(scale) && index < block.size(); ++index) {
+            // The sum's last place is worth one, so the level lands, rounded, in its lowest bits.
+            const auto level = std::bit_cast<std::uint32_t>(block[index] / scale + 0x1.8p23F);
+            codes[first + index] = static_cast<std::byte>(level + zero);
+        }
+    }
+}
+
+} // namespace
 
 std::uint64_t packedRowBytes(DType type, std::uint32_t columns) {
     const Format& format = formatOf(type);
@@ -132,6 +155,18 @@ void decodeCacheRow(DType type, std::span<const std::byte> packed, std::span<flo
                {&scale, 1});
         values[index] =
             scale * static_cast<float>(levelOf(format, std::to_integer<std::uint8_t>(packed[index])));
+    }
+}
+
+void encodeCacheRow(DType type, std::span<const float> values, std::span<std::byte> packed) {
+    if (type == DType::F16) {
+        emitRounded<toHalfBits>(values, packed.data());
+    } else if (type == DType::BF16) {
+        emitRounded<toBfloatBits>(values, packed.data());
+    } else if (type == DType::F32) {
+        std::ranges::copy(std::as_bytes(values), packed.begin());
+    } else {
+        emitQuantised(formatOf(type), values, packed);
     }
 }
 

@@ -2,19 +2,16 @@
 
 #include "base/dtype.h"
 
-// How a device holds a row. Floating-point rows are as in the file, padded to eight values. Every quantised
-// format is repacked, without loss, into the same four planes, so that one decoder serves them all:
+// How a GPU holds a row, and every device a row of the cache. Floating-point rows are as in the file, padded
+// to eight values. Every quantised format is repacked, without loss, into the same four planes, so that one
+// decoder serves them all:
 //
 //   low bits of the codes | high bits | each group's integers | each block's halves
 //
-// In a plane of B-bit fields a 32-bit word holds 8 / B runs of four values: run k is at bit k * B of the four
-// bytes.
+// The codes are in the words of `packFields`.
 namespace lamella {
 
 inline constexpr std::uint32_t rowAlignment = 8;
-
-/// The width of the first plane's fields; the second has the rest of the code.
-std::uint32_t lowBitsOf(const Format& format);
 
 std::uint64_t packedRowBytes(DType type, std::uint32_t columns);
 
@@ -23,5 +20,7 @@ void packRow(DType type, std::span<const std::byte> stored, std::span<std::byte>
 
 /// For the types that a cache can have.
 void decodeCacheRow(DType type, std::span<const std::byte> packed, std::span<float> values);
+/// Rounds to the nearest. A value past the type's range becomes infinite.
+void encodeCacheRow(DType type, std::span<const float> values, std::span<std::byte> packed);
 
 } // namespace lamella

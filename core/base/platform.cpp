@@ -1,6 +1,7 @@
 #include "base/platform.h"
 
 #include "base/error.h"
+#include "base/units.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -8,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -16,6 +18,24 @@
 #include <thread>
 
 namespace lamella {
+namespace {
+
+void adviseOn(std::span<const std::byte> bytes, int advice) {
+    const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+    const std::size_t lead = reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
+    ::madvise(const_cast<std::byte*>(bytes.data() - lead), bytes.size() + lead, advice);
+}
+
+std::uint64_t statusBytes(std::string_view key) {
+    std::ifstream status("/proc/self/status");
+    std::uint64_t kibibytes = 0;
+    for (std::string word; status >> word && word != key;) {
+    }
+    status >> kibibytes;
+    return kibibytes * 1024;
+}
+
+} // namespace
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
     const auto unreadable = [&](int code) {
@@ -39,10 +59,25 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
              [address, size = size_](const std::byte*) { ::munmap(address, size); }};
 }
 
+void fetchMappedPages(std::span<const std::byte> bytes) {
+    adviseOn(bytes, MADV_POPULATE_READ);
+}
+
 void releaseMappedPages(std::span<const std::byte> bytes) {
-    const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-    const std::size_t lead = reinterpret_cast<std::uintptr_t>(bytes.data()) % page;
-    ::madvise(const_cast<std::byte*>(bytes.data() - lead), bytes.size() + lead, MADV_DONTNEED);
+    adviseOn(bytes, MADV_DONTNEED);
+}
+
+HostMemory::HostMemory(std::size_t bytes) : size_(bytes) {
+    if (bytes == 0) {
+        return;
+    }
+    void* address = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (address == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's own macro
+        throw Error(fmt::format("The system refused another {} of memory.", formatBytes(bytes)),
+                    "Use a shorter input or a smaller model, or close other programs.");
+    }
+    data_ = {static_cast<std::byte*>(address), [bytes](std::byte* data) { ::munmap(data, bytes); }};
+    ::madvise(address, bytes, MADV_HUGEPAGE);
 }
 
 std::optional<FileLock> FileLock::tryToTake(const std::filesystem::path& path) {
@@ -67,17 +102,18 @@ std::filesystem::path resourceFolder() {
 }
 
 std::uint64_t installedMemoryBytes() {
-    return static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+    const auto installed = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+    std::uint64_t limit = 0;
+    return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(installed, limit) : installed;
+}
+
+std::uint64_t residentBytes() {
+    return statusBytes("VmRSS:");
 }
 
 std::uint64_t peakResidentBytes() {
     // Not getrusage, which starts from the peak of the process that launched this one.
-    std::ifstream status("/proc/self/status");
-    std::uint64_t kibibytes = 0;
-    for (std::string word; status >> word && word != "VmHWM:";) {
-    }
-    status >> kibibytes;
-    return kibibytes * 1024;
+    return statusBytes("VmHWM:");
 }
 
 void setEnvironmentVariable(const std::string& name, const std::string& value) {

@@ -10,7 +10,7 @@
 #include <span>
 #include <string>
 
-// Every call that is particular to one operating system is behind this header.
+// Every call that is particular to one operating system is behind this header and processor.h.
 namespace lamella {
 
 /// A whole file, read-only. Pages are read when they are first touched.
@@ -25,8 +25,24 @@ private:
     std::size_t size_ = 0;
 };
 
+/// Reads part of a MappedFile in now, and not a page at a time later.
+void fetchMappedPages(std::span<const std::byte> bytes);
 /// Lets the system drop the resident pages of part of a MappedFile. They stay readable.
 void releaseMappedPages(std::span<const std::byte> bytes);
+
+/// Zeroed memory that is resident only once it is written, and goes back to the system when it is freed.
+class HostMemory {
+public:
+    /// Throws an Error if the system refuses.
+    explicit HostMemory(std::size_t bytes);
+
+    std::byte* data() const { return data_.get(); }
+    std::size_t size() const { return size_; }
+
+private:
+    std::shared_ptr<std::byte> data_;
+    std::size_t size_;
+};
 
 /// An advisory lock on a file, of the kind that huggingface_hub takes. It ends with this object and its
 /// copies, or with the process. Failures are a `std::filesystem::filesystem_error`.
@@ -42,7 +58,9 @@ private:
 /// The folder of the sample model and the presets.
 std::filesystem::path resourceFolder();
 
+/// Or the limit of this process's container, if that is less.
 std::uint64_t installedMemoryBytes();
+std::uint64_t residentBytes();
 std::uint64_t peakResidentBytes();
 
 void setEnvironmentVariable(const std::string& name, const std::string& value);

@@ -1,5 +1,7 @@
 #include "base/quantised_block.h"
 
+#include "base/format_table.h"
+
 #include <cstring>
 
 namespace lamella {
@@ -158,9 +160,7 @@ void unpack(DType type, const std::byte* stored, QuantisedBlock& block) {
 }
 
 int levelOf(const Format& format, std::uint8_t code) {
-    static constexpr std::array table{-127, -104, -83, -65, -49, -35, -22, -10,
-                                      1,    13,   25,  38,  53,  69,  89,  113};
-    return format.zeroCode ? code - static_cast<int>(*format.zeroCode) : table.at(code);
+    return format.zeroCode ? code - static_cast<int>(*format.zeroCode) : levelTable.at(code);
 }
 
 } // namespace lamella

@@ -15,6 +15,9 @@ struct DeviceTraits {
     std::uint32_t parallelGroups = 512;
     /// The most cache rows that one attention workgroup may read.
     std::uint32_t attentionSpan = 8192;
+    /// The processor reads floating-point weights in their file, holds quantised ones in panels, and
+    /// transfers nothing.
+    bool isProcessor = false;
 };
 
 /// A page holds `pageTokens` rows for each layer, for K and V, and for each KV head, in that nesting.
@@ -24,6 +27,8 @@ struct CacheShape {
     std::uint32_t headDim = 0;
     DType type = DType::F16;
     std::uint32_t pageTokens = 0;
+    /// Of the model's layers, where a device holds only some.
+    std::uint32_t firstLayer = 0;
 
     /// The formula, with no padding: 2 x layers x KV heads x head size x bytes.
     std::uint64_t bytesPerToken() const;
@@ -36,9 +41,11 @@ struct CacheShape {
 struct WeightPlacement {
     std::uint32_t block = 0;
     std::uint64_t offset = 0;
-    /// From one row to the next.
+    /// From one row, or one panel, to the next.
     std::uint64_t stride = 0;
     DType type = DType::F32;
+    /// In no block: it is read where its file has it.
+    bool inPlace = false;
 };
 
 /// Every allocation that a session makes. The back end allocates exactly these.
@@ -47,6 +54,8 @@ struct MemoryPlan {
     std::uint64_t weightBytes = 0;
     std::vector<std::uint64_t> weightBlocks;
     std::vector<WeightPlacement> weights;
+    /// The weights that are read in place.
+    std::uint64_t mappedBytes = 0;
 
     CacheShape cache;
     std::uint64_t pages = 0;
@@ -66,5 +75,8 @@ struct MemoryPlan {
     std::uint64_t workspaceBytes() const;
     std::uint64_t totalBytes() const { return weightBytes + cacheBytes() + workspaceBytes(); }
 };
+
+/// The totals of two devices that hold consecutive layers, as if they were one.
+MemoryPlan joined(MemoryPlan first, const MemoryPlan& second);
 
 } // namespace lamella

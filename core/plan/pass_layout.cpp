@@ -1,6 +1,7 @@
 #include "plan/pass_layout.h"
 
 #include "base/arithmetic.h"
+#include "plan/processor_inputs.h"
 
 #include <algorithm>
 #include <utility>
@@ -9,7 +10,7 @@ namespace lamella {
 namespace {
 
 constexpr std::uint64_t tensorAlignment = 64;
-constexpr std::size_t neverRead = 0;
+constexpr std::size_t neverRead = SIZE_MAX;
 
 /// Lends out ranges of memory, each until a given operation has run.
 class ScratchLender {
@@ -79,6 +80,28 @@ void placeInputs(const Program& program, std::uint32_t pageTokens, PassLayout& l
     }
 }
 
+std::uint32_t widestProductInput(const Program& program) {
+    std::uint32_t widest = 0;
+    for (const Operation& operation : program.operations) {
+        const auto* fused = std::get_if<op::Projection>(&operation);
+        if (const auto* product =
+                fused != nullptr ? &fused->products.front() : std::get_if<op::MatMul>(&operation)) {
+            widest = std::max(widest, program.tensors[product->in].columns);
+        }
+    }
+    return widest;
+}
+
+/// The processor runs a fused operation's parts in turn, so what passes between them needs a place. Only a
+/// product that a sum or a gate finishes stays in its tile.
+bool staysInTile(const Operation& operation, TensorId tensor) {
+    const auto* fused = std::get_if<op::Projection>(&operation);
+    return fused != nullptr &&
+           (std::holds_alternative<op::Add>(fused->finish) ||
+            std::holds_alternative<op::SwiGlu>(fused->finish)) &&
+           std::ranges::find(fused->products, tensor, &op::MatMul::out) != fused->products.end();
+}
+
 } // namespace
 
 std::uint32_t strideOf(std::uint32_t columns) {
@@ -97,6 +120,11 @@ PassLayout layOut(const Program& program, const PassLimits& limits, std::uint32_
     const std::uint64_t partialBytes =
         (program.headShape.headDim + 2) * sizeof(float) * program.headShape.heads;
     layout.partialsOffset = append(fixedEnd, layout.partials * partialBytes);
+    if (traits.isProcessor) {
+        const std::uint32_t columns = widestProductInput(program);
+        layout.quantisedInputOffset = append(fixedEnd, quantisedInputBytes(limits.rows, columns));
+        layout.packedInputOffset = append(fixedEnd, packedInputBytes(limits.rows, columns));
+    }
 
     for (const Capture& capture : program.captures) {
         TensorPlace& place = layout.tensors[capture.tensor];
@@ -114,6 +142,12 @@ PassLayout layOut(const Program& program, const PassLimits& limits, std::uint32_
         if (attend != nullptr && layout.tensors[attend->pattern].region == Region::Results) {
             // The pattern is made from the stored scores.
             uses.reads.push_back(attend->scores);
+        }
+        for (const TensorId tensor : uses.writes) {
+            if (traits.isProcessor && !program.tensors[tensor].perPosition &&
+                !staysInTile(operation, tensor)) {
+                lastRead[tensor] = writes.size();
+            }
         }
         for (const TensorId tensor : uses.reads) {
             lastRead[tensor] = writes.size();

@@ -44,6 +44,10 @@ struct PassLayout {
     std::uint64_t partialsOffset = 0;
     std::uint32_t partials = 0;
 
+    /// On the processor: a product's input, in the forms of processor_inputs.h.
+    std::uint64_t quantisedInputOffset = 0;
+    std::uint64_t packedInputOffset = 0;
+
     std::vector<TensorPlace> tensors;
     std::uint64_t scratchBytes = 0;
     std::uint64_t resultBytes = 0;

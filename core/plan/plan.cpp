@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/arithmetic.h"
+#include "base/panel.h"
 
 #include <algorithm>
 #include <numeric>
@@ -20,15 +21,23 @@ void placeWeights(std::span<const Weight> weights, const DeviceTraits& traits, M
     plan.weights.reserve(weights.size());
     for (const Weight& weight : weights) {
         const DType type = weight.isVector ? DType::F32 : weight.type;
-        const std::uint64_t stride = packedRowBytes(type, weight.columns);
-        const std::uint64_t bytes = roundUp(weight.rows * stride, weightAlignment);
+        const bool inPanels = traits.isProcessor && !weight.isVector;
+        plan.weightBytes += weight.bytes();
+        if (inPanels && (!isQuantised(type) || weight.lookupOnly)) {
+            plan.weights.push_back({.type = type, .inPlace = true});
+            plan.mappedBytes += weight.bytes();
+            continue;
+        }
+        const std::uint64_t stride =
+            inPanels ? panelBytes(type, weight.columns) : packedRowBytes(type, weight.columns);
+        const std::uint64_t bytes =
+            roundUp(ceilDiv(weight.rows, inPanels ? panelRows : 1) * stride, weightAlignment);
         if (plan.weightBlocks.empty() || plan.weightBlocks.back() + bytes > blockLimit) {
             plan.weightBlocks.push_back(0);
         }
         const auto block = static_cast<std::uint32_t>(plan.weightBlocks.size() - 1);
         plan.weights.push_back({block, plan.weightBlocks.back(), stride, type});
         plan.weightBlocks.back() += bytes;
-        plan.weightBytes += weight.bytes();
     }
     for (std::uint64_t& bytes : plan.weightBlocks) {
         bytes = roundUp(bytes, allocationGranule);
@@ -46,18 +55,35 @@ std::uint64_t CacheShape::rowBytes() const {
 }
 
 std::uint64_t CacheShape::pageBytes() const {
-    return roundUp(rowOffset(layers, false, 0, 0), allocationGranule);
+    return roundUp(rowOffset(firstLayer + layers, false, 0, 0), allocationGranule);
 }
 
 std::uint64_t CacheShape::rowOffset(std::uint32_t layer, bool value, std::uint32_t kvHead,
                                     std::uint32_t slot) const {
-    const std::uint64_t plane = std::uint64_t{2} * layer + (value ? 1 : 0);
+    const std::uint64_t plane = std::uint64_t{2} * (layer - firstLayer) + (value ? 1 : 0);
     return ((plane * kvHeads + kvHead) * pageTokens + slot) * rowBytes();
 }
 
 std::uint64_t MemoryPlan::workspaceBytes() const {
-    const std::uint64_t alignment = std::reduce(weightBlocks.begin(), weightBlocks.end()) - weightBytes;
+    const std::uint64_t alignment =
+        std::reduce(weightBlocks.begin(), weightBlocks.end()) + mappedBytes - weightBytes;
     return alignment + scratchBytes + resultBytes + replayPageBytes + transferBytes;
+}
+
+MemoryPlan joined(MemoryPlan first, const MemoryPlan& second) {
+    const std::uint64_t cacheBytes = first.cacheBytes() + second.cacheBytes();
+    first.weightBytes += second.weightBytes;
+    first.mappedBytes += second.mappedBytes;
+    first.weightBlocks.insert(first.weightBlocks.end(), second.weightBlocks.begin(),
+                              second.weightBlocks.end());
+    first.weights.clear();
+    first.cache.layers += second.cache.layers;
+    // Each device pads its own part of a page.
+    first.scratchBytes += second.scratchBytes + cacheBytes - first.cacheBytes();
+    first.resultBytes += second.resultBytes;
+    first.replayPageBytes += second.replayPageBytes;
+    first.transferBytes += second.transferBytes;
+    return first;
 }
 
 MemoryPlan plan(const Demand& demand, const DeviceTraits& traits) {
@@ -72,7 +98,7 @@ MemoryPlan plan(const Demand& demand, const DeviceTraits& traits) {
     plan.replayPageBytes = demand.replays ? demand.cache.pageBytes() : 0;
     const std::uint64_t weightBytes = std::reduce(plan.weightBlocks.begin(), plan.weightBlocks.end());
     const std::uint64_t window = std::min(transferWindowBytes, std::max(weightBytes, plan.resultBytes));
-    plan.transferBytes = roundUp(inputBytes + window, allocationGranule);
+    plan.transferBytes = traits.isProcessor ? 0 : roundUp(inputBytes + window, allocationGranule);
     return plan;
 }
 

@@ -18,6 +18,9 @@ struct Rotary {
     std::vector<float> frequencies;
     /// Multiplies whatever is turned.
     float magnitude = 1;
+
+    /// Writes each pair's cosine and sine, times the magnitude.
+    void turnsAt(std::uint32_t position, float* turns) const;
 };
 
 struct TensorShape {

@@ -52,6 +52,8 @@ struct Weight {
     /// The head size, if the file keeps each head's rotary pairs side by side, as GGUF does for Llama's Q and
     /// K.
     std::uint32_t pairedHeadDim = 0;
+    /// Whether rows are only looked up in it, and no product reads it.
+    bool lookupOnly = false;
 
     std::uint64_t rowBytes() const { return bytesOf(type, columns); }
     std::uint64_t bytes() const { return rows * rowBytes(); }

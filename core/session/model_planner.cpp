@@ -10,6 +10,30 @@
 #include <bit>
 
 namespace lamella {
+namespace {
+
+void keepWeightsOf(Range layers, const ModelSpec& spec, std::vector<Weight>& weights) {
+    const bool predicts = layers.end == spec.layers;
+    const auto givesLogits = [&](const Weight& weight) {
+        return predicts && weight.id.role == spec.unembedding();
+    };
+    std::erase_if(weights, [&](const Weight& weight) {
+        switch (weight.id.role) {
+        case WeightRole::Embedding:
+            return layers.begin != 0 && !givesLogits(weight);
+        case WeightRole::FinalNorm:
+        case WeightRole::Unembedding:
+            return !predicts;
+        default:
+            return !layers.contains(weight.id.layer);
+        }
+    });
+    for (Weight& weight : weights) {
+        weight.lookupOnly = weight.id.role == WeightRole::Embedding && !givesLogits(weight);
+    }
+}
+
+} // namespace
 
 std::uint32_t defaultPageTokens(std::uint32_t context) {
     // A page is an allocation, and some drivers allow only 4,096 of those.
@@ -26,12 +50,25 @@ Workload Workload::full(std::uint32_t context, std::uint32_t chats, DType kvType
             .inspectedPositions = context};
 }
 
+std::uint32_t layerAfter(TapId tap, const ModelSpec& spec) {
+    return tap.tap == Tap::Embedding ? 1 : infoOf(tap.tap).inBlock ? tap.layer + 1 : spec.layers;
+}
+
 ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits,
-                           const std::vector<Probe>& edits, Range inspectedLayers)
-    : spec_(std::move(spec)), weights_(std::move(weights)), traits_(traits) {
+                           const Probing& probing, Range layers)
+    : spec_(std::move(spec)), weights_(std::move(weights)),
+      traits_(traits), layers_{layers.begin, std::min(layers.end, spec_.layers)} {
+    keepWeightsOf(layers_, spec_, weights_);
     const auto record = [&](PassRole role, PassKind kind, std::vector<Probe> probes) {
-        probes.insert(probes.end(), edits.begin(), edits.end());
-        const Program plain = recordForward(spec_, weights_, kind, probes);
+        probes.insert(probes.end(), probing.edits.begin(), probing.edits.end());
+        Range recorded = layers_;
+        if (role == PassRole::Scoring) {
+            recorded.end = std::clamp(layerAfter(probing.scored, spec_), layers_.begin + 1, layers_.end);
+        }
+        if (layers_.end < spec_.layers) {
+            probes.push_back({.at = {Tap::ResidualOut, layers_.end - 1}});
+        }
+        const Program plain = recordForward(spec_, weights_, kind, probes, recorded);
         const auto floating = std::make_shared<const Program>(fuse(plain, DType::F16));
         programs_.at(static_cast<std::size_t>(role)) = {
             floating,
@@ -40,8 +77,8 @@ ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTr
     const Probe logits{.at = {Tap::Logits}};
     record(PassRole::Prefill, PassKind::Prefill, {});
     record(PassRole::Decode, PassKind::Decode, {logits});
-    record(PassRole::Replay, PassKind::Decode, captureAll(spec_, inspectedLayers));
-    record(PassRole::Scoring, PassKind::Prefill, {logits});
+    record(PassRole::Replay, PassKind::Decode, captureAll(spec_, probing.inspectedLayers));
+    record(PassRole::Scoring, PassKind::Prefill, {{.at = probing.scored}});
 }
 
 const std::shared_ptr<const Program>& ModelPlanner::program(PassRole role, DType kvType) const {
@@ -77,7 +114,8 @@ MemoryPlan ModelPlanner::plan(const Workload& workload) const {
             passes.push_back(layout(role, workload));
         }
     }
-    const CacheShape cache{spec_.layers, spec_.kvHeads, spec_.headDim, workload.kvType, workload.pageTokens};
+    const CacheShape cache{layers_.end - layers_.begin, spec_.kvHeads, spec_.headDim, workload.kvType,
+                           workload.pageTokens,         layers_.begin};
     return lamella::plan({weights_, cache, workload.pages, replays, passes}, traits_);
 }
 

@@ -39,13 +39,30 @@ std::uint32_t defaultPageTokens(std::uint32_t context);
 enum class PassRole : std::uint8_t { Prefill, Decode, Replay, Scoring };
 inline constexpr std::size_t passRoleCount = 4;
 
+/// What a model's passes do beyond predicting.
+struct Probing {
+    std::vector<Probe> edits;
+    Range inspectedLayers;
+    /// What a scoring pass captures at every position.
+    TapId scored{Tap::Logits};
+
+    bool operator==(const Probing&) const = default;
+};
+
+/// How many layers have to run for a tap to be reached.
+std::uint32_t layerAfter(TapId tap, const ModelSpec& spec);
+
 /// Records a model's passes once, so that each plan after that is quick. It needs no device and no weights'
 /// values. A Session allocates from the same plans.
 class ModelPlanner {
 public:
-    /// `weights` is a Model's, or `weightsOf(spec, type)`.
+    /// `weights` is a Model's, or `weightsOf(spec, type)`. Where `layers` end before the model does, each
+    /// pass also captures the residual that leaves them.
     ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits = {},
-                 const std::vector<Probe>& edits = {}, Range inspectedLayers = {});
+                 const Probing& probing = {}, Range layers = {});
+
+    /// Those that its layers need.
+    const std::vector<Weight>& weights() const { return weights_; }
 
     MemoryPlan plan(const Workload& workload) const;
 
@@ -57,6 +74,7 @@ private:
     ModelSpec spec_;
     std::vector<Weight> weights_;
     DeviceTraits traits_;
+    Range layers_;
     /// For a floating-point cache, and for a quantised one.
     std::array<std::array<std::shared_ptr<const Program>, 2>, passRoleCount> programs_;
 };

@@ -1,51 +1,54 @@
 #pragma once
 
-#include "backend/backend.h"
-#include "session/model_planner.h"
 #include "session/session.h"
+#include "session/stage.h"
+
+#include <deque>
 
 namespace lamella {
 
-/// Keeps a back end's memory and prepared passes in step with what a Session asks for.
+/// Runs each pass through a model's stages, as if they were one device. Its pages have a part on each.
 class PassRunner {
 public:
     PassRunner(const Model& model, const SessionOptions& options, const Progress& progress);
 
-    Backend& backend() const { return *backend_; }
-    const CacheShape& cache() const { return plan_.cache; }
+    /// The one that works out the logits.
+    Backend& backend() const { return stages_.back().backend(); }
+    const CacheShape& cache() const { return cache_; }
     std::uint32_t context() const { return workload_.context; }
     MemoryReport memory() const;
-    std::uint32_t rowsAtOnce(PassRole role) const { return planner_.limits(role, workload_).rows; }
+    std::uint32_t rowsAtOnce(PassRole role) const;
 
     std::shared_ptr<Page> newPage();
+    void copyPage(const Page& from, Page& to);
+    /// One head's keys or values, as they are stored, from a slot on.
+    void readPage(const Page& page, std::uint32_t layer, bool value, std::uint32_t kvHead, std::uint32_t slot,
+                  std::span<std::byte> into);
 
+    /// What a scoring pass captures from now on. It stops after that tap's layer.
+    void chooseScoredTap(TapId tap) { require(workload_, {probing_.edits, probing_.inspectedLayers, tap}); }
     void run(PassRole role, const std::vector<Probe>& edits, std::span<const PassRow> rows, PageTable pages,
              const std::stop_token& stop);
+    /// The scored tap of the last pass's first `rows` rows.
+    std::vector<float> scoredRows(std::size_t rows) const;
+
     /// Runs one row with all the taps of `layers`, and its K and V kept out of the cache.
     Trace replay(const std::vector<Probe>& edits, Range layers, PassRow row, PageTable pages,
                  const std::stop_token& stop);
 
 private:
-    struct Prepared {
-        PassLayout layout;
-        std::unique_ptr<Executable> executable;
-    };
-
-    void require(const Workload& workload, const std::vector<Probe>& edits, Range layers);
-    const PassLayout& execute(PassRole role, const Workload& workload, std::span<const PassRow> rows,
-                              PageTable pages, const std::stop_token& stop);
+    void require(const Workload& workload, const Probing& probing);
+    void execute(PassRole role, const Workload& workload, std::span<const PassRow> rows, PageTable pages,
+                 const std::stop_token& stop);
+    std::size_t stageOf(std::uint32_t layer) const;
 
     const Model& model_;
-    std::unique_ptr<Backend> backend_;
-    std::vector<Probe> edits_;
-    Range inspectedLayers_;
-    ModelPlanner planner_;
+    std::deque<Stage> stages_;
+    CacheShape cache_;
+    Probing probing_;
     /// With no pages: `pagesInUse_` counts those.
     Workload workload_;
-    MemoryPlan plan_;
     std::uint64_t pagesInUse_ = 0;
-    std::unique_ptr<Page> replayPage_;
-    std::array<Prepared, passRoleCount> prepared_;
 };
 
 } // namespace lamella

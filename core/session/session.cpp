@@ -28,6 +28,15 @@ void checkFinite(std::span<const float> logits, DType cacheType) {
     }
 }
 
+std::vector<float> decodedRows(const CacheShape& shape, std::span<const std::byte> stored) {
+    std::vector<float> values(stored.size() / shape.rowBytes() * shape.headDim);
+    for (std::size_t row = 0; row * shape.headDim < values.size(); ++row) {
+        decodeCacheRow(shape.type, stored.subspan(row * shape.rowBytes()),
+                       std::span(values).subspan(row * shape.headDim, shape.headDim));
+    }
+    return values;
+}
+
 } // namespace
 
 Session::Session(std::shared_ptr<const Model> model, const SessionOptions& options, const Progress& progress)
@@ -101,17 +110,16 @@ void Session::visitLogits(Sequence& sequence, std::span<const TokenId> tokens, c
     check(tokens, tokens.size());
     prefillChecked(sequence, tokens.first(from), progress);
     const std::uint32_t vocab = model_->spec.vocab;
-    const std::size_t stride = strideOf(vocab);
-    std::vector<float> logits;
+    runner_->chooseScoredTap({Tap::Logits});
     while (sequence.size() < tokens.size()) {
         const std::uint32_t first = sequence.size();
         const std::size_t rows =
             std::min<std::size_t>(tokens.size() - first, runner_->rowsAtOnce(PassRole::Scoring));
         extend(sequence, PassRole::Scoring, tokens.subspan(first, rows), progress);
-        logits.resize(rows * stride);
-        runner_->backend().copyResults(0, logits);
+        const std::vector<float> logits = runner_->scoredRows(rows);
         for (std::uint32_t row = 0; row < rows; ++row) {
-            const std::span<const float> rowLogits = std::span(logits).subspan(row * stride, vocab);
+            const std::span<const float> rowLogits =
+                std::span(logits).subspan(std::size_t{row} * vocab, vocab);
             checkFinite(rowLogits, cache().type);
             visit(first + row, rowLogits);
         }
@@ -136,21 +144,57 @@ Trace Session::inspect(Sequence& sequence, std::span<const TokenId> tokens, std:
 
 Session::CacheRow Session::cacheRow(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
                                     std::uint32_t position) {
+    CacheRow row{.storedKey = storedRows(sequence, layer, kvHead, false, {position, position + 1}),
+                 .storedValue = storedRows(sequence, layer, kvHead, true, {position, position + 1})};
+    row.key = decodedRows(cache(), row.storedKey);
+    row.value = decodedRows(cache(), row.storedValue);
+    return row;
+}
+
+std::vector<float> Session::cacheRows(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
+                                      bool values, Range positions) {
+    return decodedRows(cache(), storedRows(sequence, layer, kvHead, values, positions));
+}
+
+std::vector<std::byte> Session::storedRows(const Sequence& sequence, std::uint32_t layer,
+                                           std::uint32_t kvHead, bool values, Range positions) {
     const CacheShape& shape = cache();
-    if (position >= sequence.size() || layer >= shape.layers || kvHead >= shape.kvHeads) {
-        throw Error(
-            fmt::format("The cache has no row {} for layer {} and KV head {}.", position, layer, kvHead));
+    if (positions.begin > positions.end || positions.end > sequence.size() || layer >= shape.layers ||
+        kvHead >= shape.kvHeads) {
+        throw Error(fmt::format("The cache has no row {} for layer {} and KV head {}.", positions.end - 1,
+                                layer, kvHead));
     }
-    const auto read = [&](bool value) {
-        std::vector<std::byte> stored(shape.rowBytes());
-        runner_->backend().readPage(*sequence.pages_[position / shape.pageTokens],
-                                    shape.rowOffset(layer, value, kvHead, position % shape.pageTokens),
-                                    stored);
-        std::vector<float> values(shape.headDim);
-        decodeCacheRow(shape.type, stored, values);
-        return values;
-    };
-    return {read(false), read(true)};
+    std::vector<std::byte> stored((positions.end - positions.begin) * shape.rowBytes());
+    for (std::uint32_t position = positions.begin; position < positions.end;) {
+        const std::uint32_t slot = position % shape.pageTokens;
+        const std::uint32_t count = std::min(shape.pageTokens - slot, positions.end - position);
+        runner_->readPage(*sequence.pages_[position / shape.pageTokens], layer, values, kvHead, slot,
+                          std::span(stored).subspan((position - positions.begin) * shape.rowBytes(),
+                                                    count * shape.rowBytes()));
+        position += count;
+    }
+    return stored;
+}
+
+std::vector<float> Session::tapRows(const Sequence& sequence, TapId tap, Range positions,
+                                    const Progress& progress) {
+    if (positions.begin > positions.end || positions.end > sequence.size() ||
+        infoOf(tap.tap).columns == Axis::Positions) {
+        throw Error(fmt::format("{} cannot be read at position {}.", nameOf(tap), positions.end - 1));
+    }
+    runner_->chooseScoredTap(tap);
+    std::vector<float> values;
+    for (std::uint32_t first = positions.begin; first < positions.end;) {
+        const std::uint32_t rows = std::min(positions.end - first, runner_->rowsAtOnce(PassRole::Scoring));
+        // A new fork each time, because a pass that stops early leaves the later layers' rows unwritten.
+        Sequence fork = sequence;
+        fork.rewind(first);
+        extend(fork, PassRole::Scoring, std::span(sequence.tokens()).subspan(first, rows), progress);
+        const std::vector<float> piece = runner_->scoredRows(rows);
+        values.insert(values.end(), piece.begin(), piece.end());
+        progress.report((first += rows) - positions.begin, positions.end - positions.begin);
+    }
+    return values;
 }
 
 void Session::checkPrompt(std::span<const TokenId> tokens) const {
@@ -187,7 +231,7 @@ void Session::extend(Sequence& sequence, PassRole role, std::span<const TokenId>
                 pages.push_back(runner_->newPage());
             } else if (pages.back().use_count() > 1) {
                 std::shared_ptr<Page> own = runner_->newPage();
-                runner_->backend().copyPage(*pages.back(), *own);
+                runner_->copyPage(*pages.back(), *own);
                 pages.back() = std::move(own);
             }
             rows.push_back({.token = token, .position = position, .ownPage = pages.back().get()});

@@ -5,6 +5,7 @@
 #include "plan/memory_plan.h"
 #include "session/model.h"
 #include "session/sequence.h"
+#include "session/session_options.h"
 #include "session/trace.h"
 
 #include <functional>
@@ -18,26 +19,27 @@ struct BackendCounters;
 class PassRunner;
 enum class PassRole : std::uint8_t;
 
-struct SessionOptions {
-    /// `auto`, `cpu`, `vulkan` or a DeviceInfo's id.
-    std::string device = "auto";
-    /// For a device that is the processor; 0 for every core.
-    std::uint32_t threads = 0;
-    /// 0 for the trained context. The cache grows as it is used.
-    std::uint32_t context = 0;
-    DType kvType = DType::F16;
-    /// Keeps activations and the cache in float32, whatever `kvType` says.
-    bool exact = false;
-};
-
-struct MemoryReport {
+struct DeviceMemory {
+    DeviceInfo device;
+    Range layers;
     /// For the pages in use now.
     MemoryPlan plan;
     /// Counted at the allocation calls, apart from the plan.
     std::uint64_t allocatedBytes = 0;
+    /// What the driver, or for the processor the system, says that this process holds.
+    std::optional<std::uint64_t> reportedBytes;
 };
 
-/// A model on a device. One thread owns it. Cancelled or failed work leaves every sequence valid.
+struct MemoryReport {
+    /// The totals of `parts`.
+    MemoryPlan plan;
+    std::uint64_t allocatedBytes = 0;
+    /// One for each device, in the order of their layers.
+    std::vector<DeviceMemory> parts;
+};
+
+/// A model on a device, or split between two. One thread owns it. Cancelled or failed work leaves every
+/// sequence valid.
 class Session {
 public:
     /// Progress is in bytes of weights.
@@ -45,6 +47,7 @@ public:
     ~Session();
 
     const Model& model() const;
+    /// For a split model, these two and `counters` are the GPU's.
     const DeviceInfo& device() const;
     const DeviceTraits& traits() const;
     const CacheShape& cache() const;
@@ -81,11 +84,23 @@ public:
     struct CacheRow {
         std::vector<float> key;
         std::vector<float> value;
+        std::vector<std::byte> storedKey;
+        std::vector<std::byte> storedValue;
     };
     CacheRow cacheRow(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
                       std::uint32_t position);
+    /// One head's keys or values at some positions, one after another.
+    std::vector<float> cacheRows(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
+                                 bool values, Range positions);
+
+    /// A tap at some positions that `sequence` holds, one after another. They run again with prefill's
+    /// kernels, as far as the tap's layer. Not for the scores or the pattern.
+    std::vector<float> tapRows(const Sequence& sequence, TapId tap, Range positions,
+                               const Progress& progress = {});
 
 private:
+    std::vector<std::byte> storedRows(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
+                                      bool values, Range positions);
     void check(std::span<const TokenId> tokens, std::size_t length) const;
     /// `prefill`, for tokens that have passed `check`.
     void prefillChecked(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress);

@@ -24,6 +24,21 @@ Values tabulate(std::size_t count, const std::function<double(std::uint32_t)>& v
     return values;
 }
 
+std::vector<float> roundedAll(DType type, std::span<const float> exact) {
+    std::vector<float> values(exact.size());
+    for (std::size_t first = 0; first < exact.size(); first += 32) {
+        const auto block = exact.subspan(first, std::min<std::size_t>(32, exact.size() - first));
+        const float step =
+            std::abs(std::ranges::max(block, {}, [](float value) { return std::abs(value); })) * (1.0F / 127);
+        std::ranges::transform(block, &values[first], [&](float value) {
+            return type != DType::Q8_0 ? roundedTo(type, value)
+                   : step == 0         ? 0
+                                       : std::nearbyint(value * (1 / step)) * step;
+        });
+    }
+    return values;
+}
+
 } // namespace
 
 Outputs Float64Reference::operator()(const op::Embed& embed) const {
@@ -43,17 +58,14 @@ Outputs Float64Reference::operator()(const op::RmsNorm& norm) const {
 
 Outputs Float64Reference::operator()(const op::MatMul& product) const {
     const Weight& matrix = model.weights[product.matrix];
-    const auto rounded = [&](std::span<const float> exact) {
-        std::vector<float> values(exact.size());
-        std::ranges::transform(exact, values.begin(),
-                               [&](float value) { return roundedTo(operandType, value); });
-        return values;
-    };
-    const std::vector<float> x = rounded(tensor(product.in));
+    const DType operand = backend.operandType(program.kind, matrix.type);
+    const std::vector<float> x = roundedAll(operand, tensor(product.in));
     const std::vector<float> bias =
         product.bias ? model.weights[*product.bias].decodeRow(0) : std::vector<float>(matrix.rows);
     return {{product.out, tabulate(matrix.rows, [&](std::uint32_t i) {
-                 return dot(x, rounded(matrix.decodeRow(i))) + bias[i];
+                 return dot(x,
+                            roundedAll(operand == DType::F16 ? operand : DType::F32, matrix.decodeRow(i))) +
+                        bias[i];
              })}};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/program.h"
+#include "backend/backend.h"
 #include "session/model.h"
 
 #include <functional>
@@ -16,8 +16,8 @@ struct Float64Reference {
 
     const Model& model;
     const Program& program;
-    /// What the operands of a product are rounded to.
-    DType operandType;
+    /// Says what the operands of a product are rounded to.
+    const Backend& backend;
     TokenId token;
     std::uint32_t position;
     std::function<std::span<const float>(TensorId)> tensor;

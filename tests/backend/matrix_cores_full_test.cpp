@@ -38,8 +38,8 @@ private slots:
                                                    std::vector<Probe>{{.at = {Tap::Logits}}}),
                                      DType::F16);
 
-        test::Rig exact(model, DeviceKind::Software, DType::F32, count);
-        test::Rig rounded(model, DeviceKind::Discrete, DType::F16, count, false);
+        test::Rig exact(model, {.device = "vulkan", .exact = true}, DType::F32, count);
+        test::Rig rounded(model, {.device = "vulkan", .tunedFor = DeviceKind::Discrete}, DType::F16, count);
         for (test::Rig* rig : {&exact, &rounded}) {
             const auto pages = rig->newPages();
             const PageTable table = pages;

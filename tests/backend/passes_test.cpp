@@ -31,9 +31,20 @@ class PassesTest : public QObject {
         return values;
     }
 
+    static BackendOptions backendOptions() {
+        QFETCH_GLOBAL(const QString, device);
+        return {.device = device.toStdString(), .exact = true};
+    }
+
 private slots:
+    void initTestCase_data() {
+        QTest::addColumn<QString>("device");
+        QTest::newRow("vulkan") << "vulkan";
+        QTest::newRow("cpu") << "cpu";
+    }
+
     void layersRunInTwoPartsAsInOne() {
-        test::Rig rig(model_, DeviceKind::Software, DType::F32, 32);
+        test::Rig rig(model_, backendOptions(), DType::F32, 32);
         const auto pages = rig.newPages();
         const auto rows = rig.rowsFor(test::seededTokens(9, 40), 0, pages);
         const auto whole = run(rig, program(PassKind::Prefill, {Tap::Logits}), rows, pages);
@@ -43,7 +54,7 @@ private slots:
     }
 
     void onePassDecodesRowsOfDifferentSequences() {
-        test::Rig rig(model_, DeviceKind::Software, DType::F32, 64);
+        test::Rig rig(model_, backendOptions(), DType::F32, 64);
         const Program decode = program(PassKind::Decode, {Tap::Logits});
         const std::array pages{rig.newPages(), rig.newPages()};
         std::vector<PassRow> lastRows;
@@ -65,7 +76,7 @@ private slots:
     }
 
     void aRowWithItsOwnPageLeavesTheCacheByteForByte() {
-        test::Rig rig(model_, DeviceKind::Software, DType::F32, 32);
+        test::Rig rig(model_, backendOptions(), DType::F32, 32);
         const auto pages = rig.newPages();
         const auto spare = rig.newPages();
         const auto rows = rig.rowsFor(test::seededTokens(20, 40), 0, pages);

@@ -5,12 +5,11 @@
 
 namespace lamella::test {
 
-Rig::Rig(std::shared_ptr<const Model> model, DeviceKind tunedFor, DType kvType, std::uint32_t context,
-         bool exact)
+Rig::Rig(std::shared_ptr<const Model> model, const BackendOptions& options, DType kvType,
+         std::uint32_t context)
     : model_(std::move(model)),
-      backend_(openBackend({.exact = exact, .tunedFor = tunedFor})), cache_{model_->spec.layers,
-                                                                            model_->spec.kvHeads,
-                                                                            model_->spec.headDim, kvType, 16},
+      backend_(openBackend(options)), cache_{model_->spec.layers, model_->spec.kvHeads, model_->spec.headDim,
+                                             kvType, 16},
       context_(context) {
     backend_->load(plan({.weights = model_->weights, .cache = cache_}, backend_->traits()), model_->weights,
                    {});

@@ -8,11 +8,10 @@ namespace lamella::test {
 /// A back end with a model loaded, for running programs without a Session.
 class Rig {
 public:
-    Rig(std::shared_ptr<const Model> model, DeviceKind tunedFor, DType kvType, std::uint32_t context,
-        bool exact = true);
+    Rig(std::shared_ptr<const Model> model, const BackendOptions& options, DType kvType,
+        std::uint32_t context);
 
-    bool roundsPrefill() const { return backend_->roundsPrefill(); }
-
+    const Backend& backend() const { return *backend_; }
     const CacheShape& cache() const { return cache_; }
     /// A page table for a whole context.
     std::vector<std::shared_ptr<Page>> newPages();
@@ -41,7 +40,8 @@ private:
 /// skip.
 #define LAMELLA_NEEDS_MATRIX_CORES()                                                                         \
     do {                                                                                                     \
-        if (!lamella::openBackend({.tunedFor = lamella::DeviceKind::Discrete})->roundsPrefill()) {           \
+        if (lamella::openBackend({.device = "vulkan", .tunedFor = lamella::DeviceKind::Discrete})            \
+                ->operandType(lamella::PassKind::Prefill, lamella::DType::BF16) == lamella::DType::F32) {    \
             QVERIFY2(qEnvironmentVariableIsEmpty("LAMELLA_EXPECT_MATRIX_CORES"),                             \
                      "no matrix cores were found");                                                          \
             QSKIP("this device or build has no matrix cores");                                               \

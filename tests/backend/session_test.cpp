@@ -1,6 +1,6 @@
 #include "backend/backend.h"
 #include "seeded_model.h"
-#include "session/model_planner.h"
+#include "session/placement.h"
 #include "session/session.h"
 #include "support/suite.h"
 
@@ -32,10 +32,29 @@ class SessionTest : public QObject {
         return memory.plan.totalBytes() == memory.allocatedBytes;
     }
 
+    static SessionOptions sessionOptions(bool exact) {
+        QFETCH_GLOBAL(const QString, device);
+        QFETCH_GLOBAL(const std::uint32_t, gpuLayers);
+        return {.device = device.toStdString(), .context = context, .exact = exact, .gpuLayers = gpuLayers};
+    }
+
+    /// Six a layer, and one for each end: the embedding or the supplied residual, and the logits.
+    static std::uint64_t dispatchesAStep() {
+        const std::uint32_t layers = sessionOptions(true).gpuLayers.value_or(0);
+        return layers == 0 ? 0 : 6 * layers + 2;
+    }
+
 private slots:
-    void initTestCase() {
-        session_ = std::make_unique<Session>(test::seededModel(spec_, DType::BF16),
-                                             SessionOptions{.context = context, .exact = true});
+    void initTestCase_data() {
+        QTest::addColumn<QString>("device");
+        QTest::addColumn<std::uint32_t>("gpuLayers");
+        QTest::newRow("vulkan") << "vulkan" << 2U;
+        QTest::newRow("split") << "vulkan" << 1U;
+        QTest::newRow("cpu") << "cpu" << 0U;
+    }
+
+    void init() {
+        session_ = std::make_unique<Session>(test::seededModel(spec_, DType::BF16), sessionOptions(true));
     }
 
     void cleanup() {
@@ -52,7 +71,7 @@ private slots:
         }
         QCOMPARE(session_->memory().plan.pages, 3U);
         QCOMPARE(session_->counters().recordings, before.recordings);
-        QCOMPARE(session_->counters().dispatches - before.dispatches, 140U * (6 * spec_.layers + 2));
+        QCOMPARE(session_->counters().dispatches - before.dispatches, 140U * dispatchesAStep());
     }
 
     void replayGivesDecodesLogitsBitForBitInAsManyDispatches() {
@@ -66,7 +85,7 @@ private slots:
             const Session::CacheRow row = session_->cacheRow(sequence, 1, 1, position);
             const std::uint64_t before = session_->counters().dispatches;
             const Trace trace = session_->inspect(sequence, tokens, position);
-            QCOMPARE(session_->counters().dispatches - before, 6U * spec_.layers + 2);
+            QCOMPARE(session_->counters().dispatches - before, dispatchesAStep());
             LAMELLA_VERIFY_CLOSE(trace.at(Tap::Logits).values, logits, 0, "the replay");
             LAMELLA_VERIFY_CLOSE(trace.at(Tap::RotatedKey, 1).row(1), row.key, 0, "the key");
             QCOMPARE(trace.at(Tap::Pattern, 1).columns, position + 1);
@@ -144,15 +163,55 @@ private slots:
         QVERIFY(predict(original, tokens) == unedited);
     }
 
+    void manyRowsAtOnceAreThoseOfEachReplay() {
+        const Tokens tokens = test::seededTokens(200, vocab);
+        Sequence sequence;
+        const std::vector<float> logits = predict(sequence, tokens);
+        const std::size_t width = std::size_t{spec_.heads} * spec_.headDim;
+        for (const std::uint32_t layer : {0U, 1U}) {
+            const std::vector<float> queries =
+                session_->tapRows(sequence, {Tap::RotatedQuery, layer}, {30, 190});
+            const std::vector<float> keys = session_->cacheRows(sequence, layer, 1, false, {30, 190});
+            QCOMPARE(queries.size(), 160 * width);
+            for (const std::size_t position : {30U, 64U, 189U}) {
+                const Trace trace = session_->inspect(sequence, tokens, position);
+                LAMELLA_VERIFY_CLOSE(std::span(queries).subspan((position - 30) * width, width),
+                                     trace.at(Tap::RotatedQuery, layer).values, 1e-4, "a query");
+                LAMELLA_VERIFY_CLOSE(std::span(keys).subspan((position - 30) * spec_.headDim, spec_.headDim),
+                                     trace.at(Tap::RotatedKey, layer).row(1), 1e-4, "a key");
+            }
+        }
+        QVERIFY(predict(sequence, tokens) == logits);
+    }
+
+    void everyTapIsTheSameAsOnTheProcessorAlone() {
+        const Tokens tokens = test::seededTokens(70, vocab);
+        Session other(test::seededModel(spec_, DType::BF16),
+                      {.device = "cpu", .threads = 3, .context = context, .exact = true});
+        Sequence ours;
+        Sequence theirs;
+        const Trace trace = session_->inspect(ours, tokens, 69);
+        const Trace expected = other.inspect(theirs, tokens, 69);
+        QCOMPARE(trace.taps.size(), expected.taps.size());
+        // The number of threads changes nothing at all.
+        const double tolerance = session_->device().kind == DeviceKind::Processor ? 0 : 1e-4;
+        for (const auto& [tap, tensor] : expected.taps) {
+            LAMELLA_VERIFY_CLOSE(trace.taps.at(tap).values, tensor.values, tolerance, nameOf(tap));
+        }
+    }
+
     void aFullContextIsWhatThePlannerSaid() {
-        Session session(test::seededModel(spec_, DType::BF16), {.context = context, .exact = true});
+        Session session(test::seededModel(spec_, DType::BF16), sessionOptions(true));
         const Tokens tokens = test::seededTokens(context, vocab);
         Sequence sequence;
         session.prefill(sequence, tokens);
         session.inspect(sequence, tokens, context - 1);
-        const ModelPlanner planner(spec_, weightsOf(spec_, DType::BF16), session.traits());
-        QCOMPARE(session.memory().allocatedBytes,
-                 planner.plan(Workload::full(context, 1, DType::F32)).totalBytes());
+        const Placement placement =
+            place(spec_, weightsOf(spec_, DType::BF16), sessionOptions(true), listDevices());
+        QCOMPARE(session.memory().parts.size(), placement.parts.size());
+        for (std::size_t part = 0; part < placement.parts.size(); ++part) {
+            QCOMPARE(session.memory().parts[part].allocatedBytes, placement.parts[part].plan.totalBytes());
+        }
         LAMELLA_VERIFY_ERROR(session.decode(sequence, 0), "context is full");
         QVERIFY(sequence.tokens() == tokens);
     }
@@ -173,11 +232,12 @@ private slots:
         LAMELLA_VERIFY_ERROR(predictAfresh(Tokens{1, vocab}), "no token 50");
         LAMELLA_VERIFY_ERROR(predictAfresh(Tokens{1}, {ablation(2, 0)}), "no layer 2");
         LAMELLA_VERIFY_ERROR(predictAfresh(Tokens{1}, {ablation(0, 4)}), "no head 4");
-        LAMELLA_VERIFY_ERROR(openBackend({.device = "vulkan:99"}), "Choose from auto, vulkan:");
+        LAMELLA_VERIFY_ERROR(openBackend({.device = "vulkan:99"}), "Choose from auto, cpu, vulkan:");
+        LAMELLA_VERIFY_ERROR(openBackend({.device = "cpu:z80"}), "can be cpu, cpu:");
     }
 
     void aValuePastTheCachesRangeIsAnErrorAndIsNotClamped() {
-        Session session(test::seededModel(spec_, DType::BF16), {.context = context});
+        Session session(test::seededModel(spec_, DType::BF16), sessionOptions(false));
         Sequence sequence = Sequence().edited({{.kind = ProbeKind::Replace,
                                                 .at = {Tap::Value},
                                                 .unit = 0,

@@ -1,222 +1,41 @@
-#include "float64_reference.h"
-#include "llama/forward.h"
-#include "program/fusion.h"
+#include "operation_cases.h"
 #include "rig.h"
-#include "seeded_model.h"
 #include "support/suite.h"
 
 #include <dlfcn.h>
 
 using namespace lamella;
 
-namespace {
-
-struct ShaderCase {
-    ModelSpec spec;
-    std::vector<DType> weightTypes;
-    DType kvType = DType::F32;
-    DeviceKind tunedFor = DeviceKind::Software;
-    /// The rows of each prefill pass; two decode steps follow.
-    std::vector<std::uint32_t> prefills;
-    std::vector<Probe> edits;
-    bool fused = true;
-};
-
-ModelSpec oneLayer(std::uint32_t hidden, std::uint32_t ffn, HeadShape heads, std::uint32_t vocab,
-                   std::uint32_t window = 0) {
-    return {.layers = 1,
-            .hidden = hidden,
-            .ffn = ffn,
-            .heads = heads.heads,
-            .kvHeads = heads.kvHeads,
-            .headDim = heads.headDim,
-            .vocab = vocab,
-            .slidingWindow = window};
-}
-
-ModelSpec withEveryOption(ModelSpec spec) {
-    spec.qkvBias = true;
-    spec.qkNorm = true;
-    spec.ropeScaling = {
-        .kind = RopeScaling::Kind::Yarn, .factor = 4, .originalContext = 64, .magnitude = 1.2};
-    return spec;
-}
-
-bool isNearest(DType type, std::span<const float> stored, std::span<const float> exact) {
-    if (type != DType::Q8_0) {
-        return std::ranges::equal(
-            stored, exact, [&](float kept, float value) { return kept == test::roundedTo(type, value); });
-    }
-    for (std::size_t i = 0; i < exact.size(); ++i) {
-        const auto block = exact.subspan(i - i % 32, std::min<std::size_t>(32, exact.size() - (i - i % 32)));
-        const float step =
-            std::abs(std::ranges::max(block, {}, [](float value) { return std::abs(value); })) / 127;
-        // Half a step, and what rounding the step itself to eleven bits does to 127 of them.
-        if (!(std::abs(stored[i] - exact[i]) <= step * (0.5F + 127.0F / 2048))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-std::vector<Probe> editsOfEveryKind(std::uint32_t hidden) {
-    using enum ProbeKind;
-    return {{.kind = Scale, .at = {Tap::Query}, .unit = 1, .factor = -2},
-            {.kind = Zero, .at = {Tap::RotatedKey}, .positions = {3, 9}},
-            {.kind = Hide, .at = {Tap::Scores}, .positions = {0, 2}},
-            {.kind = Hide, .at = {Tap::Scores}, .positions = {10, 150}},
-            ablation(0, 2),
-            {.kind = Replace, .at = {Tap::Gate}, .unit = 5, .values = {-120}},
-            {.kind = Add,
-             .at = {Tap::FeedForwardOut},
-             .positions = {7},
-             .values = std::vector<float>(hidden, 0.25F)}};
-}
-
-} // namespace
-
-Q_DECLARE_METATYPE(ShaderCase)
-
 class ShadersTest : public QObject {
     Q_OBJECT
 
-    static constexpr double tolerance = 1e-5;
-
-    static void checkPass(test::Rig& rig, const Model& model, const ShaderCase& shaderCase, PassKind kind,
-                          std::span<const PassRow> rows, PageTable pages) {
-        Program plain = recordForward(model.spec, model.weights, kind, shaderCase.edits);
-        for (TensorId tensor = 0; tensor < plain.tensors.size(); ++tensor) {
-            plain.captures.push_back({.tensor = tensor});
-        }
-        rig.run(shaderCase.fused ? fuse(plain, shaderCase.kvType) : plain,
-                {.rows = rows, .sequences = {&pages, 1}});
-
-        const CacheShape& shape = rig.cache();
-        const std::vector<std::byte> cache = rig.read(pages);
-        const auto cached = [&](std::uint32_t layer, bool value, std::uint32_t kvHead,
-                                std::uint32_t position) {
-            std::vector<float> values(shape.headDim);
-            decodeCacheRow(
-                shape.type,
-                std::span(cache).subspan(position / shape.pageTokens * shape.pageBytes() +
-                                         shape.rowOffset(layer, value, kvHead, position % shape.pageTokens)),
-                values);
-            return values;
-        };
-        // Every row of a short pass; in a long one, a spread that includes both ends.
-        const auto step = static_cast<std::uint32_t>(rows.size() / 200 * 12 + 1);
-        for (std::uint32_t next = 0; next < rows.size() + step - 1; next += step) {
-            const auto row = std::min(next, static_cast<std::uint32_t>(rows.size() - 1));
-            const std::uint32_t position = rows[row].position;
-            const auto tensor = [&](TensorId id) { return rig.captured(id, row, position); };
-            const test::Float64Reference reference{
-                model,
-                plain,
-                kind == PassKind::Prefill && rig.roundsPrefill() ? DType::F16 : DType::F32,
-                rows[row].token,
-                position,
-                tensor,
-                cached};
-            for (const Operation& operation : plain.operations) {
-                for (const auto& [id, expected] : std::visit(reference, operation)) {
-                    LAMELLA_VERIFY_CLOSE(tensor(id), expected, tolerance,
-                                         fmt::format("tensor {} (operation kind {}) at position {}", id,
-                                                     operation.index(), position));
-                }
-                const auto* store = std::get_if<op::Store>(&operation);
-                for (std::uint32_t head = 0; store != nullptr && head < shape.kvHeads; ++head) {
-                    for (const bool value : {false, true}) {
-                        const auto exact = tensor(value ? store->value : store->key)
-                                               .subspan(std::size_t{head} * shape.headDim, shape.headDim);
-                        QVERIFY(isNearest(shape.type, cached(store->layer, value, head, position), exact));
-                    }
-                }
-            }
-        }
-    }
-
-    static void checkCase(const ShaderCase& shaderCase, bool exact) {
-        const auto model = test::seededModel(shaderCase.spec, shaderCase.weightTypes);
-        std::vector<std::pair<PassKind, std::uint32_t>> passes;
-        std::uint32_t context = 2;
-        for (const std::uint32_t rows : shaderCase.prefills) {
-            passes.emplace_back(PassKind::Prefill, rows);
-            context += rows;
-        }
-        passes.insert(passes.end(), 2, {PassKind::Decode, 1});
-
-        test::Rig rig(model, shaderCase.tunedFor, shaderCase.kvType, context, exact);
-        const auto pages = rig.newPages();
-        const Tokens tokens = test::seededTokens(context, model->spec.vocab);
-        std::uint32_t position = 0;
-        for (const auto& [kind, rows] : passes) {
-            checkPass(rig, *model, shaderCase, kind,
-                      rig.rowsFor(std::span(tokens).subspan(position, rows), position, pages), pages);
-            position += rows;
-        }
-    }
-
 private slots:
     void validationLayerIsLoaded() {
-        const auto backend = openBackend({});
+        const auto backend = openBackend({.device = "vulkan"});
         QVERIFY2(dlopen("libVkLayer_khronos_validation.so", RTLD_NOW | RTLD_NOLOAD) != nullptr,
                  "install vulkan-validationlayers");
     }
 
-    void matchFloat64_data() {
-        using enum DType;
-        using enum DeviceKind;
-        QTest::addColumn<ShaderCase>("shaderCase");
-        QTest::newRow("grouped") << ShaderCase{
-            oneLayer(96, 160, {6, 2, 16}, 80), {BF16}, F16, Software, {70, 5}};
-        QTest::newRow("grouped, GPU sizes")
-            << ShaderCase{oneLayer(128, 1040, {8, 2, 64}, 80), {F16}, F16, Integrated, {140}};
-        QTest::newRow("odd widths, one KV head, GPU sizes")
-            << ShaderCase{oneLayer(99, 173, {11, 1, 10}, 301), {BF16}, BF16, Discrete, {260, 3}};
-        QTest::newRow("multi-head, unfused")
-            << ShaderCase{oneLayer(37, 50, {3, 3, 20}, 33), {F32}, F32, Software, {9}, {}, false};
-        QTest::newRow("edits") << ShaderCase{
-            oneLayer(32, 24, {4, 2, 8}, 16), {F16}, F16, Software, {12, 150}, editsOfEveryKind(32)};
-        QTest::newRow("bias, QK norm, q8_0 cache") << ShaderCase{
-            withEveryOption(oneLayer(32, 32, {4, 2, 80}, 16)), {Q8_0, BF16}, Q8_0, Software, {20}};
-        QTest::newRow("bias, QK norm, unfused") << ShaderCase{
-            withEveryOption(oneLayer(32, 32, {4, 2, 8}, 16)), {F32}, Q8_0, Software, {5}, {}, false};
-        QTest::newRow("K formats, GPU sizes")
-            << ShaderCase{oneLayer(256, 512, {4, 1, 64}, 16),
-                          {Q6_K, Q4_K, Q3_K, Q5_K, Q2_K, IQ4_XS, Q6_K, Q4_K},
-                          Q8_0,
-                          Discrete,
-                          {6}};
-        QTest::newRow("formats of 32") << ShaderCase{oneLayer(96, 160, {3, 1, 32}, 16),
-                                                     {Q5_1, Q4_0, Q4_1, Q5_0, IQ4_NL, Q5_1, Q8_0, Q5_0},
-                                                     F16,
-                                                     Software,
-                                                     {6}};
-        QTest::newRow("past 65,535 workgroups")
-            << ShaderCase{oneLayer(8, 8, {1, 1, 8}, 262'201), {F32}, F16, Discrete};
-        QTest::newRow("past one slice")
-            << ShaderCase{oneLayer(16, 16, {2, 1, 8}, 64), {F32}, F16, Software, {1000, 210}};
-        QTest::newRow("window, wide heads")
-            << ShaderCase{oneLayer(24, 16, {2, 2, 256}, 64, 21), {F32}, F32, Software, {50, 4}};
-    }
+    void matchFloat64_data() { test::addOperationCases(); }
 
     void matchFloat64() {
-        QFETCH(const ShaderCase, shaderCase);
-        checkCase(shaderCase, true);
+        QFETCH(const test::OperationCase, given);
+        test::checkCase(given, {.device = "vulkan", .exact = true});
     }
 
     void matrixCoresMatchFloat64() {
         LAMELLA_NEEDS_MATRIX_CORES();
         using enum DType;
         using enum DeviceKind;
-        checkCase({withEveryOption(oneLayer(99, 1173, {11, 1, 10}, 301)),
-                   {BF16, F32, F16},
-                   F16,
-                   Integrated,
-                   {140, 3}},
-                  false);
-        checkCase({oneLayer(256, 512, {4, 1, 64}, 16), {Q6_K, Q4_K, Q3_K, Q5_0, Q8_0}, F16, Discrete, {70}},
-                  false);
+        test::checkCase({test::withEveryOption(test::oneLayer(99, 1173, {11, 1, 10}, 301)),
+                         {BF16, F32, F16},
+                         F16,
+                         Integrated,
+                         {140, 3}},
+                        {.device = "vulkan"});
+        test::checkCase(
+            {test::oneLayer(256, 512, {4, 1, 64}, 16), {Q6_K, Q4_K, Q3_K, Q5_0, Q8_0}, F16, Discrete, {70}},
+            {.device = "vulkan"});
     }
 };
 

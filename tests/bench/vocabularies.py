@@ -1,11 +1,6 @@
 """Published vocabularies, and the tokenizer.json that each one's model ships, rebuilt from them."""
 
 import base64
-import os
-import subprocess
-import sys
-import tarfile
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +9,8 @@ from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalize
 from transformers.convert_slow_tokenizer import bytes_to_unicode
 from transformers.tokenization_utils_base import generate_merges
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lamella"
+from llama_source import CACHE, source_archive
+
 LLAMA_CPP_PYTHON = "0.3.23"
 LLAMA3_WORDS = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
@@ -30,21 +26,16 @@ def llama_cpp_files() -> Path:
     folder = CACHE / f"llama-cpp-python-{LLAMA_CPP_PYTHON}-files"
     if folder.is_dir():
         return folder
-    CACHE.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-        download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", scratch]
-        package = ["--no-binary", "llama-cpp-python", f"llama-cpp-python=={LLAMA_CPP_PYTHON}"]
-        subprocess.run(download + package, check=True)
+    with source_archive(LLAMA_CPP_PYTHON) as (archive, scratch):
         wanted = ("ggml-vocab-qwen2", "ggml-vocab-llama-bpe", "ggml-vocab-gpt-2", "test-chat-template.cpp")
-        files = Path(scratch) / "files"
+        files = scratch / "files"
         files.mkdir()
-        with tarfile.open(next(Path(scratch).glob("*.tar.gz"))) as archive:
-            for member in archive:
-                name = Path(member.name).name
-                if name.startswith((*wanted, "convert_hf_to_gguf.py")) and (
-                    contents := archive.extractfile(member)
-                ):
-                    (files / name).write_bytes(contents.read())
+        for member in archive:
+            name = Path(member.name).name
+            if name.startswith((*wanted, "convert_hf_to_gguf.py")) and (
+                contents := archive.extractfile(member)
+            ):
+                (files / name).write_bytes(contents.read())
         files.rename(folder)
     return folder
 

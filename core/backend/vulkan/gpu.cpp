@@ -1,16 +1,16 @@
 #include "backend/vulkan/gpu.h"
 
+#include "backend/vulkan/vulkan_backend.h"
 #include "base/platform.h"
 
 #include <algorithm>
 
-namespace lamella {
-namespace vulkan {
+namespace lamella::vulkan {
 namespace {
 
 constexpr const char* installDriver =
-    "Install your GPU's Vulkan driver, or Mesa's, which also runs with no GPU: on Debian and Ubuntu, "
-    "`sudo apt install libvulkan1 mesa-vulkan-drivers`.";
+    "Use the processor (--device cpu), or install your GPU's Vulkan driver. For AMD and Intel on Debian and "
+    "Ubuntu: `sudo apt install libvulkan1 mesa-vulkan-drivers`.";
 constexpr const char* portabilitySubset = "VK_KHR_portability_subset";
 
 bool lists(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
@@ -61,6 +61,37 @@ std::string_view missingFeature(const vk::raii::PhysicalDevice& physical) {
     return {};
 }
 
+struct Heap {
+    std::uint64_t size = 0;
+    /// How much this process could hold, and how much it does.
+    std::optional<std::uint64_t> budget;
+    std::optional<std::uint64_t> used;
+};
+
+/// The largest that is local to the device.
+Heap mainHeapOf(const vk::raii::PhysicalDevice& physical) {
+    using Budget = vk::PhysicalDeviceMemoryBudgetPropertiesEXT;
+    const vk::PhysicalDeviceMemoryProperties memory = physical.getMemoryProperties();
+    const bool reports =
+        physical.getProperties().apiVersion >= VK_API_VERSION_1_1 &&
+        physical.getProperties().deviceType != vk::PhysicalDeviceType::eCpu &&
+        lists(physical.enumerateDeviceExtensionProperties(), VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+    Heap main;
+    for (std::uint32_t index = 0; index < memory.memoryHeapCount; ++index) {
+        const vk::MemoryHeap& heap = memory.memoryHeaps[index];
+        if ((heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) && heap.size > main.size) {
+            main = {heap.size};
+            if (reports) {
+                const Budget budget =
+                    physical.getMemoryProperties2<vk::PhysicalDeviceMemoryProperties2, Budget>()
+                        .get<Budget>();
+                main = {heap.size, budget.heapBudget[index], budget.heapUsage[index]};
+            }
+        }
+    }
+    return main;
+}
+
 DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index) {
     const vk::PhysicalDeviceProperties properties = physical.getProperties();
     DeviceInfo info{.id = fmt::format("vulkan:{}", index),
@@ -69,15 +100,12 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index)
                                 ? DeviceKind::Discrete
                             : properties.deviceType == vk::PhysicalDeviceType::eCpu ? DeviceKind::Software
                                                                                     : DeviceKind::Integrated};
-    const vk::PhysicalDeviceMemoryProperties memory = physical.getMemoryProperties();
-    for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
-        if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) {
-            info.memoryBytes = std::max(info.memoryBytes, heap.size);
-        }
-    }
+    const Heap heap = mainHeapOf(physical);
     // Older lavapipe reports 2 GiB, but allocates ordinary memory.
-    if (info.kind == DeviceKind::Software) {
-        info.memoryBytes = installedMemoryBytes();
+    info.memoryBytes = info.kind == DeviceKind::Software ? installedMemoryBytes() : heap.size;
+    // A shared heap's budget falls with the file cache, which gives way when memory is asked for.
+    if (info.kind == DeviceKind::Discrete) {
+        info.takenBytes = heap.size - std::min(heap.size, heap.budget.value_or(heap.size));
     }
     return info;
 }
@@ -114,15 +142,14 @@ std::vector<Adapter> usableAdapters(const Driver& driver) {
 Adapter chooseAdapter(const Driver& driver, const std::string& wanted) {
     std::string known;
     for (Adapter& adapter : usableAdapters(driver)) {
-        if (wanted == "auto" || wanted == "vulkan" || wanted == adapter.info.id ||
-            (wanted == "cpu" && adapter.info.kind == DeviceKind::Software)) {
+        if (wanted == "vulkan" || wanted == adapter.info.id ||
+            (wanted == "auto" && adapter.info.kind != DeviceKind::Software)) {
             return std::move(adapter);
         }
         known += fmt::format(", {} ({})", adapter.info.id, adapter.info.name);
     }
     throw Error(fmt::format("There is no device \"{}\".", wanted),
-                fmt::format("Choose from auto{}.{}", known,
-                            wanted == "cpu" ? " Running on the processor needs Mesa's Vulkan drivers." : ""));
+                fmt::format("Choose from auto, cpu{}.", known));
 }
 
 std::unique_ptr<Driver> openDriver(std::uint32_t threads) {
@@ -216,17 +243,19 @@ Gpu::Gpu(const BackendOptions& options)
               .get<vk::PhysicalDeviceMaintenance3Properties>()
               .maxMemoryAllocationSize) {}
 
-} // namespace vulkan
+std::optional<std::uint64_t> Gpu::reportedBytes() const {
+    return mainHeapOf(adapter.physical).used;
+}
 
 std::vector<DeviceInfo> listDevices() {
-    return vulkan::explained([] {
-        const vulkan::Driver driver;
+    return explained([] {
+        const Driver driver;
         std::vector<DeviceInfo> devices;
-        for (const vulkan::Adapter& adapter : vulkan::usableAdapters(driver)) {
+        for (const Adapter& adapter : usableAdapters(driver)) {
             devices.push_back(adapter.info);
         }
         return devices;
     });
 }
 
-} // namespace lamella
+} // namespace lamella::vulkan

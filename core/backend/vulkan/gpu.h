@@ -25,6 +25,8 @@ struct Adapter {
 struct Gpu {
     explicit Gpu(const BackendOptions& options);
 
+    std::optional<std::uint64_t> reportedBytes() const;
+
     std::unique_ptr<Driver> driver;
     Adapter adapter;
     /// Empty where the device or the build has none, and for exact arithmetic.

@@ -75,7 +75,7 @@ void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vect
                                            .scores = pass.tensor(attend.scores),
                                            .pattern = pass.tensor(attend.pattern),
                                            .hiddenRanges = pass.constant(attend.hidden.begin),
-                                           .layer = attend.layer,
+                                           .layer = attend.layer - pass.cache.firstLayer,
                                            .hiddenCount = (attend.hidden.end - attend.hidden.begin) / 2,
                                            .firstRow = first,
                                            .bundleRows = bundleRows,

@@ -56,7 +56,7 @@ Product productOf(const PassContext& pass, const op::Projection& projection) {
         operands.finished = {pass.tensor(gated->out)};
     } else if (const auto* rotated = std::get_if<op::RotateAndStore>(&projection.finish)) {
         product.finish = FINISH_ROTATE_AND_STORE;
-        product.layer = rotated->store.layer;
+        product.layer = rotated->store.layer - pass.cache.firstLayer;
         operands.operand = pass.rowRecords();
         operands.finished = {pass.tensor(rotated->query.out), pass.tensor(rotated->key.out)};
     }

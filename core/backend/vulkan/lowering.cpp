@@ -1,4 +1,5 @@
 #include "backend/vulkan/lowering.h"
+#include "base/format_table.h"
 
 #include "base/arithmetic.h"
 
@@ -81,7 +82,7 @@ struct Lowerer {
     void operator()(const op::Store& store) {
         rotateStore({.rows = pass.rowRecords(),
                      .sources = {0, pass.tensor(store.key), pass.tensor(store.value)},
-                     .layer = store.layer});
+                     .layer = store.layer - pass.cache.firstLayer});
     }
 
     void operator()(const op::RotateAndStore& fused) {
@@ -90,7 +91,7 @@ struct Lowerer {
                                        .sources = {pass.tensor(fused.query.in), pass.tensor(fused.key.in),
                                                    pass.tensor(fused.store.value)},
                                        .rotated = {pass.tensor(fused.query.out), pass.tensor(fused.key.out)},
-                                       .layer = fused.store.layer};
+                                       .layer = fused.store.layer - pass.cache.firstLayer};
         if (!fused.norms) {
             rotateStore(arguments);
             return;

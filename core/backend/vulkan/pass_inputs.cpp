@@ -3,7 +3,6 @@
 #include "backend/vulkan/kernels.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace lamella::vulkan {
 namespace {
@@ -22,10 +21,7 @@ void putOne(std::span<std::byte> into, std::uint64_t offset, const T& value) {
 
 void writeInputs(const Program& program, const PassLayout& layout, const PassInput& input,
                  std::uint64_t scratch, std::span<std::byte> into) {
-    if (input.rows.empty() || input.rows.size() > layout.limits.rows ||
-        input.sequences.size() > layout.limits.sequences) {
-        throw std::invalid_argument("a pass outside its layout's limits");
-    }
+    input.checkAgainst(layout.limits);
     const auto tableOffset = [&](std::size_t sequence) {
         return layout.tablesOffset + sequence * layout.pagesPerTable * sizeof(Address);
     };
@@ -38,19 +34,14 @@ void writeInputs(const Program& program, const PassLayout& layout, const PassInp
     }
 
     const auto suppliedColumns = static_cast<std::uint32_t>(input.supplied.size() / input.rows.size());
-    std::uint64_t angleOffset = layout.rotaryOffset;
+    std::vector<float> turns(program.headShape.headDim);
     for (std::size_t index = 0; index < input.rows.size(); ++index) {
         const PassRow& row = input.rows[index];
         putOne(into, index * sizeof(RowRecord),
                RowRecord{row.token, row.position, bufferOf(*row.ownPage).address(),
                          scratch + tableOffset(row.sequence)});
-        for (const float frequency : program.rotary.frequencies) {
-            const float angle = static_cast<float>(row.position) * frequency;
-            const std::array turn{std::cos(angle) * program.rotary.magnitude,
-                                  std::sin(angle) * program.rotary.magnitude};
-            putOne(into, angleOffset, turn);
-            angleOffset += sizeof turn;
-        }
+        program.rotary.turnsAt(row.position, turns.data());
+        put<float>(into, layout.rotaryOffset + index * turns.size() * sizeof(float), turns);
         put(into, layout.suppliedOffset + index * strideOf(suppliedColumns) * sizeof(float),
             input.supplied.subspan(index * suppliedColumns, suppliedColumns));
     }

@@ -1,3 +1,5 @@
+#include "backend/vulkan/vulkan_backend.h"
+
 #include "backend/vulkan/lowering.h"
 #include "backend/vulkan/pass_inputs.h"
 #include "backend/vulkan/pipelines.h"
@@ -5,8 +7,7 @@
 
 #include <algorithm>
 
-namespace lamella {
-namespace vulkan {
+namespace lamella::vulkan {
 namespace {
 
 /// All that recorded commands depend on, beyond their program.
@@ -37,7 +38,10 @@ public:
 
     const DeviceInfo& device() const override { return gpu_.adapter.info; }
     const DeviceTraits& traits() const override { return tuning_.traits; }
-    bool roundsPrefill() const override { return tuning_.matrixCores.has_value(); }
+    DType operandType(PassKind kind, DType /*weights*/) const override {
+        return kind == PassKind::Prefill && tuning_.matrixCores ? DType::F16 : DType::F32;
+    }
+    std::optional<std::uint64_t> reportedBytes() const override { return gpu_.reportedBytes(); }
     BackendCounters counters() const override { return {gpu_.allocatedBytes, recordings_, dispatches_}; }
 
     void load(const MemoryPlan& plan, std::span<const Weight> weights, const Progress& progress) override {
@@ -176,10 +180,9 @@ private:
 };
 
 } // namespace
-} // namespace vulkan
 
 std::unique_ptr<Backend> openBackend(const BackendOptions& options) {
-    return vulkan::explained([&] { return std::make_unique<vulkan::VulkanBackend>(options); });
+    return explained([&] { return std::make_unique<VulkanBackend>(options); });
 }
 
-} // namespace lamella
+} // namespace lamella::vulkan

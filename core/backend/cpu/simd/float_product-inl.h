@@ -1,0 +1,251 @@
+// Products in floating point: for weights of that kind, and for exact arithmetic on any.
+#if defined(LAMELLA_FLOAT_PRODUCT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LAMELLA_FLOAT_PRODUCT_INL
+#undef LAMELLA_FLOAT_PRODUCT_INL
+#else
+#define LAMELLA_FLOAT_PRODUCT_INL
+#endif
+
+#include "backend/cpu/simd/panel_reader-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lamella::cpu::HWY_NAMESPACE {
+
+/// The sums of this many rows and vectors stay in registers.
+constexpr std::size_t stripRows = hasManyRegisters ? 12 : 6;
+constexpr std::size_t stripVectors = 2;
+/// A slab is this many words of each of a tile's weight rows, transposed.
+constexpr std::size_t slabWords = 256;
+static_assert(packedRowMultiple % stripRows == 0);
+
+/// Packed rows are cut by slab, then by strip, then into vectors, so that they are read as one stream.
+HWY_INLINE std::size_t packedIndex(std::size_t row, std::size_t word, std::size_t rows, std::size_t words) {
+    const std::size_t slabStart = word / slabWords * slabWords;
+    const std::size_t depth = std::min(slabWords, words - slabStart);
+    return slabStart * roundUp(rows, stripRows) + (row - row % stripRows) * depth +
+           (word - slabStart) * stripRows + row % stripRows * lanes;
+}
+
+HWY_INLINE std::size_t wordsOf(std::size_t columns, bool asBfloats) {
+    return roundUp(columns, chunkColumns) / (asBfloats ? 2 : 1);
+}
+
+/// Rounds to the nearest, and puts neighbours in one word.
+HWY_INLINE Floats asBfloatPairs(Floats low, Floats high) {
+    const auto rounded = [](Floats values) HWY_ATTR {
+        const Words bits = hn::BitCast(u32, values);
+        return bits + hn::Set(u32, 0x7fff) + (hn::ShiftRight<16>(bits) & hn::Set(u32, 1));
+    };
+    const Words even = hn::ShiftRight<16>(rounded(hn::ConcatEven(f32, high, low)));
+    return hn::BitCast(f32, even | (rounded(hn::ConcatOdd(f32, high, low)) & hn::Set(u32, 0xffff0000U)));
+}
+
+inline void packInput(std::span<const float> values, bool asBfloats, std::uint32_t row, std::uint32_t rows,
+                      float* packed) {
+    const std::size_t words = wordsOf(values.size(), asBfloats);
+    const auto load = [&](std::size_t column)
+                          HWY_ATTR { return loadWithin(values.data(), column, values.size()); };
+    // The last row also fills the rest of its strip.
+    const std::size_t copies = row + 1 == rows ? roundUp<std::size_t>(rows, stripRows) - row : 1;
+    for (std::size_t word = 0; word < words; word += lanes) {
+        const Floats vector = asBfloats ? asBfloatPairs(load(2 * word), load(2 * word + lanes)) : load(word);
+        for (std::size_t copy = 0; copy < copies; ++copy) {
+            hn::Store(vector, f32, packed + packedIndex(row, word, rows, words) + copy * lanes);
+        }
+    }
+}
+
+/// With `Pairs`, the words are the file's own pairs of bfloat16s.
+template <DType Type, bool Pairs = false>
+void transposeRows(const WeightTile& weights, std::size_t firstWord, std::size_t depth, float* slab) {
+    for (std::size_t firstRow = 0; firstRow < panelRows; firstRow += lanes) {
+        for (std::size_t word = 0; word < depth; word += lanes) {
+            const std::size_t column = (firstWord + word) * (Pairs ? 2 : 1);
+            Floats square[lanes];
+            if (column + (Pairs ? 2 : 1) * lanes <= weights.columns) {
+                LAMELLA_UNROLLED
+                for (std::size_t row = 0; row < lanes; ++row) {
+                    square[row] = loadFloats < Pairs
+                                      ? DType::F32
+                                      : Type > (weights.rows[firstRow + row] + column * valueBytes<Type>);
+                }
+            } else {
+                float padded[lanes][lanes] = {};
+                for (std::size_t row = 0; row < lanes && column < weights.columns; ++row) {
+                    std::memcpy(padded[row], weights.rows[firstRow + row] + column * valueBytes<Type>,
+                                (weights.columns - column) * valueBytes<Type>);
+                }
+                LAMELLA_UNROLLED
+                for (std::size_t row = 0; row < lanes; ++row) {
+                    square[row] = loadFloats < Pairs ? DType::F32 : Type > (padded[row]);
+                }
+            }
+            transpose(square);
+            LAMELLA_UNROLLED
+            for (std::size_t step = 0; step < lanes; ++step) {
+                hn::Store(square[step], f32, slab + (word + step) * panelRows + firstRow);
+            }
+        }
+    }
+}
+
+template <DType Type>
+void decodePanel(const WeightTile& weights, std::size_t firstColumn, std::size_t depth, float* slab) {
+    using Reader = PanelReader<Type>;
+    for (std::size_t column = 0; column < depth; column += chunkColumns) {
+        const Reader reader(weights.panel, (firstColumn + column) / chunkColumns);
+        for (std::size_t output = 0; output < panelRows; output += lanes) {
+            LAMELLA_UNROLLED
+            for (std::size_t quad = 0; quad < chunkQuads; ++quad) {
+                const std::size_t group = quad * Reader::groups / chunkQuads;
+                const Floats scale = reader.scale(group, output);
+                const Floats offset = Reader::format.hasOffset ? reader.offset(group, output) : hn::Zero(f32);
+                Words codes = reader.codes(quad, output);
+                for (std::size_t byte = 0; byte < 4; ++byte, codes = hn::ShiftRight<8>(codes)) {
+                    const Integers level =
+                        hn::BitCast(i32, codes & hn::Set(u32, 255)) - hn::Set(i32, Reader::zeroCode);
+                    hn::Store(hn::MulAdd(hn::ConvertTo(f32, level), scale, offset), f32,
+                              slab + (column + 4 * quad + byte) * panelRows + output);
+                }
+            }
+        }
+    }
+}
+
+inline void fillSlab(const WeightTile& weights, bool asBfloats, std::size_t firstWord, std::size_t depth,
+                     float* slab) {
+    switch (weights.type) {
+    case DType::F32:
+        return transposeRows<DType::F32>(weights, firstWord, depth, slab);
+    case DType::F16:
+        return transposeRows<DType::F16>(weights, firstWord, depth, slab);
+    case DType::BF16:
+        return (asBfloats ? transposeRows<DType::BF16, true> : transposeRows<DType::BF16>)(weights, firstWord,
+                                                                                           depth, slab);
+    default:
+        withQuantisedType(weights.type,
+                          [&]<DType Type>() { decodePanel<Type>(weights, firstWord, depth, slab); });
+    }
+}
+
+/// The lines of a tile's rows that its next slab will read, asked for a few at a time among the products.
+class SlabPrefetcher {
+public:
+    SlabPrefetcher(const WeightTile& weights, std::size_t nextColumn, std::size_t columns)
+        : rows_(weights.rows.data()) {
+        const std::size_t bytes = formatOf(weights.type).blockBytes;
+        // After the last slab comes the first of the tile below.
+        const bool wraps = nextColumn >= weights.columns;
+        offset_ = (wraps ? std::size_t{panelRows} * weights.columns : nextColumn) * bytes;
+        const std::size_t count = std::min(columns, weights.columns - (wraps ? 0 : nextColumn));
+        lines_ = weights.panel != nullptr ? 0 : count * bytes / cacheLine * panelRows;
+    }
+
+    HWY_INLINE void advance() {
+        for (const std::size_t end = std::min(next_ + 4, lines_); next_ < end; ++next_) {
+            __builtin_prefetch(rows_[next_ % panelRows] + offset_ + next_ / panelRows * cacheLine, 0, 2);
+        }
+    }
+
+private:
+    const std::byte* const* rows_;
+    std::size_t offset_;
+    std::size_t lines_;
+    std::size_t next_ = 0;
+};
+
+template <std::size_t RowCount, bool Bfloats>
+HWY_NOINLINE void multiplyStrip(const float* inputs, const float* slab, std::size_t depth, float* tile,
+                                SlabPrefetcher& prefetcher) {
+    for (std::size_t output = 0; output < panelRows; output += stripVectors * lanes) {
+        Floats sums[RowCount][stripVectors];
+        LAMELLA_EACH_SUM(RowCount, stripVectors) {
+            sums[row][vector] = hn::Load(f32, tile + row * panelRows + output + vector * lanes);
+        }
+        for (std::size_t word = 0; word < depth; word += lanes) {
+            prefetcher.advance();
+            addOuterProducts<lanes, lanes, Bfloats>(sums, inputs + word * stripRows, 1,
+                                                    slab + word * panelRows + output, panelRows, lanes);
+        }
+        LAMELLA_EACH_SUM(RowCount, stripVectors) {
+            hn::Store(sums[row][vector], f32, tile + row * panelRows + output + vector * lanes);
+        }
+    }
+}
+
+template <bool Bfloats>
+void multiplySlabs(const WeightTile& weights, const float* packed, std::size_t rows, float* tile) {
+    constexpr std::size_t third = stripRows / 3;
+    constexpr std::array strips{multiplyStrip<third, Bfloats>, multiplyStrip<2 * third, Bfloats>,
+                                multiplyStrip<stripRows, Bfloats>};
+    constexpr std::size_t wordColumns = Bfloats ? 2 : 1;
+    const std::size_t words = wordsOf(weights.columns, Bfloats);
+    HWY_ALIGN float slab[slabWords * panelRows];
+    std::fill_n(tile, roundUp(rows, third) * panelRows, 0.0F);
+    for (std::size_t word = 0; word < words; word += slabWords) {
+        const std::size_t depth = std::min(slabWords, words - word);
+        fillSlab(weights, Bfloats, word, depth, slab);
+        SlabPrefetcher prefetcher(weights, (word + depth) * wordColumns, slabWords * wordColumns);
+        for (std::size_t row = 0; row < rows; row += stripRows) {
+            strips[(std::min(stripRows, rows - row) - 1) / third](
+                packed + packedIndex(row, word, rows, words), slab, depth, tile + row * panelRows,
+                prefetcher);
+        }
+    }
+}
+
+inline void multiplyPacked(const WeightTile& weights, const float* packed, bool asBfloats, std::uint32_t rows,
+                           float* tile) {
+    (asBfloats ? multiplySlabs<HWY_TARGET == HWY_AVX3> : multiplySlabs<false>)(weights, packed, rows, tile);
+}
+
+/// One weight row after another, since one stream is the fastest to read.
+template <DType Type>
+void dotEachRow(const WeightTile& weights, const float* input, float* tile) {
+    constexpr std::size_t chains = std::max<std::size_t>(4, cacheLine / valueBytes<Type> / lanes);
+    constexpr std::size_t step = chains * lanes;
+    const std::size_t columns = weights.columns;
+    for (std::size_t firstRow = 0; firstRow < panelRows; firstRow += lanes) {
+        Floats totals[lanes];
+        for (std::size_t row = 0; row < lanes; ++row) {
+            const std::byte* stored = weights.rows[firstRow + row];
+            Floats sums[chains];
+            LAMELLA_UNROLLED
+            for (Floats& sum : sums) {
+                sum = hn::Zero(f32);
+            }
+            std::size_t column = 0;
+            for (; column + step <= columns; column += step) {
+                prefetchAhead<step * valueBytes<Type>>(stored + column * valueBytes<Type>);
+                LAMELLA_UNROLLED
+                for (std::size_t chain = 0; chain < chains; ++chain) {
+                    const std::size_t at = column + chain * lanes;
+                    sums[chain] = hn::MulAdd(loadFloats<Type>(stored + at * valueBytes<Type>),
+                                             hn::LoadU(f32, input + at), sums[chain]);
+                }
+            }
+            Floats total = sums[0];
+            LAMELLA_UNROLLED
+            for (std::size_t chain = 1; chain < chains; ++chain) {
+                total = total + sums[chain];
+            }
+            for (; column < columns; column += lanes) {
+                total = hn::MulAdd(loadWithin<Type>(stored, column, columns),
+                                   loadWithin(input, column, columns), total);
+            }
+            totals[row] = total;
+        }
+        hn::Store(sumEach(totals), f32, tile + firstRow);
+    }
+}
+
+inline void multiplyRow(const WeightTile& weights, const float* row, float* tile) {
+    (weights.type == DType::BF16  ? dotEachRow<DType::BF16>
+     : weights.type == DType::F16 ? dotEachRow<DType::F16>
+                                  : dotEachRow<DType::F32>)(weights, row, tile);
+}
+
+} // namespace lamella::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
