@@ -22,6 +22,11 @@ class SampleTraceTest : public QObject {
         return tokens;
     }
 
+    static std::string device() {
+        QFETCH_GLOBAL(const QString, device);
+        return device.toStdString();
+    }
+
     static std::vector<float> valuesOf(const StoredTensor& tensor) {
         std::vector<float> values(tensor.bytes.size() / sizeof(float));
         decode(DType::F32, tensor.bytes, values);
@@ -29,8 +34,16 @@ class SampleTraceTest : public QObject {
     }
 
 private slots:
+    void initTestCase_data() {
+        QTest::addColumn<QString>("device");
+        QTest::newRow("vulkan") << "vulkan";
+        for (const std::string& id : processorVariants()) {
+            QTest::newRow(id.c_str()) << QString::fromStdString(id);
+        }
+    }
+
     void everyTapOfAWrittenTraceMatches() {
-        Session session(model_, {.exact = true});
+        Session session(model_, {.device = device(), .exact = true});
         Sequence sequence;
         const Tokens tokens = ids("ids");
         const QTemporaryDir folder;
@@ -47,7 +60,7 @@ private slots:
     }
 
     void theGreedyReplyMatches() {
-        Session session(model_, {});
+        Session session(model_, {.device = device()});
         Sequence sequence;
         Generation generation(session, sequence, ids("ids"), {.sampling = model_->sampling});
         while (generation.next()) {
@@ -58,7 +71,8 @@ private slots:
 
     void aReplyStopsAtTheContext() {
         const Tokens prompt = ids("ids");
-        Session session(model_, {.context = static_cast<std::uint32_t>(prompt.size() + 1)});
+        Session session(model_,
+                        {.device = device(), .context = static_cast<std::uint32_t>(prompt.size() + 1)});
         Sequence sequence;
         Generation generation(session, sequence, prompt, {.sampling = model_->sampling});
         QVERIFY(generation.next());
