@@ -40,15 +40,7 @@ constexpr std::array<RoleNames, 17> roleNames{{
     {WeightRole::Unembedding, false, "lm_head.weight", "output.weight"},
 }};
 
-std::string tensorName(WeightId id, TensorNaming naming) {
-    const RoleNames& names = *std::ranges::find(roleNames, id.role, &RoleNames::role);
-    const bool gguf = naming == TensorNaming::Gguf;
-    const std::string_view name = gguf ? names.gguf : names.huggingFace;
-    return names.inLayer ? fmt::format("{}.{}.{}", gguf ? "blk" : "model.layers", id.layer, name)
-                         : std::string(name);
-}
-
-void attach(Weight& weight, const std::string& name, const StoredTensor& tensor, TensorNaming naming) {
+void attachType(Weight& weight, const std::string& name, const StoredTensor& tensor, TensorNaming naming) {
     const bool gguf = naming == TensorNaming::Gguf;
     const std::optional<DType> type = parseDType(tensor.type);
     if (!type || (isQuantised(*type) && !gguf)) {
@@ -68,6 +60,9 @@ void attach(Weight& weight, const std::string& name, const StoredTensor& tensor,
                     mismatchAdvice);
     }
     weight.type = *type;
+}
+
+void attachBytes(Weight& weight, const std::string& name, const StoredTensor& tensor) {
     weight.stored = tensor.bytes;
     weight.mapped = true;
     if (tensor.bytes.size() != weight.bytes()) {
@@ -94,6 +89,14 @@ DType commonestMatrixType(const std::vector<Weight>& weights) {
 
 } // namespace
 
+std::string tensorName(WeightId id, TensorNaming naming) {
+    const RoleNames& names = *std::ranges::find(roleNames, id.role, &RoleNames::role);
+    const bool gguf = naming == TensorNaming::Gguf;
+    const std::string_view name = gguf ? names.gguf : names.huggingFace;
+    return names.inLayer ? fmt::format("{}.{}.{}", gguf ? "blk" : "model.layers", id.layer, name)
+                         : std::string(name);
+}
+
 void TensorSet::add(const MappedFile& file, const std::map<std::string, StoredTensor>& held) {
     files.push_back(file);
     for (const auto& [name, tensor] : held) {
@@ -109,6 +112,7 @@ void TensorSet::add(const MappedFile& file, const std::map<std::string, StoredTe
 
 Checkpoint matchWeights(TensorSet stored, const ModelSpec& spec, TensorNaming naming) {
     std::vector<Weight> weights = weightsOf(spec, DType::F32);
+    std::vector<std::string> names;
     for (Weight& weight : weights) {
         const std::string name = tensorName(weight.id, naming);
         auto found = stored.tensors.extract(name);
@@ -119,7 +123,11 @@ Checkpoint matchWeights(TensorSet stored, const ModelSpec& spec, TensorNaming na
         if (found.empty()) {
             throw Error(stored.origin, fmt::format("has no tensor {}.", name), mismatchAdvice);
         }
-        attach(weight, name, found.mapped(), naming);
+        attachType(weight, name, found.mapped(), naming);
+        if (!stored.headersOnly) {
+            attachBytes(weight, name, found.mapped());
+        }
+        names.push_back(found.key());
     }
     for (const auto& [name, tensor] : stored.tensors) {
         if (!isRedundant(name)) {
@@ -130,16 +138,16 @@ Checkpoint matchWeights(TensorSet stored, const ModelSpec& spec, TensorNaming na
         }
     }
     std::string format = upperCase(nameOf(commonestMatrixType(weights)));
-    return {std::move(weights), std::move(format), std::move(stored.files)};
+    return {std::move(weights), std::move(format), std::move(stored.files), std::move(names)};
 }
 
 void requireWithinFile(const std::filesystem::path& file, std::uint64_t size, std::uint64_t start,
                        std::uint64_t length) {
     if (start > size || length > size - start) {
-        throw Error(file,
-                    fmt::format("is cut short: it has {} bytes, and its header asks for at least {}.", size,
-                                std::max({start, length, start + length})),
-                    "Download it again.");
+        throw CutShort(file,
+                       fmt::format("is cut short: it has {} bytes, and its header asks for at least {}.",
+                                   size, std::max({start, length, start + length})),
+                       "Download it again.");
     }
 }
 
@@ -147,6 +155,14 @@ std::string upperCase(std::string_view ascii) {
     std::string text(ascii);
     for (char& letter : text) {
         letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+    }
+    return text;
+}
+
+std::string lowerCase(std::string_view ascii) {
+    std::string text(ascii);
+    for (char& letter : text) {
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     }
     return text;
 }

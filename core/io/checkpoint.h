@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "base/platform.h"
 #include "llama/model_spec.h"
 
@@ -25,6 +26,8 @@ struct TensorSet {
     std::filesystem::path origin;
     std::map<std::string, StoredTensor> tensors;
     std::vector<MappedFile> files;
+    /// Whether the tensors' bytes were left out.
+    bool headersOnly = false;
 
     void add(const MappedFile& file, const std::map<std::string, StoredTensor>& held);
 };
@@ -35,17 +38,28 @@ struct Checkpoint {
     std::string format;
     /// Keeps `Weight::stored` alive.
     std::vector<MappedFile> files;
+    /// One for each of `weights`, as the file spells it.
+    std::vector<std::string> names;
 };
 
 enum class TensorNaming : std::uint8_t { HuggingFace, Gguf };
 
+std::string tensorName(WeightId id, TensorNaming naming);
+
 /// Finds each of `weightsOf(spec)`. Throws an Error for a tensor that is missing, misshapen or not used.
 Checkpoint matchWeights(TensorSet stored, const ModelSpec& spec, TensorNaming naming);
 
-/// Throws an Error unless `length` bytes from `start` lie within the `size` bytes of `file`.
+/// A file ends before something that its header describes.
+class CutShort : public Error {
+public:
+    using Error::Error;
+};
+
+/// Throws CutShort unless `length` bytes from `start` lie within the `size` bytes of `file`.
 void requireWithinFile(const std::filesystem::path& file, std::uint64_t size, std::uint64_t start,
                        std::uint64_t length);
 
 std::string upperCase(std::string_view ascii);
+std::string lowerCase(std::string_view ascii);
 
 } // namespace lamella

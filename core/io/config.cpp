@@ -147,6 +147,8 @@ std::optional<DType> statedType(const Settings& config) {
     return std::nullopt;
 }
 
+} // namespace
+
 ModelShape shapeFromConfig(const Settings& config) {
     ModelShape shape{{.architecture = config.get<std::string>("model_type")}};
     ModelSpec& spec = shape.spec;
@@ -177,8 +179,6 @@ ModelShape shapeFromConfig(const Settings& config) {
     shape.statedType = statedType(config);
     return shape;
 }
-
-} // namespace
 
 ModelShape readConfig(const std::filesystem::path& file) {
     return withSettings(file, shapeFromConfig);

@@ -137,9 +137,9 @@ Checkpoint FolderModel::checkpoint(const ModelSpec& spec) const {
         // The index was left behind when the model was saved again as one file.
         names = {singleFileName};
     }
-    TensorSet stored{.origin = folder_};
+    TensorSet stored{.origin = folder_, .headersOnly = headersOnly_};
     for (const std::string& name : names) {
-        const SafetensorsFile file(folder_ / name);
+        const SafetensorsFile file(folder_ / name, headersOnly_);
         stored.add(file.mapping, file.tensors);
     }
     return matchWeights(std::move(stored), spec, TensorNaming::HuggingFace);

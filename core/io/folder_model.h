@@ -9,7 +9,8 @@ namespace lamella {
 /// A Hugging Face folder: config.json, a tokenizer and safetensors weights.
 class FolderModel : public ModelSource {
 public:
-    explicit FolderModel(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    explicit FolderModel(std::filesystem::path folder, bool headersOnly = false)
+        : folder_(std::move(folder)), headersOnly_(headersOnly) {}
 
     std::filesystem::path path() const override { return folder_; }
     ModelLabel label() const override;
@@ -22,6 +23,7 @@ public:
 
 private:
     std::filesystem::path folder_;
+    bool headersOnly_;
 };
 
 inline constexpr const char* safetensorsIndexName = "model.safetensors.index.json";

@@ -19,7 +19,7 @@ std::unique_ptr<ModelSource> ModelSource::open(const std::filesystem::path& path
         return isOllamaManifest(path) ? openOllamaModel(path, options)
                                       : std::make_unique<GgufModel>(path, options);
     }
-    auto folder = std::make_unique<FolderModel>(path);
+    auto folder = std::make_unique<FolderModel>(path, options.headersOnly);
     const std::vector<std::string> models = ggufModelsIn(path);
     if (models.empty() || folder->hasWeights()) {
         if (!options.preTokenizer.empty()) {

@@ -42,6 +42,8 @@ struct GenerationConfig {
 struct ReadOptions {
     /// Replaces a GGUF file's `tokenizer.ggml.pre`.
     std::string preTokenizer;
+    /// Lets a file of weights end after its header. The weights then have types and shapes, and no values.
+    bool headersOnly = false;
 };
 
 /// A model's files, whatever their container. Each part is read and checked only when it is asked for.

@@ -39,7 +39,7 @@ std::string headerFor(std::span<const NamedTensor> tensors,
 
 } // namespace
 
-SafetensorsFile::SafetensorsFile(const std::filesystem::path& path) : mapping(path) {
+SafetensorsFile::SafetensorsFile(const std::filesystem::path& path, bool headerOnly) : mapping(path) {
     const std::span<const std::byte> bytes = mapping.bytes();
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     refuseLfsPointer(path, text);
@@ -63,11 +63,14 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path) : mapping(pa
                 metadata = value.is_null() ? metadata : value.get<decltype(metadata)>();
                 continue;
             }
+            StoredTensor& tensor = tensors[entry.key()] = {path, value.at("dtype"), value.at("shape")};
+            if (headerOnly) {
+                continue;
+            }
             const auto begin = value.at("data_offsets").at(0).get<std::uint64_t>();
             const auto end = value.at("data_offsets").at(1).get<std::uint64_t>();
             requireWithinFile(path, bytes.size(), dataStart, std::max(begin, end));
-            tensors[entry.key()] = {path, value.at("dtype"), value.at("shape"),
-                                    bytes.subspan(dataStart + begin, std::max(begin, end) - begin)};
+            tensor.bytes = bytes.subspan(dataStart + begin, std::max(begin, end) - begin);
         }
     } catch (const nlohmann::json::exception&) {
         throw Error(path, "has a damaged header.", downloadAgain);

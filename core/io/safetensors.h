@@ -13,7 +13,8 @@ namespace lamella {
 
 /// Reads only the header, and checks that every tensor lies inside the file.
 struct SafetensorsFile {
-    explicit SafetensorsFile(const std::filesystem::path& path);
+    /// With `headerOnly` the file may end after its header, and each tensor's `bytes` is empty.
+    explicit SafetensorsFile(const std::filesystem::path& path, bool headerOnly = false);
 
     MappedFile mapping;
     std::map<std::string, StoredTensor> tensors;

@@ -123,7 +123,8 @@ private:
     std::size_t position_;
 };
 
-GgufFile::GgufFile(const std::filesystem::path& file) : path(file), mapping(file) {
+GgufFile::GgufFile(const std::filesystem::path& file, bool withoutTensors)
+    : path(file), mapping(file), headerOnly(withoutTensors) {
     constexpr std::uint64_t mostEntries = 65536;
     const std::string_view text(reinterpret_cast<const char*>(mapping.bytes().data()),
                                 mapping.bytes().size());
@@ -210,8 +211,10 @@ void GgufFile::readTensors(Reader& reader, std::uint64_t count) {
         if (extent.offset % alignment != 0 || extent.offset > next || extent.length > next - extent.offset) {
             throw reader.damaged(fmt::format("the tensor at offset {} is out of place", extent.offset));
         }
-        requireWithinFile(path, bytes.size(), dataStart + extent.offset, extent.length);
-        extent.tensor->bytes = bytes.subspan(dataStart + extent.offset, extent.length);
+        if (!headerOnly) {
+            requireWithinFile(path, bytes.size(), dataStart + extent.offset, extent.length);
+            extent.tensor->bytes = bytes.subspan(dataStart + extent.offset, extent.length);
+        }
         next = extent.offset;
     }
 }

@@ -11,7 +11,8 @@ namespace lamella {
 /// One GGUF file. Reads only the header, and checks that every tensor lies inside the file.
 class GgufFile {
 public:
-    explicit GgufFile(const std::filesystem::path& file);
+    /// With `withoutTensors` the file may end after its header, and each tensor's `bytes` is empty.
+    explicit GgufFile(const std::filesystem::path& file, bool withoutTensors = false);
 
     /// A list in the header. It is empty if the key is absent, and an Error if it holds something else.
     std::vector<std::string_view> strings(const std::string& key) const;
@@ -20,6 +21,7 @@ public:
 
     std::filesystem::path path;
     MappedFile mapping;
+    bool headerOnly;
     /// Every key. A list's entries stay in the file, so that its value here is an empty array.
     nlohmann::json metadata = nlohmann::json::object();
     /// Of a tensor whose type Lamella does not read, only the start is checked, and `bytes` is empty.

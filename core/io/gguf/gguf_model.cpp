@@ -24,7 +24,8 @@ bool isRotated(WeightRole role) {
 } // namespace
 
 GgufModel::GgufModel(const std::filesystem::path& file, ReadOptions options)
-    : first_(firstShard(file)), stored_(tensorsOfSet(first_)), options_(std::move(options)) {}
+    : first_(firstShard(file, options.headersOnly)), stored_(tensorsOfSet(first_)),
+      options_(std::move(options)) {}
 
 ModelLabel GgufModel::label() const {
     // The name inside is often only that of the folder that was converted, so it serves only for a blob.

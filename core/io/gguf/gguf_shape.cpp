@@ -29,8 +29,11 @@ void readDivisors(const StoredTensor& tensor, ModelSpec& spec) {
         throw Error(fmt::format("Its {} is not {} F32 numbers.", ropeDivisorsName, spec.headDim / 2));
     }
     spec.ropeScaling.kind = RopeScaling::Kind::Divisors;
-    spec.ropeScaling.divisors.resize(spec.headDim / 2);
-    decode(DType::F32, tensor.bytes, spec.ropeScaling.divisors);
+    spec.ropeScaling.divisors.resize(spec.headDim / 2, 1);
+    // A header alone has no values, and no size depends on them.
+    if (!tensor.bytes.empty()) {
+        decode(DType::F32, tensor.bytes, spec.ropeScaling.divisors);
+    }
 }
 
 void readGgufRope(const Settings& keys, const TensorSet& stored, ModelShape& shape) {

@@ -60,8 +60,9 @@ std::vector<std::filesystem::path> pathsOfSet(const GgufFile& file) {
     return paths;
 }
 
-GgufFile openShard(const std::filesystem::path& path, ShardPlace sibling, std::uint32_t index) {
-    GgufFile shard(path);
+GgufFile openShard(const std::filesystem::path& path, ShardPlace sibling, std::uint32_t index,
+                   bool headerOnly) {
+    GgufFile shard(path, headerOnly);
     sibling.index = index;
     if (placeOf(shard) != sibling) {
         throw Error(path,
@@ -73,10 +74,10 @@ GgufFile openShard(const std::filesystem::path& path, ShardPlace sibling, std::u
 
 } // namespace
 
-GgufFile firstShard(const std::filesystem::path& file) {
-    GgufFile given(file);
+GgufFile firstShard(const std::filesystem::path& file, bool headerOnly) {
+    GgufFile given(file, headerOnly);
     if (const ShardPlace place = placeOf(given); place.index != 0) {
-        return openShard(pathsOfSet(given).front(), place, 0);
+        return openShard(pathsOfSet(given).front(), place, 0, headerOnly);
     }
     return given;
 }
@@ -84,10 +85,10 @@ GgufFile firstShard(const std::filesystem::path& file) {
 TensorSet tensorsOfSet(const GgufFile& first) {
     const ShardPlace place = placeOf(first);
     const std::vector<std::filesystem::path> paths = pathsOfSet(first);
-    TensorSet set{.origin = first.path};
+    TensorSet set{.origin = first.path, .headersOnly = first.headerOnly};
     set.add(first.mapping, first.tensors);
     for (std::uint32_t index = 1; index < place.count; ++index) {
-        const GgufFile shard = openShard(paths[index], place, index);
+        const GgufFile shard = openShard(paths[index], place, index, first.headerOnly);
         set.add(shard.mapping, shard.tensors);
     }
     if (place.count > 1 && set.tensors.size() != place.tensors) {
