@@ -1,6 +1,8 @@
 #include "base/units.h"
 #include "cli/model_options.h"
 #include "cli/report.h"
+#include "cli/task.h"
+#include "hub/headers.h"
 
 #include <fmt/ranges.h>
 
@@ -15,11 +17,18 @@ std::string_view scalingName(RopeScaling::Kind kind) {
 }
 
 void runInfo(const Arguments& arguments) {
-    const auto source = openModelSource(arguments, ModelFiles::WithoutWeights);
+    const ModelHeaders headers = [&] {
+        const Task task("Reading headers", formatBytes);
+        return locateHeaders(arguments.all("MODEL").front(), task.progress());
+    }();
+    const bool fetched = headers.temporary != nullptr;
+    const auto source = ModelSource::open(
+        std::filesystem::is_directory(headers.path) ? headers.path : modelPathOf(headers.path),
+        {.preTokenizer = arguments.text("--pre-tokenizer").value_or(""), .headersOnly = fetched});
     const ModelShape shape = source->shape();
     const ModelSpec& spec = shape.spec;
     const std::string name = source->label().name;
-    const std::string path = source->path();
+    const std::string path = fetched ? "" : source->path().string();
     const std::string format = source->hasWeights() ? source->checkpoint(spec).format : "";
     std::vector<std::string> defaulted;
     for (const auto& [key, value] : shape.defaulted) {
@@ -44,7 +53,7 @@ void runInfo(const Arguments& arguments) {
                             "Sliding window", spec.slidingWindow == 0 ? "" : formatCount(spec.slidingWindow)},
                            {"defaulted", shape.defaulted, "Not stated, so taken as",
                             fmt::format("{}", fmt::join(defaulted, ", "))},
-                           {"path", path, "Path", path}});
+                           {"path", fetched ? Json() : Json(path), "Path", path}});
 }
 
 } // namespace

@@ -137,7 +137,7 @@ bool offersGguf(const Listing& listing) {
     return !modelsIn(listing.names).empty();
 }
 
-std::filesystem::path pullGguf(const HubId& id, const Listing& listing, const Progress& progress) {
+std::vector<RemoteFile> describeGguf(const HubId& id, const Listing& listing, const Progress& progress) {
     const Names models = modelsIn(listing.names);
     if (models.empty()) {
         throw Error(fmt::format("{} has no GGUF files.", id.repository),
@@ -154,7 +154,6 @@ std::filesystem::path pullGguf(const HubId& id, const Listing& listing, const Pr
                     fmt::format("Put one of these after the colon: {}.", fmt::join(tags, ", ")));
     }
     const Remote remote(id.repository);
-    const Cache cache(id.repository);
     std::vector<RemoteFile> shards;
     for (const std::string& name : GgufName(found.front()).shards) {
         const auto file = remote.describe(listing.commit, name, progress);
@@ -163,7 +162,13 @@ std::filesystem::path pullGguf(const HubId& id, const Listing& listing, const Pr
         }
         shards.push_back(*file);
     }
-    cache.storeAll(remote, shards, progress);
+    return shards;
+}
+
+std::filesystem::path pullGguf(const HubId& id, const Listing& listing, const Progress& progress) {
+    const std::vector<RemoteFile> shards = describeGguf(id, listing, progress);
+    const Cache cache(id.repository);
+    cache.storeAll(Remote(id.repository), shards, progress);
     if (std::ranges::find(listing.names, "config.json") == listing.names.end()) {
         cache.noteAbsent(listing.commit, "config.json");
     }

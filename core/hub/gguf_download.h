@@ -23,6 +23,8 @@ std::vector<CachedGguf> cachedGgufs(const std::string& repository);
 std::optional<std::filesystem::path> cachedGguf(const HubId& id);
 
 bool offersGguf(const Listing& listing);
+/// The shards of the model that `id` chooses, in order.
+std::vector<RemoteFile> describeGguf(const HubId& id, const Listing& listing, const Progress& progress);
 /// Returns the first shard.
 std::filesystem::path pullGguf(const HubId& id, const Listing& listing, const Progress& progress);
 

@@ -127,8 +127,9 @@ HttpResponse send(const HttpRequest& request, const std::stop_token& stop) {
         curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
         curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, request.bearerToken.c_str());
     }
-    if (request.firstByte > 0) {
-        curl_easy_setopt(curl, CURLOPT_RANGE, fmt::format("{}-", request.firstByte).c_str());
+    if (request.firstByte > 0 || request.lastByte > 0) {
+        const std::string last = request.lastByte > 0 ? std::to_string(request.lastByte) : "";
+        curl_easy_setopt(curl, CURLOPT_RANGE, fmt::format("{}-{}", request.firstByte, last).c_str());
     }
 
     const CURLcode code = curl_easy_perform(curl);

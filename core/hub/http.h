@@ -33,6 +33,8 @@ struct HttpRequest {
     std::string url;
     std::string bearerToken;
     std::uint64_t firstByte = 0;
+    /// Included; 0 for the file's last.
+    std::uint64_t lastByte = 0;
     /// Receives a successful response's body. Without it, the request is a HEAD.
     std::function<void(const HttpResponse&, std::string_view)> onBody;
 };

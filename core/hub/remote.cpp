@@ -187,8 +187,32 @@ void Remote::download(const RemoteFile& file, const std::filesystem::path& parti
     retrying(attempt, progress, [&] { return sizeOnDisk(partial); });
 }
 
-void Remote::receive(const RemoteFile& file, const std::filesystem::path& partial,
-                     const Progress& progress) const {
+void Remote::downloadStart(const RemoteFile& file, const std::filesystem::path& partial, std::uint64_t length,
+                           const Progress& progress) const {
+    // A server that ignores the range would go on to the file's end.
+    struct Enough {};
+    const auto onAdvance = [&](std::uint64_t position, std::uint64_t /*size*/) {
+        progress.report(std::min(position, length), length);
+        if (position > length) {
+            throw Enough();
+        }
+    };
+    const auto attempt = [&] {
+        try {
+            receive(file, partial, {onAdvance, progress.stop}, length - 1);
+        } catch (const Enough&) {
+            std::filesystem::resize_file(partial, length);
+        }
+        if (sizeOnDisk(partial) < length) {
+            throw TransientError(fmt::format("The server sent too little of {} of {}.", file.name, hubId_),
+                                 "Try again later.");
+        }
+    };
+    retrying(attempt, progress, [&] { return sizeOnDisk(partial); });
+}
+
+void Remote::receive(const RemoteFile& file, const std::filesystem::path& partial, const Progress& progress,
+                     std::uint64_t lastByte) const {
     std::ofstream stream(partial, std::ios::binary | std::ios::app);
     const auto flush = [&] {
         if (!stream.flush()) {
@@ -216,8 +240,9 @@ void Remote::receive(const RemoteFile& file, const std::filesystem::path& partia
         progress.report(position, file.size);
         progress.throwIfCancelled();
     };
-    const HttpResponse response =
-        follow({.url = urlOf(file.commit, file.name), .firstByte = position, .onBody = onBody}, progress);
+    const HttpResponse response = follow(
+        {.url = urlOf(file.commit, file.name), .firstByte = position, .lastByte = lastByte, .onBody = onBody},
+        progress);
     // A refused range (416) leaves a short file, which the caller discards before it tries again.
     if (!response.succeeded() && response.status != 416) {
         refuse(response, file.name);

@@ -41,13 +41,18 @@ public:
     void download(const RemoteFile& file, const std::filesystem::path& partial,
                   const Progress& progress) const;
 
+    /// Continues from what `partial` holds until it has the file's first `length` bytes. No digest covers
+    /// those.
+    void downloadStart(const RemoteFile& file, const std::filesystem::path& partial, std::uint64_t length,
+                       const Progress& progress) const;
+
 private:
     std::string urlOf(const std::string& revision, const std::string& name) const;
     /// Follows redirects until one of them is `enough`.
     HttpResponse follow(HttpRequest request, const Progress& progress,
                         const std::function<bool(const HttpResponse&)>& enough = {}) const;
-    void receive(const RemoteFile& file, const std::filesystem::path& partial,
-                 const Progress& progress) const;
+    void receive(const RemoteFile& file, const std::filesystem::path& partial, const Progress& progress,
+                 std::uint64_t lastByte = 0) const;
     [[noreturn]] void refuse(const HttpResponse& response, const std::string& name) const;
 
     std::string hubId_;
