@@ -1,119 +1,183 @@
+#include "analysis/memory/planning_config.h"
+#include "analysis/memory/scenario_file.h"
+#include "analysis/memory/scenario_table.h"
 #include "analysis/presets.h"
-#include "analysis/sizing.h"
 #include "cli/model_options.h"
+#include "cli/plan_report.h"
 #include "cli/report.h"
+#include "cli/task.h"
+#include "hub/headers.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 namespace lamella::cli {
 namespace {
 
-/// What the plan is for, before any override.
-struct PlanSubject {
-    std::string name;
-    ModelSpec spec;
-    DType weightType = presetWeightType;
-    /// Set when the weights' formats come from the files.
-    std::shared_ptr<const Model> model;
+constexpr auto planChoiceName = [](const auto& choice) -> std::string {
+    if constexpr (std::is_same_v<std::decay_t<decltype(choice)>, std::string>) {
+        return choice;
+    } else {
+        return std::string(nameOf(choice));
+    }
 };
 
-std::vector<DType> weightTypes() {
-    std::vector<DType> types(dtypeCount);
-    std::ranges::generate(types, [index = 0]() mutable { return static_cast<DType>(index++); });
-    return types;
+template <class Choices>
+std::string listOfChoices(const Choices& choices) {
+    std::vector<std::string> names(choices.size());
+    std::ranges::transform(choices, names.begin(), planChoiceName);
+    return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
-PlanSubject readPlanSubject(const Arguments& arguments) {
-    if (arguments.has("MODEL") == arguments.has("--preset")) {
-        throw UsageError("Give either a MODEL or a --preset, such as --preset llama3.1-8b.");
+template <class Choices>
+std::optional<typename Choices::value_type> readChoice(const Arguments& arguments, const std::string& option,
+                                                       const Choices& choices) {
+    const auto typed = arguments.text(option);
+    if (!typed) {
+        return std::nullopt;
     }
-    const auto weightType = arguments.type("--weight-type", weightTypes());
+    const auto found = std::ranges::find(choices, lowerCase(*typed), planChoiceName);
+    if (found == choices.end()) {
+        refuseValue(option, *typed, listOfChoices(choices));
+    }
+    return *found;
+}
+
+Scenario startingScenario(const Arguments& arguments) {
+    if (arguments.has("MODEL") + arguments.has("--preset") + arguments.has("--open") != 1) {
+        throw UsageError("Give one of a MODEL, a --preset such as llama3.1-8b, and --open FILE.");
+    }
+    if (const auto file = arguments.text("--open")) {
+        const std::vector<Scenario> saved = openScenarios(*file);
+        const std::uint32_t index = arguments.count("--scenario").value_or(0);
+        requireIndex("scenario", index, saved.size());
+        return saved[index];
+    }
+    if (arguments.has("--scenario")) {
+        throw UsageError("--scenario chooses among those of --open FILE.");
+    }
+    Scenario scenario;
     if (const auto id = arguments.text("--preset")) {
-        const Preset& preset = findPreset(*id);
-        return {preset.name, preset.spec, weightType.value_or(presetWeightType)};
+        scenario.model = static_cast<const PlannedModel&>(findPreset(*id));
+    } else {
+        const Task task("Reading headers", formatBytes);
+        scenario.model =
+            readPlannedModel(locateHeaders(arguments.all("MODEL").front(), task.progress()).path);
     }
-    // Whether a model fits is worth knowing before its weights are downloaded.
-    auto source = openModelSource(arguments, ModelFiles::WithoutWeights);
-    const ModelShape shape = source->shape();
-    if (weightType || (shape.statedType && !source->hasWeights())) {
-        return {source->label().name, shape.spec, weightType ? *weightType : *shape.statedType};
-    }
-    // Sizes do not depend on the tokenizer, so one that Lamella cannot read is no obstacle.
-    source = openModelSource(arguments, ModelFiles::All);
-    const ModelSpec spec = source->shape().spec;
-    const auto checkpoint = std::make_shared<const Checkpoint>(source->checkpoint(spec));
-    const auto model = std::make_shared<const Model>(Model{
-        .spec = spec, .weights = checkpoint->weights, .format = checkpoint->format, .files = checkpoint});
-    return {source->label().name, spec, model->weightType(), model};
+    scenario.load.context = scenario.model.spec.trainedContext;
+    return scenario;
 }
 
-Sizer overriddenSizer(const PlanSubject& subject, const Arguments& arguments) {
-    ModelSpec spec = subject.spec;
-    spec.layers = arguments.count("--layers", 1).value_or(spec.layers);
-    spec.heads = arguments.count("--heads", 1).value_or(spec.heads);
-    spec.kvHeads = arguments.count("--kv-heads", 1).value_or(spec.kvHeads);
-    spec.headDim = arguments.count("--head-dim", 1).value_or(spec.headDim);
-    return {spec, weightsToPlan(subject.model.get(), spec, subject.weightType)};
-}
-
-std::optional<std::uint64_t> readBudget(const Arguments& arguments) {
+/// Whether one is given.
+bool readBudget(const Arguments& arguments, Scenario& scenario) {
     const auto typed = arguments.text("--budget");
-    const auto budget = typed ? parseBytes(*typed) : std::nullopt;
-    if (typed && (!budget || *budget == 0 || *budget > maxPlannedBytes)) {
-        refuseValue("--budget", *typed,
-                    "a size such as 24GiB or 24GB, up to " + formatBytes(maxPlannedBytes));
+    const auto device = arguments.text("--device");
+    if (device) {
+        const std::vector<DeviceInfo> devices = listDevices();
+        const auto found =
+            *device == "auto" ? devices.begin() : std::ranges::find_if(devices, [&](const DeviceInfo& each) {
+                return each.id == *device || each.id.starts_with(*device + ':');
+            });
+        if (found == devices.end()) {
+            throw Error(fmt::format("There is no device '{}'.", *device),
+                        "`lamella-cli devices` lists them.");
+        }
+        scenario.useDevice(*found);
     }
-    return budget;
+    if (!typed) {
+        return device || arguments.has("--open");
+    }
+    const DeviceKind kind = device ? scenario.deployment.device : DeviceKind::Discrete;
+    const std::uint64_t bytes = parseBytes(*typed).value_or(0);
+    if (const auto card = std::ranges::find(commonCards(), lowerCase(*typed), &GpuCard::id);
+        card != commonCards().end()) {
+        scenario.useCard(*card);
+    } else if (bytes == 0 || bytes > maxPlannedBytes) {
+        refuseValue("--budget", *typed,
+                    fmt::format("a size such as 24GiB or 24GB, up to {}, or a card such as rtx4090",
+                                formatBytes(maxPlannedBytes)));
+    } else {
+        const std::uint64_t bandwidth = scenario.budget.bandwidth;
+        scenario.useSize(bytes);
+        scenario.budget.bandwidth = bandwidth;
+    }
+    scenario.deployment.device = kind;
+    return true;
 }
 
-std::vector<Fact> footprintFacts(const Sizer& sizer, const ChatLoad& load, const std::string& format) {
-    const Footprint footprint = sizer.footprint(load);
-    const ModelSpec& spec = sizer.spec();
-    const std::string caution =
-        load.context > spec.trainedContext ? ", past the trained " + formatCount(spec.trainedContext) : "";
-    return {countFact("parameters", "Parameters", parameterCount(spec)),
-            {"context", load.context, "Context", formatCount(load.context) + " tokens" + caution},
-            countFact("batch", "Chats", load.chats),
-            {"page_size", footprint.cache.pageTokens, "Page",
-             formatCount(footprint.cache.pageTokens) + " tokens"},
-            {"weight_bytes", footprint.weightBytes, "Weights",
-             fmt::format("{} in {}", formatBytes(footprint.weightBytes), format)},
-            {"kv_bytes", footprint.kvBytes, "KV cache",
-             fmt::format("{} in {}, {} a token", formatBytes(footprint.kvBytes), nameOf(load.kvType),
-                         formatBytes(footprint.cache.bytesPerToken()))},
-            {"kv_bytes_windowed", footprint.kvBytesWindowed, "  if windowed",
-             footprint.kvBytesWindowed < footprint.kvBytes ? formatBytes(footprint.kvBytesWindowed) : ""},
-            {"kv_bytes_paged", footprint.cacheBytes, "  in whole pages",
-             footprint.cacheBytes > footprint.kvBytes ? formatBytes(footprint.cacheBytes) : ""},
-            bytesFact("workspace_bytes", "Workspace", footprint.workspaceBytes),
-            bytesFact("total_bytes", "Total", footprint.totalBytes())};
+/// Changes what the options name, and nothing else. Returns whether there is a budget.
+bool applyPlanOptions(const Arguments& arguments, Scenario& scenario) {
+    const auto read = [&](const std::string& option, std::uint32_t& value, std::uint32_t most = UINT32_MAX) {
+        value = arguments.count(option, 1, most).value_or(value);
+    };
+    ModelSpec& spec = scenario.model.spec;
+    read("--layers", spec.layers);
+    read("--heads", spec.heads);
+    read("--kv-heads", spec.kvHeads);
+    read("--head-dim", spec.headDim);
+    read("--hidden", spec.hidden);
+    read("--ffn", scenario.model.ffnWidth());
+    read("--vocab", spec.vocab);
+
+    if (const auto runtime = readChoice(arguments, "--runtime", runtimes)) {
+        scenario.useRuntime(*runtime);
+    }
+    ChatLoad& load = scenario.load;
+    read("--context", load.context, maxContext);
+    read("--batch", load.chats);
+    read("--page-size", load.pageTokens, maxPageTokens);
+    load.cache = readChoice(arguments, "--kv-type", cacheFormats).value_or(load.cache);
+    load.evicts = load.evicts || arguments.has("--evict");
+
+    Deployment& deployment = scenario.deployment;
+    deployment.weightFormat =
+        readChoice(arguments, "--weight-type", weightFormatNames()).value_or(deployment.weightFormat);
+    read("--gpus", deployment.gpus, maxGpus);
+    deployment.split = readChoice(arguments, "--split", gpuSplits).value_or(deployment.split);
+
+    const bool hasBudget = readBudget(arguments, scenario);
+    Budget& budget = scenario.budget;
+    read("--usable", budget.usablePercent, 100);
+    if (const auto typed = arguments.text("--reserve")) {
+        budget.reserveBytes = parseBytes(*typed).value_or(UINT64_MAX);
+        if (budget.reserveBytes > maxPlannedBytes) {
+            refuseValue("--reserve", *typed, "a size such as 512MiB");
+        }
+    }
+    if (const auto gigabytes = arguments.wideCount("--bandwidth", 1, maxBandwidth / gigabytePerSecond)) {
+        budget.bandwidth = *gigabytes * gigabytePerSecond;
+    }
+    for (const char* option : {"--usable", "--reserve", "--save", "--csv"}) {
+        if (arguments.has(option) && !hasBudget) {
+            throw UsageError(fmt::format("{} needs a --budget or a --device.", option));
+        }
+    }
+    return hasBudget;
 }
 
 void runPlan(const Arguments& arguments) {
-    constexpr std::uint32_t maxPageTokens = 65536;
-    const auto budget = readBudget(arguments);
-    const auto context = arguments.count("--context", 1, maxContext);
-    ChatLoad load;
-    load.chats = arguments.count("--batch", 1).value_or(load.chats);
-    load.kvType = arguments.type("--kv-type", cacheTypes).value_or(load.kvType);
-    load.pageTokens = arguments.count("--page-size", 1, maxPageTokens).value_or(load.pageTokens);
-
-    const PlanSubject subject = readPlanSubject(arguments);
-    load.context = context.value_or(subject.spec.trainedContext);
-    const Sizer sizer = overriddenSizer(subject, arguments);
-    std::vector<Fact> facts = footprintFacts(
-        sizer, load, subject.model ? subject.model->formatName() : upperCase(nameOf(subject.weightType)));
-    facts.insert(facts.begin(), {"name", subject.name, "Model", subject.name});
-    if (budget) {
-        const std::uint32_t chats = sizer.footprint(load).mostChats(*budget);
-        const bool fits = load.chats <= chats;
-        const std::uint32_t longest = sizer.longestContext(load, *budget);
-        facts.push_back(bytesFact("budget_bytes", "Budget", *budget));
-        facts.push_back({"fits", fits, "Fits", fits ? "yes" : "no"});
-        facts.push_back({"max_context", longest, "Longest context", formatCount(longest) + " tokens"});
-        facts.push_back(countFact("max_batch", "Most chats", chats));
+    // Wrong usage is reported before anything is fetched.
+    Scenario unused;
+    applyPlanOptions(arguments, unused);
+    Scenario scenario = startingScenario(arguments);
+    const bool hasBudget = applyPlanOptions(arguments, scenario);
+    if (scenario.model.format.empty() && scenario.deployment.weightFormat.empty()) {
+        throw Error(
+            fmt::format("{} has no model.safetensors or other weights, and states no format for them.",
+                        scenario.model.name),
+            "Pass --weight-type, such as bf16.");
     }
-    printFacts(arguments, facts);
+    if (arguments.has("--save") || arguments.has("--csv")) {
+        const MemoryOutlook outlook = outlookFor(Sizer(scenario.model, scenario.deployment), scenario);
+        if (const auto file = arguments.text("--save")) {
+            saveScenarios(*file, {&scenario, 1});
+        }
+        if (const auto file = arguments.text("--csv")) {
+            saveScenarioTable(*file, outlook);
+        }
+    }
+    printPlan(arguments, scenario, hasBudget);
 }
 
 } // namespace
@@ -121,16 +185,32 @@ void runPlan(const Arguments& arguments) {
 Command planCommand() {
     const Options own{
         {"--preset", "ID", "A published model in place of MODEL, such as llama3.1-8b"},
+        {"--open", "FILE", "A saved scenario in place of MODEL"},
+        {"--scenario", "N", "Which of the file's scenarios (default: 0)"},
         {"--layers", "N", "Override the layers"},
         {"--heads", "N", "Override the query heads"},
         {"--kv-heads", "N", "Override the KV heads"},
         {"--head-dim", "N", "Override the head size"},
+        {"--hidden", "N", "Override the hidden width"},
+        {"--ffn", "N", "Override the FFN's width, or each expert's"},
+        {"--vocab", "N", "Override the vocabulary"},
         {"--context", "N", "Tokens in each chat, such as 32k (default: as trained)"},
         {"--batch", "N", "Concurrent chats (default: 1)"},
-        kvTypeOption(),
-        {"--weight-type", "TYPE", typeChoices(weightTypes()) + " (default: the files'; bf16 for a preset)"},
-        {"--page-size", "N", "Tokens in a cache page (default: the engine's own)"},
-        {"--budget", "SIZE", "Memory to fit in, such as 24GiB or 24GB"}};
+        {"--kv-type", "TYPE", listOfChoices(cacheFormats) + " (default: f16)"},
+        {"--weight-type", "TYPE",
+         listOfChoices(weightFormatNames()) + " (default: the files'; bf16 for a preset)"},
+        {"--budget", "SIZE", "Each GPU's memory, such as 24GiB or 24GB, or a card such as rtx4090"},
+        {"--device", "ID", "Plan for one of this machine's devices, with its memory as the budget"},
+        {"--runtime", "NAME", "lamella (default) or vllm, which sets the next three"},
+        {"--usable", "PERCENT", "The share of the budget that can be used (default: 100; vllm: 90)"},
+        {"--reserve", "SIZE", "Taken from that share (default: 0; vllm: 1GiB)"},
+        {"--page-size", "N", "Tokens in a cache page (default: the engine's own; vllm: 16)"},
+        {"--evict", "", "Keep only the tokens that a sliding window or a chunk can see"},
+        {"--gpus", "N", "How many GPUs share the model (default: 1)"},
+        {"--split", "HOW", "tensor (default) or layer"},
+        {"--bandwidth", "GB/S", "Each GPU's, for the speed ceiling (default: the card's, else 1000)"},
+        {"--save", "FILE", "Save the scenario, for --open or the Memory page"},
+        {"--csv", "FILE", "Write every point of the Memory page's charts"}};
     return {"plan",
             "Work out the memory that a model needs, and what fits a budget",
             {modelOption(Presence::Optional), own, jsonOption()},

@@ -10,7 +10,7 @@ namespace lamella {
 
 AnswerCard::AnswerCard(const QString& name) {
     setObjectName(name);
-    setFixedHeight(68);
+    setFixedHeight(64);
 }
 
 void AnswerCard::setAnswer(const QString& figure, const QString& caption, Tone tone) {
@@ -25,8 +25,8 @@ void AnswerCard::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     paintCard(painter, rect());
     const QColor ink = tone_ == Tone::Good ? theme().value : tone_ == Tone::Bad ? theme().key : theme().text;
-    drawCaption(painter, QRectF(16, 10, width() - 26, 28), figure_, textFont(22, QFont::Bold), ink);
-    drawCaption(painter, QRectF(16, 40, width() - 24, 18), caption_, textFont(12), theme().quiet);
+    drawCaption(painter, QRectF(16, 8, width() - 26, 28), figure_, textFont(22, QFont::Bold), ink);
+    drawCaption(painter, QRectF(16, 37, width() - 24, 18), caption_, textFont(12), theme().quiet);
 }
 
 } // namespace lamella

@@ -1,67 +1,82 @@
 #include "memory/budget_box.h"
 
-#include "analysis/sizing.h"
 #include "memory/captions.h"
 
+#include <QAbstractItemView>
 #include <QLineEdit>
 
-namespace lamella {
+#include <utility>
 
-BudgetBox::BudgetBox() {
+namespace lamella {
+namespace {
+
+/// The size comes first, since a long name is cut.
+QString budgetCaption(std::uint64_t bytes, std::string_view name) {
+    return name.empty() ? bytesText(bytes) : bytesText(bytes) + " · " + QString::fromUtf8(name);
+}
+
+} // namespace
+
+BudgetBox::BudgetBox(ScenarioEditor& editor) : editor_(editor) {
     setObjectName("budget");
     setAccessibleName(MemoryText::tr("Budget"));
     setEditable(true);
     setInsertPolicy(NoInsert);
     setCompleter(nullptr);
-    setMaxVisibleItems(16);
-    setDeviceMemory(std::nullopt);
-    connect(this, &QComboBox::activated, this, [this](int index) {
-        const QVariant card = itemData(index);
-        choose(card.isValid() ? std::optional<std::uint64_t>(card.toULongLong()) : std::nullopt);
-    });
+    setMaxVisibleItems(20);
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setDevices({});
+    connect(this, &QComboBox::activated, this, &BudgetBox::choose);
     connect(lineEdit(), &QLineEdit::editingFinished, this, &BudgetBox::readTyped);
 }
 
-void BudgetBox::setDeviceMemory(std::optional<std::uint64_t> bytes) {
-    deviceBytes_ = bytes;
+void BudgetBox::setDevices(std::vector<DeviceInfo> devices) {
+    devices_ = std::move(devices);
     clear();
-    if (bytes) {
-        addItem(MemoryText::tr("This device, %1").arg(bytesText(*bytes)));
+    for (const DeviceInfo& device : devices_) {
+        addItem(budgetCaption(device.memoryBytes, device.name));
     }
-    for (const qulonglong size : {4, 6, 8, 12, 16, 24, 32, 48, 80, 96}) {
-        addItem(MemoryText::tr("%1 GiB GPU").arg(size), size * gibibyte);
+    for (const GpuCard& card : commonCards()) {
+        addItem(budgetCaption(card.gibibytes * gibibyte, card.name));
     }
+    view()->setMinimumWidth(view()->sizeHintForColumn(0) + 16);
     showBudget();
-}
-
-std::uint64_t BudgetBox::bytes() const {
-    return chosenBytes_.value_or(deviceBytes_.value_or(24 * gibibyte));
 }
 
 void BudgetBox::showBudget() {
-    const int index = isDevice() ? 0 : findData(qulonglong{bytes()});
-    setCurrentIndex(index);
-    setEditText(index >= 0 ? itemText(index) : bytesText(bytes()));
+    const Budget& budget = editor_.scenario().budget;
+    const QString caption = budgetCaption(budget.bytes, budget.name);
+    if (caption != currentText() || lineEdit()->isModified()) {
+        setCurrentIndex(findText(caption));
+        setEditText(caption);
+    }
+    lineEdit()->setCursorPosition(0);
 }
 
-void BudgetBox::choose(std::optional<std::uint64_t> bytes) {
-    chosenBytes_ = bytes;
-    showBudget();
-    onChange();
+void BudgetBox::choose(int index) {
+    chosen_ = true;
+    const auto place = static_cast<std::size_t>(index);
+    editor_.change(Factor::Other, [&](Scenario& next) {
+        if (place < devices_.size()) {
+            next.useDevice(devices_[place]);
+        } else {
+            next.useCard(commonCards()[place - devices_.size()]);
+        }
+    });
 }
 
 void BudgetBox::readTyped() {
     if (!lineEdit()->isModified()) {
         return;
     }
-    // Editing "24 GiB GPU" into "20 GiB GPU" should work, and nobody means bytes by a bare "20".
-    const std::string typed = currentText().remove("GPU").section(", ", -1).toStdString();
-    const std::uint64_t size = parseBytes(typed + "GiB").value_or(parseBytes(typed).value_or(0));
+    // Editing "24 GiB · RTX 4090" into "20 GiB · RTX 4090" should work.
+    const std::uint64_t size = typedBytes(currentText().section("·", 0, 0)).value_or(0);
     if (size == 0 || size > maxPlannedBytes) {
-        showBudget();
-        onRefuse(MemoryText::tr("Type the budget as a size, such as 24 GiB or 24 GB."));
+        editor_.onSettled(Factor::Other,
+                          MemoryText::tr("Type the budget as a size, such as 24 GiB or 24 GB."));
     } else {
-        choose(size);
+        chosen_ = true;
+        editor_.change(Factor::Other, [&](Scenario& next) { next.useSize(size); });
     }
 }
 

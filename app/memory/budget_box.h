@@ -1,34 +1,30 @@
 #pragma once
 
+#include "memory/scenario_editor.h"
+
 #include <QComboBox>
 
-#include <cstdint>
-#include <functional>
-#include <optional>
+#include <vector>
 
 namespace lamella {
 
-/// This device's memory, a common card's, or a typed size.
+/// One of this machine's devices, a common card, or a typed size.
 class BudgetBox : public QComboBox {
 public:
-    BudgetBox();
+    explicit BudgetBox(ScenarioEditor& editor);
 
-    std::function<void()> onChange;
-    std::function<void(const QString& problem)> onRefuse;
-
-    /// Offers the device, and chooses it unless the user has chosen something else.
-    void setDeviceMemory(std::optional<std::uint64_t> bytes);
-
-    std::uint64_t bytes() const;
-    bool isDevice() const { return deviceBytes_ && !chosenBytes_; }
+    void setDevices(std::vector<DeviceInfo> devices);
+    void showBudget();
+    /// Until then, the budget follows the open model's device.
+    bool wasChosen() const { return chosen_; }
 
 private:
-    void choose(std::optional<std::uint64_t> bytes);
+    void choose(int index);
     void readTyped();
-    void showBudget();
 
-    std::optional<std::uint64_t> deviceBytes_;
-    std::optional<std::uint64_t> chosenBytes_;
+    ScenarioEditor& editor_;
+    std::vector<DeviceInfo> devices_;
+    bool chosen_ = false;
 };
 
 } // namespace lamella

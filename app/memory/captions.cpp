@@ -1,9 +1,12 @@
 #include "memory/captions.h"
 
 #include "base/units.h"
+#include "shell/theme.h"
 
 #include <QFontMetricsF>
+#include <QLineEdit>
 #include <QPainter>
+#include <QScrollArea>
 
 namespace lamella {
 
@@ -17,6 +20,39 @@ QString tokensCaption(std::uint64_t count) {
 
 QString chatsCaption(std::uint64_t count) {
     return count == 1 ? MemoryText::tr("1 chat") : MemoryText::tr("%1 chats").arg(countText(count));
+}
+
+QString rateCaption(double perSecond) {
+    return QString::fromStdString(formatRate(perSecond));
+}
+
+std::optional<std::uint64_t> typedBytes(const QString& typed) {
+    const auto gibibytes = parseBytes(typed.toStdString() + "GiB");
+    return gibibytes ? gibibytes : parseBytes(typed.toStdString());
+}
+
+QLineEdit* figureField(const QString& name) {
+    auto* field = new QLineEdit;
+    field->setObjectName(name);
+    field->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    field->setFont(figureFont());
+    field->setTextMargins(0, 0, 4, 0);
+    field->setFixedSize(88, 24);
+    return field;
+}
+
+void showInField(QLineEdit& field, const QString& text) {
+    if (field.isModified() || field.text() != text) {
+        field.setText(text);
+    }
+}
+
+void makeBare(QScrollArea& area) {
+    area.setFrameShape(QFrame::NoFrame);
+    area.setWidgetResizable(true);
+    area.setFocusPolicy(Qt::NoFocus);
+    area.viewport()->setAutoFillBackground(false);
+    area.widget()->setAutoFillBackground(false);
 }
 
 double captionWidth(const QString& text, const QFont& font) {

@@ -1,27 +1,42 @@
 #pragma once
 
-#include "analysis/memory_outlook.h"
+#include "memory/chart_data.h"
 
+#include <QPolygonF>
 #include <QRectF>
 
-#include <functional>
-#include <optional>
+#include <vector>
 
 class QPainter;
 
 namespace lamella {
 
-/// Where the running chat is on the chart.
-struct RunningPoint {
-    std::uint32_t tokens = 0;
-    std::uint64_t allocatedBytes = 0;
+/// Paints over a chart: markers, and labels and a read-out that keep out of each other's way.
+class NotePainter {
+public:
+    /// Nothing covers a point of `curve` if that can be helped.
+    NotePainter(QPainter& painter, const QRectF& plot, QPolygonF curve);
+
+    /// A budget's dashed line and its label; only the label, if `y` is above the plot.
+    void level(double y, const QString& text);
+    /// A line up from the axis, and a dot at its top.
+    void mark(QPointF top, const QColor& color);
+    void dot(QPointF center, const QColor& color);
+    /// At the first free corner of `anchor`, starting from its upper left.
+    void label(QPointF anchor, const QString& text, const QColor& color);
+    /// Beside `x`, at the bottom of the plot unless that is worse or `high` is set.
+    void readOut(double x, const ReadOut& rows, bool high = false);
+
+private:
+    QRectF claim(const std::vector<QRectF>& candidates);
+
+    QPainter& painter_;
+    QRectF plot_;
+    QPolygonF curve_;
+    std::vector<QRectF> taken_;
 };
 
-using ChartPlacement = std::function<QPointF(double context, double bytes)>;
-
-/// The budget line, the markers and the read-out, with labels that keep out of each other's way.
-void paintChartNotes(QPainter& painter, const QRectF& plot, const ChartPlacement& place,
-                     const MemoryOutlook& outlook, const std::optional<Footprint>& hovered,
-                     const std::optional<RunningPoint>& running);
+/// For a screen reader.
+QString spoken(const ReadOut& rows);
 
 } // namespace lamella

@@ -1,58 +1,44 @@
 #include "memory/context_chart.h"
 
 #include "memory/captions.h"
-#include "shell/theme.h"
+#include "memory/chart_notes.h"
+#include "memory/scenario_charts.h"
+#include "memory/series_chart.h"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace lamella {
-namespace {
 
-constexpr int byteTicks = 4;
-constexpr int contextTicks = 8;
-
-QColor translucent(QColor color, float opacity) {
-    color.setAlphaF(opacity);
-    return color;
-}
-
-/// The least of 1, 1.25, 1.5 and 2 times a power of two that reaches `bytes`.
-std::uint64_t roundByteStep(std::uint64_t bytes) {
-    const std::uint64_t power = std::bit_floor(bytes);
-    for (const std::uint64_t step : {power, power + power / 4, power + power / 2}) {
-        if (step >= bytes) {
-            return step;
-        }
-    }
-    return 2 * power;
-}
-
-} // namespace
-
-ContextChart::ContextChart()
-    : weights_(addGraph()), cache_(addGraph()), workspace_(addGraph()), multiHead_(addGraph()) {
+ContextChart::ContextChart() {
     setObjectName("chart");
     setAccessibleName(MemoryText::tr("Memory against context"));
-    setMinimumHeight(150);
+    setMinimumHeight(100);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     // Margins that followed the labels would make the plot jump during a drag.
     axisRect()->setAutoMargins(QCP::msNone);
-    axisRect()->setMargins({54, 10, 16, 22});
-    workspace_->setChannelFillGraph(weights_);
-    cache_->setChannelFillGraph(workspace_);
-    weights_->setAntialiasedFill(false);
-    cache_->setAntialiasedFill(false);
+    axisRect()->setMargins({60, 10, 16, 22});
+    // From the top down, so that each outline lies over the fill above it.
+    for (std::size_t layer = layers_.size(); layer-- > 0;) {
+        layers_.at(layer) = addGraph();
+        layers_.at(layer)->setAntialiasedFill(false);
+    }
+    for (std::size_t layer = 1; layer < layers_.size(); ++layer) {
+        layers_.at(layer)->setChannelFillGraph(layers_.at(layer - 1));
+    }
+    multiHead_ = addGraph();
     colorGraphs();
 }
 
 void ContextChart::colorGraphs() {
-    weights_->setPen(Qt::NoPen);
-    weights_->setBrush(translucent(theme().neutral, 0.5F));
-    workspace_->setPen(QPen(theme().feedForward, 1.5));
-    workspace_->setBrush(translucent(theme().feedForward, 0.5F));
-    cache_->setPen(QPen(theme().value, 2));
-    cache_->setBrush(translucent(theme().value, 0.36F));
+    const std::vector<ChartInk> inks = shareInks();
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        QColor fill = theme().*inks[layer].role;
+        const bool outlined = layer == 1 || layer == 2;
+        layers_.at(layer)->setPen(outlined ? QPen(fill, layer == 2 ? 2 : 1.5) : Qt::NoPen);
+        fill.setAlphaF(inks[layer].opacity);
+        layers_.at(layer)->setBrush(fill);
+    }
     multiHead_->setPen(QPen(theme().quiet, 1.5, Qt::DotLine, Qt::RoundCap));
 }
 
@@ -61,53 +47,138 @@ void ContextChart::recolor() {
     colorGraphs();
 }
 
-void ContextChart::setOutlook(const MemoryOutlook& outlook) {
-    outlook_ = outlook;
-    hovered_.reset();
-    for (QCPGraph* graph : {weights_, workspace_, cache_, multiHead_}) {
-        graph->data()->clear();
+void ContextChart::setOutlook(std::shared_ptr<const MemoryOutlook> outlook) {
+    outlook_ = std::move(outlook);
+    for (int index = 0; index < graphCount(); ++index) {
+        graph(index)->data()->clear();
     }
-    for (const CurvePoint& point : outlook.curve) {
-        const Footprint& at = point.footprint;
-        weights_->addData(at.context, static_cast<double>(at.weightBytes));
-        workspace_->addData(at.context, static_cast<double>(at.fixedBytes()));
-        cache_->addData(at.context, static_cast<double>(at.totalBytes()));
-        multiHead_->addData(at.context, static_cast<double>(point.multiHeadBytes));
+    for (const CurvePoint& point : outlook_->curve) {
+        const GpuShare& share = point.share;
+        layers_[0]->addData(point.context, static_cast<double>(share.weightBytes));
+        layers_[1]->addData(point.context, static_cast<double>(share.fixedBytes()));
+        layers_[2]->addData(point.context, static_cast<double>(share.fixedBytes() + share.kvBytes));
+        multiHead_->addData(point.context, point.multiHeadBytes);
     }
-    multiHead_->setVisible(outlook.spec.kvHeads != outlook.spec.heads);
+    for (const PageStep& step : outlook_->pageSteps) {
+        layers_[3]->addData(step.context, step.bytes);
+    }
+    multiHead_->setVisible(outlook_->copiedLayerBytes != 0);
     scaleAxes();
-    describe();
+    hovered_.reset();
+    setAccessibleDescription(
+        spoken(shareReadOut(tokensCaption(shownFootprint().context), shownFootprint().fullest())));
     replot();
 }
 
 void ContextChart::scaleAxes() {
-    const Footprint& end = outlook_->curve.back().footprint;
+    constexpr int contextTicks = 8;
+    const CurvePoint& end = outlook_->curve.back();
     xAxis->setRange(0, end.context);
     setTicks(xAxis, static_cast<double>(end.context) / contextTicks,
              [](double context) { return shortCountCaption(static_cast<std::uint64_t>(context)); });
-
     // The budget holds the scale still while the sliders move, unless it would flatten the plot.
-    const std::uint64_t budget = outlook_->budget;
-    const std::uint64_t anchor = budget / 3 <= end.totalBytes() ? budget : end.totalBytes();
-    const std::uint64_t top = std::max(anchor, outlook_->footprint.totalBytes());
-    const std::uint64_t step = roundByteStep((top + top / 8) / byteTicks);
-    yAxis->setRange(0, static_cast<double>(step * byteTicks));
-    setTicks(yAxis, static_cast<double>(step),
-             [](double bytes) { return bytes == 0 ? "0" : bytesText(static_cast<std::uint64_t>(bytes)); });
+    const std::uint64_t budget = outlook_->scenario.budget.usableBytes();
+    const std::uint64_t anchor = budget / 3 <= end.share.totalBytes() ? budget : end.share.totalBytes();
+    scaleByteAxis(yAxis, static_cast<double>(std::max(anchor, outlook_->footprint.fullest().totalBytes())));
 }
 
 void ContextChart::setRunningChat(std::optional<RunningPoint> running) {
-    running_ = running;
-    updateOverlay();
+    if (std::exchange(running_, running) || running) {
+        updateOverlay();
+    }
+}
+
+QPointF ContextChart::place(double context, double bytes) const {
+    return {xAxis->coordToPixel(context), yAxis->coordToPixel(bytes)};
+}
+
+QPolygonF ContextChart::pointsAlongTotal() const {
+    constexpr int pointsPerSegment = 16;
+    QPolygonF points;
+    for (const CurvePoint& point : outlook_->curve) {
+        const QPointF end = place(point.context, static_cast<double>(point.share.totalBytes()));
+        const QLineF segment(points.empty() ? end : points.back(), end);
+        for (int step = 1; step <= pointsPerSegment; ++step) {
+            points << segment.pointAt(static_cast<double>(step) / pointsPerSegment);
+        }
+    }
+    return points;
+}
+
+/// Where the multi-head line leaves the plot, through its top or its right side.
+QPointF ContextChart::multiHeadExit() const {
+    const QRectF plot = axisRect()->rect();
+    QPointF previous = plot.bottomLeft();
+    for (const CurvePoint& point : outlook_->curve) {
+        const QPointF next = place(point.context, point.multiHeadBytes);
+        if (next.y() < plot.top()) {
+            return previous + (next - previous) * (previous.y() - plot.top()) / (previous.y() - next.y());
+        }
+        previous = next;
+    }
+    return previous;
+}
+
+void ContextChart::noteBudget(NotePainter& notes) const {
+    const QRectF plot = axisRect()->rect();
+    const std::uint32_t longest = outlook_->longestContext;
+    const Budget& budget = outlook_->scenario.budget;
+    const QPointF full = place(longest, static_cast<double>(budget.usableBytes()));
+    const QString fullAt = longest == 0 ? MemoryText::tr("no room for a cache")
+                           : longest == maxContext
+                               ? MemoryText::tr("full beyond %1").arg(shortCountCaption(maxContext))
+                               : MemoryText::tr("full at %1").arg(countText(longest));
+    if (full.y() < plot.top() - 1) {
+        notes.level(full.y(), budgetLevelCaption(budget) + ", " + fullAt);
+        return;
+    }
+    notes.level(full.y(), budgetLevelCaption(budget));
+    if (longest > 0 && full.x() <= plot.right()) {
+        notes.dot(full, theme().key);
+        notes.label(full, fullAt, theme().key);
+    } else {
+        notes.label({plot.right(), full.y()}, longest > 0 ? fullAt + " →" : fullAt, theme().key);
+    }
 }
 
 void ContextChart::paintOverlay(QPainter& painter) {
-    if (outlook_) {
-        const auto place = [this](double context, double bytes) {
-            return QPointF(xAxis->coordToPixel(context), yAxis->coordToPixel(bytes));
-        };
-        paintChartNotes(painter, axisRect()->rect(), place, *outlook_, hovered_, running_);
+    if (!outlook_) {
+        return;
     }
+    const QRectF plot = axisRect()->rect();
+    const ModelSpec& spec = outlook_->scenario.model.spec;
+    NotePainter notes(painter, plot, pointsAlongTotal());
+    const double trainedX = place(spec.trainedContext, 0).x();
+    if (trainedX < plot.right() - 1) {
+        painter.fillRect(plot.adjusted(trainedX - plot.left(), 0, 0, 0),
+                         QBrush(theme().line, Qt::BDiagPattern));
+    }
+    const auto topOf = [&](const Footprint& footprint) {
+        return place(footprint.context, static_cast<double>(footprint.fullest().totalBytes()));
+    };
+    notes.mark(topOf(outlook_->footprint), theme().accent);
+    if (hovered_) {
+        notes.mark(topOf(*hovered_), theme().text);
+    }
+    noteBudget(notes);
+    if (running_) {
+        const QPointF now = place(running_->tokens, static_cast<double>(running_->allocatedBytes));
+        if (plot.adjusted(-2, 0, 2, 0).contains(now)) {
+            notes.dot(now, theme().value);
+            notes.label(now, MemoryText::tr("now, %1").arg(bytesText(running_->allocatedBytes)),
+                        theme().value);
+        }
+    }
+    if (multiHead_->visible()) {
+        notes.label(multiHeadExit(), MemoryText::tr("cache with %1 KV heads").arg(spec.heads), theme().quiet);
+    }
+    if (trainedX < plot.right() - 1) {
+        notes.label({trainedX, plot.top() + 1},
+                    MemoryText::tr("trained to %1").arg(shortCountCaption(spec.trainedContext)),
+                    theme().quiet);
+    }
+    const Footprint& shown = shownFootprint();
+    notes.readOut(topOf(shown).x(), shareReadOut(tokensCaption(shown.context), shown.fullest()));
 }
 
 std::optional<std::uint32_t> ContextChart::contextAt(QPoint point) const {
@@ -115,23 +186,18 @@ std::optional<std::uint32_t> ContextChart::contextAt(QPoint point) const {
         return std::nullopt;
     }
     constexpr std::uint32_t roundContexts = 128;
-    const std::uint32_t step = std::max(1U, outlook_->curve.back().footprint.context / roundContexts);
-    return step * std::max(1, qRound(xAxis->pixelToCoord(point.x()) / step));
-}
-
-void ContextChart::describe() {
-    if (outlook_) {
-        const Footprint& shown = hovered_.value_or(outlook_->footprint);
-        setAccessibleDescription(MemoryText::tr("At %1: weights %2, workspace %3, KV cache %4")
-                                     .arg(tokensCaption(shown.context), bytesText(shown.weightBytes),
-                                          bytesText(shown.workspaceBytes), bytesText(shown.cacheBytes)));
-    }
+    const std::uint32_t step = std::max(1U, outlook_->curve.back().context / roundContexts);
+    return step * std::clamp<int>(qRound(xAxis->pixelToCoord(point.x()) / step), 1,
+                                  static_cast<int>(outlook_->curve.back().context / step));
 }
 
 void ContextChart::setHovered(std::optional<std::uint32_t> context) {
-    hovered_ = context ? std::optional(footprintAt(*context)) : std::nullopt;
-    describe();
-    updateOverlay();
+    if (outlook_) {
+        hovered_ = context ? std::optional(footprintAt(*context)) : std::nullopt;
+        setAccessibleDescription(
+            spoken(shareReadOut(tokensCaption(shownFootprint().context), shownFootprint().fullest())));
+        updateOverlay();
+    }
 }
 
 void ContextChart::mouseMoveEvent(QMouseEvent* event) {

@@ -1,24 +1,32 @@
 #pragma once
 
-#include "analysis/memory_outlook.h"
-#include "memory/chart_notes.h"
+#include "analysis/memory/memory_outlook.h"
 #include "widgets/themed_plot.h"
 
+#include <array>
 #include <functional>
 #include <optional>
 
 namespace lamella {
 
-/// Weights, workspace and cache, stacked against the context under the budget line.
+class NotePainter;
+
+/// The fullest GPU's weights, workspace, cache and page waste, stacked against the context under the budget.
 class ContextChart : public ThemedPlot {
 public:
+    /// Where the running chat is on the chart.
+    struct RunningPoint {
+        std::uint32_t tokens = 0;
+        std::uint64_t allocatedBytes = 0;
+    };
+
     ContextChart();
 
     /// Asked for the context under the pointer.
     std::function<Footprint(std::uint32_t context)> footprintAt;
     std::function<void(std::uint32_t context)> onPick;
 
-    void setOutlook(const MemoryOutlook& outlook);
+    void setOutlook(std::shared_ptr<const MemoryOutlook> outlook);
     void setRunningChat(std::optional<RunningPoint> running);
 
 protected:
@@ -31,15 +39,18 @@ protected:
 private:
     void colorGraphs();
     void scaleAxes();
+    QPointF place(double context, double bytes) const;
+    QPolygonF pointsAlongTotal() const;
+    QPointF multiHeadExit() const;
+    void noteBudget(NotePainter& notes) const;
+    const Footprint& shownFootprint() const { return hovered_ ? *hovered_ : outlook_->footprint; }
     std::optional<std::uint32_t> contextAt(QPoint point) const;
     void setHovered(std::optional<std::uint32_t> context);
-    void describe();
 
-    QCPGraph* weights_;
-    QCPGraph* cache_;
-    QCPGraph* workspace_;
-    QCPGraph* multiHead_;
-    std::optional<MemoryOutlook> outlook_;
+    /// In the order of `shareInks`.
+    std::array<QCPGraph*, 4> layers_{};
+    QCPGraph* multiHead_ = nullptr;
+    std::shared_ptr<const MemoryOutlook> outlook_;
     std::optional<Footprint> hovered_;
     std::optional<RunningPoint> running_;
 };

@@ -22,19 +22,20 @@ FitMap::FitMap() {
     setObjectName("fitMap");
     setAccessibleName(MemoryText::tr("What fits"));
     setAttribute(Qt::WA_Hover);
-    setMinimumSize(290, 196);
+    setMinimumSize(290, 180);
 }
 
 void FitMap::setOutlook(const MemoryOutlook& outlook) {
     rows_ = outlook.fitMap;
-    load_ = outlook.load;
-    QStringList spoken;
+    load_ = outlook.scenario.load;
+    perGpu_ = outlook.footprint.gpus.size() > 1;
+    QStringList cells;
     for (const auto& row : rows_) {
         for (const FitCell& cell : row) {
-            spoken << describeFit(cell);
+            cells << describeFit(cell);
         }
     }
-    setAccessibleDescription(spoken.join('\n'));
+    setAccessibleDescription(cells.join('\n'));
     update();
 }
 
@@ -105,10 +106,11 @@ void FitMap::paintEvent(QPaintEvent* /*event*/) {
     const ByteUnit unit = unitFor(rows_.back().back().totalBytes / 9);
     const QRectF header(16, 12, width() - 32, 20);
     drawCaption(painter, header, accessibleName(), textFont(13, QFont::DemiBold), theme().text);
-    drawCaption(
-        painter, header,
-        MemoryText::tr("%1, by chats and context").arg(QString::fromStdString(std::string(unit.name))),
-        textFont(11), theme().quiet, Qt::AlignRight);
+    drawCaption(painter, header,
+                (perGpu_ ? MemoryText::tr("%1 each, by chats and context")
+                         : MemoryText::tr("%1, by chats and context"))
+                    .arg(QString::fromStdString(std::string(unit.name))),
+                textFont(11), theme().quiet, Qt::AlignRight);
     for (std::size_t row = 0; row < rows_.size(); ++row) {
         const QRectF first = cellBox(row, 0);
         drawCaption(painter, {4, first.top(), first.left() - 10, first.height()},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/memory_outlook.h"
+#include "analysis/memory/memory_outlook.h"
 
 #include <QWidget>
 
@@ -31,6 +31,7 @@ private:
 
     std::vector<std::vector<FitCell>> rows_;
     ChatLoad load_;
+    bool perGpu_ = false;
     QPointF pointer_;
 };
 

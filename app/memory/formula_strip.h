@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/memory_outlook.h"
-#include "memory/scenario.h"
+#include "analysis/memory/memory_outlook.h"
+#include "memory/scenario_editor.h"
 
 #include <QWidget>
 
@@ -23,6 +23,8 @@ private:
     struct Term {
         QString figure;
         QString caption;
+        /// Its share of the width, so that it keeps its place while its figure changes.
+        double span = 0;
         bool lit = false;
     };
     /// The factors, then their product.

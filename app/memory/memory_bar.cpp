@@ -1,6 +1,6 @@
 #include "memory/memory_bar.h"
 
-#include "analysis/memory_outlook.h"
+#include "analysis/memory/running_cache.h"
 #include "memory/captions.h"
 #include "shell/theme.h"
 

@@ -1,199 +1,243 @@
 #include "memory/memory_page.h"
 
-#include "memory/answer_card.h"
+#include "analysis/memory/scenario_file.h"
+#include "analysis/memory/scenario_table.h"
+#include "memory/budget_box.h"
 #include "memory/captions.h"
-#include "memory/context_chart.h"
-#include "memory/fit_map.h"
-#include "memory/formula_strip.h"
-#include "memory/running_cache_strip.h"
+#include "memory/figures_column.h"
+#include "memory/memory_menus.h"
+#include "memory/pinned_view.h"
+#include "memory/running_view.h"
 #include "memory/scenario_controls.h"
-#include "memory/sharing_card.h"
-#include "shell/theme.h"
+#include "memory/source_box.h"
+#include "widgets/picture_file.h"
 
 #include <QBoxLayout>
-#include <QPainter>
-#include <QScrollArea>
+#include <QMenu>
+#include <QPushButton>
 
+#include <algorithm>
 #include <utility>
 
 namespace lamella {
-namespace {
-
-QHBoxLayout* equalColumns(std::initializer_list<QWidget*> widgets) {
-    auto* row = new QHBoxLayout;
-    for (QWidget* widget : widgets) {
-        row->addWidget(widget, 1);
-    }
-    return row;
-}
-
-} // namespace
-
-/// The chart's card, with its title and its legend.
-class ChartCard : public Card {
-public:
-    /// A window would let another engine hold less than the chart shows, so the card says what is counted.
-    void setSpec(const ModelSpec& spec) {
-        setAccessibleDescription(spec.slidingWindow == 0 ? QString()
-                                                         : MemoryText::tr("window of %1; every row is kept")
-                                                               .arg(shortCountCaption(spec.slidingWindow)));
-        update();
-    }
-
-protected:
-    void paintEvent(QPaintEvent* event) override {
-        Card::paintEvent(event);
-        QPainter painter(this);
-        QRectF header(16, 12, width() - 32, 20);
-        const QString title = MemoryText::tr("Memory against context");
-        drawCaption(painter, header, title, textFont(13, QFont::DemiBold), theme().text);
-        header.setLeft(header.left() + captionWidth(title, textFont(13, QFont::DemiBold)) + gridUnit);
-        for (const auto& [name, color] : {std::pair(MemoryText::tr("KV cache"), theme().value),
-                                          std::pair(MemoryText::tr("Workspace"), theme().feedForward),
-                                          std::pair(MemoryText::tr("Weights"), theme().neutral)}) {
-            drawCaption(painter, header, name, textFont(12), theme().quiet, Qt::AlignRight);
-            const double swatch = header.right() - captionWidth(name, textFont(12)) - 15;
-            fillRounded(painter, {swatch, header.center().y() - 5, 10, 10}, color, 2);
-            header.setRight(swatch - 2 * gridUnit);
-        }
-        drawCaption(painter, header, accessibleDescription(), textFont(11), theme().quiet);
-    }
-};
 
 struct MemoryPage::Parts {
-    ScenarioControls* controls =
-        new ScenarioControls([this](const Scenario& next, Factor changed) { show(next, changed); });
-    AnswerCard* verdict = new AnswerCard("verdict");
-    AnswerCard* longestContext = new AnswerCard("longestContext");
-    AnswerCard* mostChats = new AnswerCard("mostChats");
-    AnswerCard* kvCache = new AnswerCard("kvCache");
-    FormulaStrip* formula = new FormulaStrip;
-    ChartCard* chartCard = new ChartCard;
-    ContextChart* chart = new ContextChart;
-    RunningCacheStrip* runningStrip = new RunningCacheStrip;
-    SharingCard* sharing = new SharingCard;
-    FitMap* fitMap = new FitMap;
+    explicit Parts(MemoryPage& owner);
 
-    std::optional<OpenModel> model;
-    MemoryUse use;
-    Scenario scenario;
-    std::shared_ptr<const Sizer> sizer;
-
-    QWidget* layOut() const;
+    QBoxLayout* layOutActions();
     void show(const Scenario& next, Factor changed);
-    void showAnswers(const MemoryOutlook& outlook) const;
     void showRunningChat() const;
+    void showDevices() const;
+    void restore(const Scenario& scenario);
+    void pin(const std::vector<Scenario>& scenarios) const;
+    void reportPinned() const;
+    /// Shows the Error that `action` throws, if any.
+    void attempt(const std::function<void()>& action) const;
+
+    MemoryPage& page;
+    ScenarioEditor editor;
+    std::optional<OpenModel> model;
+    std::vector<DeviceInfo> devices;
+    MemoryUse use;
+    std::shared_ptr<const Sizer> sizer;
+    std::shared_ptr<const MemoryOutlook> outlook;
+
+    QPushButton* apply = new QPushButton(MemoryText::tr("Apply"));
+    RunningView* running = new RunningView;
+    PinnedView* pinned = new PinnedView;
+    ChartCard* charts = new ChartCard(editor, running, pinned);
+    FiguresColumn* figures = new FiguresColumn(editor, charts);
+    ScenarioControls* controls = new ScenarioControls(editor, memoryOpenMenu(page), layOutActions());
+    QWidget* content = new QWidget;
 };
 
-QWidget* MemoryPage::Parts::layOut() const {
-    auto* chartColumn = new QVBoxLayout(chartCard);
-    chartColumn->setContentsMargins(16, 34, 16, 10);
-    chartColumn->setSpacing(2);
-    chartColumn->addWidget(chart, 1);
-    chartColumn->addWidget(runningStrip);
-
-    auto* content = new QWidget;
+MemoryPage::Parts::Parts(MemoryPage& owner) : page(owner) {
     auto* columns = new QHBoxLayout(content);
     columns->setContentsMargins(12, 12, 12, 12);
     columns->setSpacing(gridUnit);
-    controls->setMinimumWidth(256);
-    controls->setMaximumWidth(292);
+    controls->setMinimumWidth(264);
+    controls->setMaximumWidth(300);
     columns->addWidget(controls, 2);
-    auto* figures = new QVBoxLayout;
-    columns->addLayout(figures, 5);
-    figures->addLayout(equalColumns({verdict, longestContext, mostChats, kvCache}));
-    figures->addWidget(formula);
-    figures->addWidget(chartCard, 7);
-    figures->addLayout(equalColumns({sharing, fitMap}), 4);
-    return content;
+    columns->addWidget(figures, 5);
+
+    editor.apply = [this](const Scenario& next, Factor changed) { show(next, changed); };
+    editor.onSettled = [this](Factor changed, const QString& problem) {
+        controls->showScenario(changed, problem);
+        showRunningChat();
+    };
+    pinned->onRestore = [this](const Scenario& scenario) { restore(scenario); };
+    pinned->onRemoved = [this] { reportPinned(); };
+}
+
+QBoxLayout* MemoryPage::Parts::layOutActions() {
+    auto* pinButton = new QPushButton(MemoryText::tr("Pin"));
+    pinButton->setObjectName("pin");
+    pinButton->setToolTip(MemoryText::tr("Keep this scenario, to compare others with"));
+    connect(pinButton, &QAbstractButton::clicked, &page,
+            [this] { attempt([this] { pin({editor.scenario()}); }); });
+    auto* exportButton = new QPushButton(MemoryText::tr("Export"));
+    exportButton->setObjectName("export");
+    exportButton->setProperty("opensMenu", true);
+    connect(exportButton, &QAbstractButton::clicked, &page, [exportButton, menu = memoryExportMenu(page)] {
+        menu->popup(exportButton->mapToGlobal(exportButton->rect().bottomLeft()));
+    });
+    apply->setObjectName("apply");
+    apply->setProperty("primary", true);
+    connect(apply, &QAbstractButton::clicked, &page, [this] {
+        const ChatLoad& load = editor.scenario().load;
+        page.onApply(load.context, engineTypeOf(load.cache).value());
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(pinButton);
+    row->addWidget(exportButton);
+    row->addStretch();
+    row->addWidget(apply);
+    return row;
 }
 
 void MemoryPage::Parts::show(const Scenario& next, Factor changed) {
-    const bool sameModel =
-        changed == Factor::Context || changed == Factor::Chats || changed == Factor::CacheType;
-    const auto nextSizer =
-        sameModel ? sizer
-                  : std::make_shared<const Sizer>(
-                        next.spec, weightsToPlan(next.model.get(), next.spec, next.weightType), next.traits);
-    const MemoryOutlook outlook = outlookFor(*nextSizer, next.load, next.budget);
-    scenario = next;
-    sizer = nextSizer;
-    showAnswers(outlook);
-    formula->setOutlook(outlook, changed);
-    chartCard->setSpec(outlook.spec);
-    chart->setOutlook(outlook);
-    sharing->setOutlook(outlook);
-    fitMap->setOutlook(outlook);
-    showRunningChat();
-}
-
-void MemoryPage::Parts::showAnswers(const MemoryOutlook& outlook) const {
-    const Footprint& footprint = outlook.footprint;
-    verdict->setAnswer(
-        outlook.fits ? MemoryText::tr("Fits") : MemoryText::tr("Does not fit"),
-        MemoryText::tr("%1 of %2").arg(bytesText(footprint.totalBytes()), bytesText(outlook.budget)),
-        outlook.fits ? AnswerCard::Tone::Good : AnswerCard::Tone::Bad);
-    longestContext->setAnswer(
-        countText(outlook.longestContext) + (outlook.longestContext == maxContext ? "+" : ""),
-        outlook.longestContext > outlook.spec.trainedContext
-            ? MemoryText::tr("tokens fit; trained to %1").arg(shortCountCaption(outlook.spec.trainedContext))
-            : MemoryText::tr("longest context, tokens"));
-    mostChats->setAnswer(countText(outlook.mostChats),
-                         MemoryText::tr("most chats at %1").arg(shortCountCaption(outlook.load.context)));
-    kvCache->setAnswer(bytesText(footprint.kvBytes),
-                       MemoryText::tr("cache, %1 a token").arg(bytesText(footprint.cache.bytesPerToken())));
+    auto nextSizer =
+        keepsSizer(changed) && sizer ? sizer : std::make_shared<const Sizer>(next.model, next.deployment);
+    outlook = std::make_shared<const MemoryOutlook>(outlookFor(*nextSizer, next));
+    sizer = std::move(nextSizer);
+    controls->showParameters(outlook->parameters);
+    figures->setOutlook(sizer, outlook, changed);
+    if (changed == Factor::Gpus && next.deployment.gpus != editor.scenario().deployment.gpus) {
+        charts->showView(ChartCard::View::Gpus);
+    }
 }
 
 void MemoryPage::Parts::showRunningChat() const {
-    runningStrip->setVisible(model.has_value());
-    if (model) {
-        runningStrip->setCache(runningCache(model->cache, model->context, use.cachedTokens));
-    }
+    const ChatLoad& load = editor.scenario().load;
+    const bool isOpenModel = model && outlook && controls->source().isOpenModel();
+    const std::optional<DType> kvType = engineTypeOf(load.cache);
+    const bool sameCache = isOpenModel && kvType == model->cache.type;
+    apply->setEnabled(isOpenModel && kvType && !(sameCache && load.context == model->context));
+    apply->setToolTip(!isOpenModel ? MemoryText::tr("Start from the open model to change how it runs")
+                      : !kvType
+                          ? MemoryText::tr("Lamella only plans this cache format")
+                          : MemoryText::tr("Load the open model again with this context and cache format"));
     // On another model's curve the point would mean nothing.
-    const bool onCurve = scenario.model && isAsStored(*scenario.model, scenario.spec, scenario.weightType) &&
-                         use.report.allocatedBytes > 0;
-    chart->setRunningChat(onCurve ? std::optional(RunningPoint{use.cachedTokens, use.report.allocatedBytes})
-                                  : std::nullopt);
+    const bool onCurve = sameCache && outlook->estimateReasons.empty() && use.report.parts.size() == 1 &&
+                         editor.scenario().deployment.device == model->device.kind &&
+                         outlook->footprint.weightBytes == use.report.plan.weightBytes &&
+                         outlook->footprint.bytesPerToken == model->cache.bytesPerToken();
+    charts->setRunningPoint(onCurve ? std::optional(std::pair(use.cachedTokens, use.report.allocatedBytes))
+                                    : std::nullopt);
 }
 
-MemoryPage::MemoryPage(QWidget* parent) : QWidget(parent), parts_(std::make_unique<Parts>()) {
+void MemoryPage::Parts::showDevices() const {
+    controls->budget().setDevices(devices.empty() && model ? std::vector{model->device} : devices);
+}
+
+void MemoryPage::Parts::restore(const Scenario& scenario) {
+    controls->source().adopt(scenario.model);
+    editor.replace(scenario);
+}
+
+void MemoryPage::Parts::pin(const std::vector<Scenario>& scenarios) const {
+    pinned->add(scenarios);
+    charts->showView(ChartCard::View::Pinned);
+    reportPinned();
+}
+
+void MemoryPage::Parts::reportPinned() const {
+    if (page.onPinnedChanged) {
+        page.onPinnedChanged(pinned->pinned().empty()
+                                 ? QString()
+                                 : QString::fromStdString(scenariosToText(pinned->scenarios())));
+    }
+}
+
+void MemoryPage::Parts::attempt(const std::function<void()>& action) const {
+    controls->showScenario(Factor::Other, {});
+    try {
+        action();
+    } catch (const Error& error) {
+        controls->showScenario(Factor::Other, error.what());
+    }
+}
+
+MemoryPage::MemoryPage(QWidget* parent) : QWidget(parent), parts_(std::make_unique<Parts>(*this)) {
     auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidget(parts_->layOut());
+    scroller->setObjectName("pageScroller");
+    scroller->setWidget(parts_->content);
+    makeBare(*scroller);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(scroller);
-
-    parts_->chart->footprintAt = [this](std::uint32_t context) {
-        ChatLoad load = parts_->scenario.load;
-        load.context = context;
-        return parts_->sizer->footprint(load);
-    };
-    parts_->chart->onPick = [this](std::uint32_t context) {
-        parts_->controls->setLoad(context, parts_->scenario.load.chats);
-    };
-    parts_->fitMap->onPick = [this](std::uint32_t context, std::uint32_t chats) {
-        parts_->controls->setLoad(context, chats);
-    };
     setModel(std::nullopt);
 }
 
 MemoryPage::~MemoryPage() {
     // A field that loses the focus as it is destroyed would call into the parts.
-    delete findChild<QScrollArea*>();
+    parts_->editor.apply = [](const Scenario&, Factor) {};
+    parts_->editor.onSettled = [](Factor, const QString&) {};
+    delete parts_->content;
 }
 
 void MemoryPage::setModel(std::optional<OpenModel> model) {
-    parts_->model = model;
-    parts_->use = {};
-    parts_->controls->setModel(std::move(model));
+    Parts& parts = *parts_;
+    parts.model = std::move(model);
+    parts.use = {};
+    parts.running->setModel(parts.model);
+    parts.showDevices();
+    parts.controls->source().setOpenModel(parts.model);
+    if (parts.model && !parts.controls->budget().wasChosen()) {
+        parts.editor.change(Factor::Other, [&](Scenario& next) { next.useDevice(parts.model->device); });
+    }
+}
+
+void MemoryPage::setDevices(std::vector<DeviceInfo> devices) {
+    parts_->devices = std::move(devices);
+    parts_->showDevices();
 }
 
 void MemoryPage::setUse(const MemoryUse& use) {
     parts_->use = use;
+    parts_->running->setUse(use);
     parts_->showRunningChat();
+}
+
+void MemoryPage::setPinned(const QString& text) {
+    if (!text.isEmpty()) {
+        parts_->attempt([&] { parts_->pinned->add(scenariosFromText(text.toStdString())); });
+    }
+}
+
+void MemoryPage::showOpenModel() {
+    parts_->controls->source().setOpenModel(parts_->model);
+    parts_->charts->showView(ChartCard::View::Running);
+}
+
+void MemoryPage::startFrom(const QString& model) {
+    parts_->controls->source().readHeaders(model);
+}
+
+void MemoryPage::saveTo(const QString& path) {
+    std::vector<Scenario> scenarios = parts_->pinned->scenarios();
+    scenarios.insert(scenarios.begin(), parts_->editor.scenario());
+    parts_->attempt([&] { saveScenarios(path.toStdString(), scenarios); });
+}
+
+void MemoryPage::openSaved(const QString& path) {
+    parts_->attempt([&] {
+        const std::vector<Scenario> saved = openScenarios(path.toStdString());
+        if (saved.size() > 1) {
+            parts_->pin({saved.begin() + 1, saved.end()});
+        }
+        parts_->restore(saved.front());
+    });
+}
+
+void MemoryPage::exportTo(const QString& path) {
+    parts_->attempt([&] {
+        if (!path.endsWith(".csv", Qt::CaseInsensitive)) {
+            savePicture(*parts_->content, path);
+        } else if (parts_->outlook) {
+            saveScenarioTable(path.toStdString(), *parts_->outlook, parts_->pinned->pinned());
+        }
+    });
 }
 
 } // namespace lamella

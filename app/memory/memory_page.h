@@ -4,8 +4,10 @@
 
 #include <QWidget>
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace lamella {
 
@@ -15,9 +17,27 @@ public:
     explicit MemoryPage(QWidget* parent = nullptr);
     ~MemoryPage() override;
 
+    /// Asks for the open model to run again, with another context and cache.
+    std::function<void(std::uint32_t context, DType kvType)> onApply;
+    /// Gives the pinned scenarios as text for `setPinned`, each time that they change.
+    std::function<void(const QString&)> onPinnedChanged;
+
     void setModel(std::optional<OpenModel> model);
+    void setDevices(std::vector<DeviceInfo> devices);
     /// Cheap enough to call for every token.
     void setUse(const MemoryUse& use);
+    void setPinned(const QString& text);
+    /// Goes back to the open model's own scenario, and shows its running chat.
+    void showOpenModel();
+
+    // What the page's menus do once a name is chosen. A failure is shown on the page.
+    /// `model` is a configuration file or a MODEL argument, of which only the headers are read.
+    void startFrom(const QString& model);
+    /// The present scenario first, then the pinned ones.
+    void saveTo(const QString& path);
+    void openSaved(const QString& path);
+    /// As PNG, SVG or CSV, by the extension.
+    void exportTo(const QString& path);
 
 private:
     struct Parts;

@@ -12,8 +12,8 @@ namespace lamella {
 
 RunningCacheStrip::RunningCacheStrip() {
     setObjectName("runningCache");
-    setAccessibleName(MemoryText::tr("This chat, live"));
-    setFixedHeight(46);
+    setAccessibleName(MemoryText::tr("Pages"));
+    setFixedHeight(38);
 }
 
 void RunningCacheStrip::setCache(const RunningCache& cache) {
@@ -56,16 +56,16 @@ void RunningCacheStrip::paintEvent(QPaintEvent* /*event*/) {
     const std::uint32_t shownTokens =
         std::min(cache_.context, std::bit_ceil(std::max(4U, cache_.pages + 1)) * cache_.pageTokens);
     const QString scale =
-        MemoryText::tr("pages of %1, first %2 of %3 tokens")
+        MemoryText::tr("%1 tokens each; first %2 of %3")
             .arg(countText(cache_.pageTokens), countText(shownTokens), countText(cache_.context));
     const QFont titleFont = textFont(12, QFont::DemiBold);
-    QRectF line(0, 8, width(), 18);
+    QRectF line(0, 5, width(), 18);
     drawCaption(painter, line, accessibleName(), titleFont, theme().text);
     line.setLeft(captionWidth(accessibleName(), titleFont) + gridUnit);
     drawCaption(painter, line, accessibleDescription(), textFont(12), theme().value);
     line.setLeft(line.left() + captionWidth(accessibleDescription(), textFont(12)) + gridUnit);
     drawCaption(painter, line, scale, textFont(11), theme().quiet, Qt::AlignRight);
-    paintPages(painter, QRectF(0, 30, width() + 2, 14), shownTokens);
+    paintPages(painter, QRectF(0, 25, width() + 2, 12), shownTokens);
 }
 
 } // namespace lamella

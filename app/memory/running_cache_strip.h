@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/memory_outlook.h"
+#include "analysis/memory/running_cache.h"
 
 #include <QWidget>
 

@@ -1,77 +1,55 @@
 #include "memory/scenario_controls.h"
 
-#include "analysis/presets.h"
 #include "memory/budget_box.h"
 #include "memory/captions.h"
 #include "memory/slider_row.h"
+#include "memory/source_box.h"
 #include "shell/text_button.h"
 #include "shell/theme.h"
 #include "widgets/label.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QMenu>
 #include <QPainter>
-
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <set>
-#include <utility>
+#include <QScrollArea>
+#include <QTimer>
 
 namespace lamella {
 namespace {
 
-/// A preset that was trained for longer starts here, with room to drag either way.
-constexpr std::uint32_t presetStartingContext = 32'768;
-
-constexpr std::array commonWeightTypes{DType::F32,  DType::F16,  DType::BF16, DType::Q8_0,
-                                       DType::Q4_0, DType::Q4_K, DType::Q5_K, DType::Q6_K};
-
-/// From the widest to the narrowest.
-void showFormats(QComboBox& box, const std::set<DType>& offered, DType chosen) {
-    std::vector<DType> types(offered.begin(), offered.end());
-    std::ranges::stable_sort(types, std::greater(), [](DType type) { return bytesOf(type, 256); });
-    const QSignalBlocker silence(box);
-    box.clear();
-    for (const DType type : types) {
-        box.addItem(QString::fromUtf8(nameOf(type)).toUpper(), static_cast<int>(type));
-    }
-    box.setCurrentIndex(box.findData(static_cast<int>(chosen)));
-}
-
-std::vector<std::uint32_t> evenStops(std::uint32_t step, std::uint32_t last) {
-    std::vector<std::uint32_t> stops;
-    for (std::uint32_t value = step; value <= last; value += step) {
-        stops.push_back(value);
-    }
-    return stops;
-}
-
-std::vector<std::uint32_t> logarithmicStops(std::uint32_t first, std::uint32_t last,
-                                            std::uint32_t perDoubling) {
-    std::vector<std::uint32_t> stops;
-    for (std::uint32_t value = first; value <= last;
-         value += std::max(1U, std::bit_floor(value) / perDoubling)) {
-        stops.push_back(value);
-    }
-    return stops;
-}
-
-std::uint32_t& valueOf(Scenario& scenario, Factor factor) {
-    const std::map<Factor, std::uint32_t*> values{
-        {Factor::Layers, &scenario.spec.layers},   {Factor::Heads, &scenario.spec.heads},
-        {Factor::KvHeads, &scenario.spec.kvHeads}, {Factor::HeadDim, &scenario.spec.headDim},
-        {Factor::Context, &scenario.load.context}, {Factor::Chats, &scenario.load.chats}};
-    return *values.at(factor);
-}
-
-void addControlRow(QVBoxLayout* column, QWidget* left, QWidget* right) {
+void addControlRow(QBoxLayout* column, QWidget* left, std::initializer_list<QWidget*> right) {
     auto* row = new QHBoxLayout;
     row->addWidget(left, 1);
-    row->addWidget(right);
+    for (QWidget* widget : right) {
+        row->addWidget(widget);
+    }
     column->addLayout(row);
 }
 
-Label* sectionTitle(QVBoxLayout* column, const QString& title) {
+void addCaptionedRow(QBoxLayout* column, const QString& caption, QWidget* control) {
+    control->setAccessibleName(caption);
+    addControlRow(column, new Label(caption), {control});
+}
+
+/// Two controls side by side, each under its caption.
+void addControlPair(QBoxLayout* column, const QStringList& captions, const QWidgetList& controls,
+                    int leftShare) {
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(3);
+    grid->setHorizontalSpacing(6);
+    for (int index = 0; index < 2; ++index) {
+        controls[index]->setAccessibleName(captions[index]);
+        grid->addWidget(new Label(captions[index], Label::Role::Quiet), 0, index);
+        grid->addWidget(controls[index], 1, index);
+        grid->setColumnStretch(index, index == 0 ? leftShare : 100 - leftShare);
+    }
+    column->addStretch(1);
+    column->addLayout(grid);
+}
+
+Label* sectionTitle(QBoxLayout* column, const QString& title) {
     column->addSpacing(gridUnit / 2);
     column->addStretch(2);
     auto* label = new Label(title.toUpper(), Label::Role::Quiet);
@@ -79,209 +57,258 @@ Label* sectionTitle(QVBoxLayout* column, const QString& title) {
     return label;
 }
 
+QString formatCaption(std::string_view name, bool planningOnly) {
+    const QString caption = QString::fromUtf8(name).toUpper();
+    return planningOnly ? MemoryText::tr("%1 (plan)").arg(caption) : caption;
+}
+
 } // namespace
 
-ScenarioControls::ScenarioControls(Apply apply)
-    : apply_(std::move(apply)), source_(new QComboBox), reset_(new TextButton(MemoryText::tr("Reset"), 12)),
-      budget_(new BudgetBox), parameters_(new Label({}, Label::Role::Quiet)), problem_(new Label) {
-    source_->setObjectName("source");
-    source_->setAccessibleName(MemoryText::tr("Start from"));
-    source_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    source_->setMaxVisibleItems(24);
-    reset_->setObjectName("reset");
-    reset_->setFixedHeight(16);
-    reset_->setToolTip(MemoryText::tr("Go back to this model's own shape and formats"));
+ScenarioControls::ScenarioControls(ScenarioEditor& editor, QMenu* openMenu, QBoxLayout* actions)
+    : editor_(editor), sliders_(editor), source_(new SourceBox(editor)), budget_(new BudgetBox(editor)),
+      scroller_(new QScrollArea), parameters_(new Label({}, Label::Role::Quiet)), problem_(new Label) {
+    using enum Factor;
+    parameters_->setObjectName("parameters");
     parameters_->setFont(textFont(11));
     problem_->setObjectName("problem");
     problem_->setFont(textFont(12));
-    problem_->setContentsMargins(0, 4, 0, 4);
+    problem_->setContentsMargins(16, 6, 16, 6);
     problem_->setWordWrap(true);
+    problem_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(16, 12, 16, 12);
-    column->setSpacing(5);
-    addControlRow(column, new Label(MemoryText::tr("Start from"), Label::Role::Quiet), reset_);
-    column->addWidget(source_);
-    column->addStretch(1);
-    column->addWidget(new Label(MemoryText::tr("Budget: choose or type"), Label::Role::Quiet));
-    column->addWidget(budget_);
-    addSliders(column);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(15, 6, 15, 0);
+    column->setSpacing(3);
+    const auto addSliders = [&](QBoxLayout* into, std::initializer_list<Factor> factors) {
+        for (const Factor factor : factors) {
+            into->addWidget(sliders_.row(factor));
+            into->addStretch(into == column ? 1 : 0);
+        }
+    };
+    addSources(column, openMenu);
+    addControlRow(column, sectionTitle(column, MemoryText::tr("Model")), {parameters_});
+    addSliders(column, {Layers, Heads, KvHeads, HeadDim});
+    column->addWidget(sectionTitle(column, MemoryText::tr("Workload")));
+    addSliders(column, {Context, Chats});
     addFormats(column);
-    column->addWidget(problem_);
-    column->addStretch(3);
+    column->addSpacing(gridUnit / 2);
+    column->addStretch(1);
+    addSliders(addFold(column, "widthsFold", MemoryText::tr("Widths and vocabulary")), {Hidden, Ffn, Vocab});
+    addRuntime(addFold(column, "pagesFold", MemoryText::tr("Pages and usable memory")));
+    addGpus(addFold(column, "gpusFold", MemoryText::tr("Several GPUs")));
+    column->addStretch(2);
 
-    connect(source_, &QComboBox::currentIndexChanged, this, &ScenarioControls::startFromSource);
-    connect(reset_, &QAbstractButton::clicked, this, &ScenarioControls::startFromSource);
-    budget_->onChange = [this] { propose(scenario_, Factor::Other); };
-    budget_->onRefuse = [this](const QString& problem) { showScenario(Factor::Other, problem); };
+    scroller_->setObjectName("controlScroller");
+    scroller_->setWidget(content);
+    makeBare(*scroller_);
+    auto* frame = new QVBoxLayout(this);
+    frame->setContentsMargins(1, 6, 1, 12);
+    frame->addWidget(scroller_, 1);
+    frame->addWidget(problem_);
+    actions->setContentsMargins(15, 0, 15, 0);
+    frame->addLayout(actions);
 }
 
 void ScenarioControls::paintEvent(QPaintEvent* event) {
     Card::paintEvent(event);
     if (problem_->isVisible()) {
         QPainter painter(this);
-        fillRounded(painter, problem_->geometry().adjusted(-8, 0, 8, 0),
+        fillRounded(painter, problem_->geometry().adjusted(8, 0, -8, 0),
                     blend(theme().panel, theme().key, 0.2), 6);
     }
 }
 
-void ScenarioControls::addSlider(QVBoxLayout* column, Factor factor, const QString& name,
-                                 const QString& caption, std::vector<std::uint32_t> stops,
-                                 std::uint32_t limit) {
-    auto* row = sliders_[factor] = new SliderRow(name, caption, std::move(stops));
-    row->onSlide = [this, factor](std::uint32_t value) {
-        // Query heads move in whole groups, so that a drag leaves the KV heads where they are.
-        const std::uint32_t step = factor == Factor::Heads && value > wantedKvHeads_ ? wantedKvHeads_ : 1;
-        setFactor(factor, (value + step / 2) / step * step);
-    };
-    row->onType = [this, factor, caption, limit](const QString& typed) {
-        const std::uint64_t value = parseCount(typed.toStdString()).value_or(0);
-        if (value == 0 || value > limit) {
-            showScenario(
-                factor,
-                MemoryText::tr("%1: type a whole number from 1 to %2.").arg(caption, countText(limit)));
-        } else {
-            setFactor(factor, static_cast<std::uint32_t>(value));
-        }
-    };
-    column->addWidget(row);
-    column->addStretch(1);
-}
-
-void ScenarioControls::addSliders(QVBoxLayout* column) {
-    using enum Factor;
-    addControlRow(column, sectionTitle(column, MemoryText::tr("Model")), parameters_);
-    addSlider(column, Layers, "layers", MemoryText::tr("Layers"), evenStops(1, 128), 1024);
-    addSlider(column, Heads, "heads", MemoryText::tr("Query heads"), evenStops(1, 128), 1024);
-    addSlider(column, KvHeads, "kvHeads", MemoryText::tr("KV heads"), {1}, 1024);
-    addSlider(column, HeadDim, "headDim", MemoryText::tr("Head size"), evenStops(8, 256), 512);
-    column->addWidget(sectionTitle(column, MemoryText::tr("Workload")));
-    addSlider(column, Context, "context", MemoryText::tr("Context"), logarithmicStops(128, mebibyte, 8),
-              maxContext);
-    addSlider(column, Chats, "chats", MemoryText::tr("Concurrent chats"), logarithmicStops(1, 256, 4), 4096);
-}
-
-void ScenarioControls::addFormats(QVBoxLayout* column) {
-    const auto addFormat = [&](const QString& name, const QString& caption, Factor factor) {
-        auto* box = new QComboBox;
-        box->setObjectName(name);
-        box->setAccessibleName(caption);
-        box->setFixedWidth(100);
-        connect(box, &QComboBox::currentIndexChanged, this, [this, box, factor] {
-            Scenario next = scenario_;
-            (factor == Factor::CacheType ? next.load.kvType : next.weightType) =
-                static_cast<DType>(box->currentData().toInt());
-            propose(next, factor);
+template <class Place>
+QComboBox* ScenarioControls::choiceBox(const QString& name, const QStringList& captions, Factor factor,
+                                       const Place& place) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->addItems(captions);
+    connect(box, &QComboBox::currentIndexChanged, this, [this, factor, place](int index) {
+        editor_.change(factor, [&](Scenario& next) {
+            place(next) = static_cast<std::decay_t<decltype(place(next))>>(index);
+            if constexpr (std::is_same_v<decltype(place(next)), Runtime&>) {
+                next.useRuntime(place(next));
+            }
         });
-        addControlRow(column, new Label(caption), box);
-        return box;
-    };
-    column->addWidget(sectionTitle(column, MemoryText::tr("Formats")));
-    weightType_ = addFormat("weightType", MemoryText::tr("Weights"), Factor::Other);
-    cacheType_ = addFormat("cacheType", MemoryText::tr("KV cache"), Factor::CacheType);
+    });
+    showers_.emplace_back([box, place](const Scenario& scenario) {
+        const QSignalBlocker silence(box);
+        box->setCurrentIndex(static_cast<int>(place(scenario)));
+    });
+    return box;
 }
 
-void ScenarioControls::setModel(std::optional<OpenModel> model) {
-    model_ = std::move(model);
-    budget_->setDeviceMemory(model_ ? std::optional(model_->device.memoryBytes) : std::nullopt);
-    const QSignalBlocker silence(source_);
-    source_->clear();
-    if (model_) {
-        source_->addItem(QString::fromStdString(model_->model->name));
-        source_->insertSeparator(1);
-    }
-    try {
-        for (const Preset& preset : presets()) {
-            source_->addItem(QString::fromStdString(preset.name), QString::fromStdString(preset.id));
+QLineEdit* ScenarioControls::typedField(const QString& name, const QString& advice,
+                                        const std::function<QString(const Scenario&)>& text,
+                                        const std::function<bool(const QString&, Scenario&)>& read) {
+    QLineEdit* field = figureField(name + "Field");
+    connect(field, &QLineEdit::editingFinished, this, [this, field, advice, read] {
+        if (Scenario next = editor_.scenario(); field->isModified() && read(field->text(), next)) {
+            editor_.change(Factor::Usable, [&](Scenario& changed) { changed = next; });
+        } else if (field->isModified()) {
+            showScenario(Factor::Other, advice);
         }
-        source_->setCurrentIndex(model_ ? 0 : source_->findData("llama3.1-8b"));
-        startFromSource();
-    } catch (const Error& error) {
-        problem_->setText(error.what());
-    }
+    });
+    showers_.emplace_back([field, text](const Scenario& scenario) { showInField(*field, text(scenario)); });
+    return field;
 }
 
-void ScenarioControls::startFromSource() {
-    Scenario start;
-    if (model_ && source_->currentIndex() == 0) {
-        const auto& model = model_->model;
-        start = {model,
-                 model->spec,
-                 model->weightType(),
-                 {.context = model_->context, .kvType = model_->cache.type}};
-    } else {
-        const ModelSpec& spec = findPreset(source_->currentData().toString().toStdString()).spec;
-        start = {nullptr,
-                 spec,
-                 presetWeightType,
-                 {.context = std::min(spec.trainedContext, presetStartingContext)}};
-    }
-    wantedKvHeads_ = start.spec.kvHeads;
-    propose(start, Factor::Other);
+QBoxLayout* ScenarioControls::addFold(QBoxLayout* column, const QString& name, const QString& title) {
+    auto* button = new TextButton("▸  " + title, 13);
+    button->setObjectName(name);
+    button->setAccessibleName(title);
+    button->setCheckable(true);
+    button->setFixedHeight(20);
+    auto* body = new QWidget;
+    body->hide();
+    auto* inside = new QVBoxLayout(body);
+    inside->setContentsMargins(0, 2, 0, gridUnit);
+    inside->setSpacing(4);
+    column->addWidget(button, 0, Qt::AlignLeft);
+    column->addWidget(body);
+    connect(button, &QAbstractButton::toggled, body, [this, button, body, title](bool open) {
+        button->setText((open ? "▾  " : "▸  ") + title);
+        body->setVisible(open);
+        // Once the column has grown.
+        QTimer::singleShot(30, body,
+                           [this, body, open] { scroller_->ensureWidgetVisible(open ? body : this, 0, 0); });
+    });
+    return inside;
 }
 
-void ScenarioControls::setLoad(std::uint32_t context, std::uint32_t chats) {
-    Scenario next = scenario_;
-    next.load.context = context;
-    next.load.chats = chats;
-    propose(next, context != scenario_.load.context ? Factor::Context : Factor::Chats);
+void ScenarioControls::addSources(QBoxLayout* column, QMenu* openMenu) {
+    auto* open = new TextButton(MemoryText::tr("Open"), 12);
+    open->setObjectName("openSource");
+    open->setOpensMenu(true);
+    auto* reset = new TextButton(MemoryText::tr("Reset"), 12);
+    reset->setObjectName("reset");
+    reset->setToolTip(MemoryText::tr("Go back to this model's own shape and formats, on one GPU"));
+    open->setFixedHeight(16);
+    reset->setFixedHeight(16);
+    connect(open, &QAbstractButton::clicked, openMenu,
+            [open, openMenu] { openMenu->popup(open->mapToGlobal(open->rect().bottomLeft())); });
+    connect(reset, &QAbstractButton::clicked, this, [this] {
+        Scenario plain = editor_.scenario();
+        plain.useRuntime(plain.deployment.runtime);
+        plain.deployment.gpus = 1;
+        plain.load.evicts = false;
+        editor_.replace(plain);
+        source_->restart();
+    });
+    addControlRow(column, new Label(MemoryText::tr("Start from"), Label::Role::Quiet), {open, reset});
+    column->addWidget(source_);
+    QComboBox* runtime = choiceBox(
+        "runtime", {"Lamella", "vLLM"}, Factor::Other,
+        [](auto& scenario) -> auto& { return scenario.deployment.runtime; });
+    addControlPair(column, {MemoryText::tr("Budget for each GPU"), MemoryText::tr("Runtime")},
+                   {budget_, runtime}, 66);
 }
 
-void ScenarioControls::setFactor(Factor factor, std::uint32_t value) {
-    Scenario next = scenario_;
-    valueOf(next, factor) = value;
-    if (factor == Factor::Heads) {
-        const std::vector<std::uint32_t> choices = kvHeadChoices(value);
-        next.spec.kvHeads = *std::prev(std::ranges::upper_bound(choices, wantedKvHeads_));
-    } else if (factor == Factor::KvHeads && next.spec.heads % value == 0) {
-        wantedKvHeads_ = value;
+void ScenarioControls::addFormats(QBoxLayout* column) {
+    auto* weights = new QComboBox;
+    weights->setObjectName("weightType");
+    weights->setMaxVisibleItems(26);
+    weights->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    for (const std::string& name : weightFormatNames()) {
+        weights->addItem(formatCaption(name, isPlanningOnlyFormat(name)), QString::fromStdString(name));
     }
-    propose(next, factor);
+    connect(weights, &QComboBox::currentIndexChanged, this, [this, weights] {
+        const std::string name = weights->currentData().toString().toStdString();
+        editor_.change(Factor::Other, [&](Scenario& next) { next.deployment.weightFormat = name; });
+    });
+    showers_.emplace_back([weights](const Scenario& scenario) {
+        const QSignalBlocker silence(weights);
+        const std::string& own = scenario.model.format;
+        // A file may have a mix that cannot be planned for any other model.
+        if (weights->findData(QString::fromStdString(own)) != weights->count() - 1 &&
+            weights->count() > std::ssize(weightFormatNames())) {
+            weights->removeItem(weights->count() - 1);
+        }
+        if (weights->findData(QString::fromStdString(own)) < 0) {
+            weights->addItem(formatCaption(own, false), QString::fromStdString(own));
+        }
+        const std::string& chosen = scenario.deployment.weightFormat;
+        weights->setCurrentIndex(weights->findData(QString::fromStdString(chosen.empty() ? own : chosen)));
+    });
+    QStringList caches;
+    for (const CacheFormat format : cacheFormats) {
+        caches << formatCaption(nameOf(format), !engineTypeOf(format));
+    }
+    QComboBox* cache = choiceBox(
+        "cacheType", caches, Factor::CacheType, [](auto& scenario) -> auto& { return scenario.load.cache; });
+    addControlPair(column, {MemoryText::tr("Weights"), MemoryText::tr("KV cache")}, {weights, cache}, 50);
 }
 
-void ScenarioControls::propose(Scenario scenario, Factor changed) {
-    scenario.budget = budget_->bytes();
-    scenario.traits = model_ && budget_->isDevice() ? model_->traits : DeviceTraits{};
-    try {
-        apply_(scenario, changed);
-        scenario_ = std::move(scenario);
-        showScenario(changed);
-    } catch (const Error& error) {
-        showScenario(changed, error.what());
-    }
+void ScenarioControls::addRuntime(QBoxLayout* column) {
+    column->addWidget(sliders_.row(Factor::PageSize));
+    column->addWidget(sliders_.row(Factor::Usable));
+    const auto readReserve = [](const QString& typed, Scenario& next) {
+        next.budget.reserveBytes = typedBytes(typed).value_or(UINT64_MAX);
+        return next.budget.reserveBytes <= maxPlannedBytes;
+    };
+    addCaptionedRow(column, MemoryText::tr("Reserve"),
+                    typedField(
+                        "reserve", MemoryText::tr("Type the reserve as a size, such as 512 MiB."),
+                        [](const Scenario& shown) { return bytesText(shown.budget.reserveBytes); },
+                        readReserve));
+    auto* evict = new QCheckBox(MemoryText::tr("Evict what a window hides"));
+    evict->setObjectName("evict");
+    evict->setToolTip(MemoryText::tr("For a sliding window or chunks. Lamella itself keeps every token."));
+    connect(evict, &QAbstractButton::clicked, this, [this](bool evicts) {
+        editor_.change(Factor::Usable, [&](Scenario& next) { next.load.evicts = evicts; });
+    });
+    showers_.emplace_back([evict](const Scenario& scenario) { evict->setChecked(scenario.load.evicts); });
+    column->addWidget(evict);
+}
+
+void ScenarioControls::addGpus(QBoxLayout* column) {
+    column->addWidget(sliders_.row(Factor::Gpus));
+    addCaptionedRow(column, MemoryText::tr("Split"),
+                    choiceBox(
+                        "split", {MemoryText::tr("By tensor"), MemoryText::tr("By layer")}, Factor::Other,
+                        [](auto& scenario) -> auto& { return scenario.deployment.split; }));
+    const auto readBandwidth = [](const QString& typed, Scenario& next) {
+        const std::uint64_t gigabytes = parseCount(typed.toStdString()).value_or(0);
+        next.budget.bandwidth = gigabytes * gigabytePerSecond;
+        return gigabytes > 0 && gigabytes <= maxBandwidth / gigabytePerSecond;
+    };
+    addCaptionedRow(
+        column, MemoryText::tr("Bandwidth, GB/s"),
+        typedField(
+            "bandwidth", MemoryText::tr("Type the bandwidth in whole GB/s, such as 1,008."),
+            [](const Scenario& shown) { return countText(shown.budget.bandwidth / gigabytePerSecond); },
+            readBandwidth));
 }
 
 void ScenarioControls::showScenario(Factor lit, const QString& problem) {
-    const ModelSpec& spec = scenario_.spec;
-    sliders_.at(Factor::Heads)->setKeyStep(static_cast<int>(wantedKvHeads_));
-    sliders_.at(Factor::KvHeads)->setStops(kvHeadChoices(spec.heads));
-    const bool pastTraining = scenario_.load.context > spec.trainedContext;
-    const QString mark =
-        pastTraining ? MemoryText::tr("past the trained %1") : MemoryText::tr("trained to %1");
-    sliders_.at(Factor::Context)
-        ->setMark(spec.trainedContext, mark.arg(shortCountCaption(spec.trainedContext)), pastTraining);
-    for (const auto& [factor, row] : sliders_) {
-        row->setValue(valueOf(scenario_, factor));
-        row->setLit(factor == lit);
+    // With the presets unreadable there may be no scenario yet.
+    if (editor_.scenario().model.spec.heads != 0) {
+        sliders_.showScenario(lit);
+        budget_->showBudget();
+        for (const Shower& show : showers_) {
+            show(editor_.scenario());
+        }
     }
-    std::set<DType> weightTypes(commonWeightTypes.begin(), commonWeightTypes.end());
-    const Model* model = scenario_.model.get();
-    if (model != nullptr) {
-        weightTypes.insert(model->weightType());
-    }
-    showFormats(*weightType_, weightTypes, scenario_.weightType);
-    // The model's own format stands for its file's whole mix.
-    if (model != nullptr) {
-        weightType_->setItemText(weightType_->findData(static_cast<int>(model->weightType())),
-                                 QString::fromStdString(model->formatName()));
-    }
-    showFormats(*cacheType_, {cacheTypes.begin(), cacheTypes.end()}, scenario_.load.kvType);
-    parameters_->setText(MemoryText::tr("%1 parameters").arg(countText(parameterCount(spec))));
     if (problem != problem_->text()) {
         update();
     }
     problem_->setText(problem);
     problem_->setVisible(!problem.isEmpty());
+}
+
+void ScenarioControls::showParameters(const ParameterCounts& counts) {
+    const auto billions = [](std::uint64_t count) {
+        return QString::number(static_cast<double>(count) / 1e9, 'f', 1);
+    };
+    const bool dense = counts.active == counts.total;
+    parameters_->setText(dense ? MemoryText::tr("%1 parameters").arg(countText(counts.total))
+                               : MemoryText::tr("%1B parameters, %2B active")
+                                     .arg(billions(counts.total), billions(counts.active)));
+    parameters_->setToolTip(dense ? QString()
+                                  : MemoryText::tr("%1 in all, and %2 for each token")
+                                        .arg(countText(counts.total), countText(counts.active)));
 }
 
 } // namespace lamella

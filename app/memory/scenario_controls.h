@@ -1,62 +1,62 @@
 #pragma once
 
-#include "engine/replies.h"
-#include "memory/scenario.h"
+#include "memory/scenario_sliders.h"
 #include "widgets/card.h"
 
 #include <functional>
-#include <map>
-#include <optional>
+#include <vector>
 
-class QAbstractButton;
+class QBoxLayout;
 class QComboBox;
-class QVBoxLayout;
+class QLineEdit;
+class QMenu;
+class QScrollArea;
 
 namespace lamella {
 
 class BudgetBox;
 class Label;
-class SliderRow;
+class SourceBox;
 
 /// The Memory page's left column.
 class ScenarioControls : public Card {
 public:
-    /// If `apply` throws an Error, the controls show it and go back to the last scenario.
-    using Apply = std::function<void(const Scenario&, Factor changed)>;
-    explicit ScenarioControls(Apply apply);
+    /// `openMenu` offers what else a scenario can start from, and `actions` go along the bottom.
+    ScenarioControls(ScenarioEditor& editor, QMenu* openMenu, QBoxLayout* actions);
 
-    /// Starts from the model, or from a preset when there is none.
-    void setModel(std::optional<OpenModel> model);
-    void setLoad(std::uint32_t context, std::uint32_t chats);
+    SourceBox& source() const { return *source_; }
+    BudgetBox& budget() const { return *budget_; }
+
+    void showScenario(Factor lit, const QString& problem);
+    void showParameters(const ParameterCounts& counts);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void addSliders(QVBoxLayout* column);
-    void addFormats(QVBoxLayout* column);
-    void addSlider(QVBoxLayout* column, Factor factor, const QString& name, const QString& caption,
-                   std::vector<std::uint32_t> stops, std::uint32_t limit);
+    using Shower = std::function<void(const Scenario&)>;
 
-    void startFromSource();
-    void setFactor(Factor factor, std::uint32_t value);
-    void propose(Scenario scenario, Factor changed);
-    void showScenario(Factor lit, const QString& problem = {});
+    void addSources(QBoxLayout* column, QMenu* openMenu);
+    void addFormats(QBoxLayout* column);
+    void addRuntime(QBoxLayout* column);
+    void addGpus(QBoxLayout* column);
+    QBoxLayout* addFold(QBoxLayout* column, const QString& name, const QString& title);
+    /// A choice that `place` keeps in a scenario, as the index of one of `captions`.
+    template <class Place>
+    QComboBox* choiceBox(const QString& name, const QStringList& captions, Factor factor, const Place& place);
+    /// `read` returns false for text that it cannot take, and `advice` is then shown.
+    QLineEdit* typedField(const QString& name, const QString& advice,
+                          const std::function<QString(const Scenario&)>& text,
+                          const std::function<bool(const QString&, Scenario&)>& read);
 
-    Apply apply_;
-    std::optional<OpenModel> model_;
-    Scenario scenario_;
-    /// What the KV heads return to when the query heads allow it.
-    std::uint32_t wantedKvHeads_ = 1;
-
-    QComboBox* source_;
-    QAbstractButton* reset_;
+    ScenarioEditor& editor_;
+    ScenarioSliders sliders_;
+    SourceBox* source_;
     BudgetBox* budget_;
+    QScrollArea* scroller_;
     Label* parameters_;
-    std::map<Factor, SliderRow*> sliders_;
-    QComboBox* weightType_ = nullptr;
-    QComboBox* cacheType_ = nullptr;
     Label* problem_;
+    std::vector<Shower> showers_;
 };
 
 } // namespace lamella

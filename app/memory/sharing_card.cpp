@@ -1,68 +1,74 @@
 #include "memory/sharing_card.h"
 
 #include "memory/captions.h"
-#include "shell/theme.h"
+#include "memory/scenario_charts.h"
 #include "widgets/card.h"
-
-#include <QPainter>
 
 #include <algorithm>
 
 namespace lamella {
 
-SharingCard::SharingCard() {
-    setObjectName("sharing");
+SharingCard::SharingCard() : Canvas("sharing", [this](Sketch& sketch, QRectF area) { draw(sketch, area); }) {
     setAccessibleName(MemoryText::tr("What sharing KV heads saves"));
-    setMinimumSize(260, 196);
+    setMinimumSize(280, 180);
 }
 
 void SharingCard::setOutlook(const MemoryOutlook& outlook) {
-    const ModelSpec& spec = outlook.spec;
-    bars_.clear();
-    QStringList spoken;
-    for (const SharingChoice& choice : outlook.sharing) {
-        const QString several = choice.kvHeads == spec.heads ? MemoryText::tr("Multi-head, %1 KV heads")
-                                                             : MemoryText::tr("Grouped, %1 KV heads");
-        bars_.push_back({choice.kvHeads == 1 ? MemoryText::tr("One KV head") : several.arg(choice.kvHeads),
-                         choice.kvBytes, choice.kvHeads == spec.kvHeads});
-        spoken << bars_.back().caption + ": " + bytesText(choice.kvBytes);
+    heads_ = outlook.scenario.model.spec.heads;
+    choices_ = outlook.sharing;
+    std::erase_if(choices_, [&](const SharingChoice& choice) {
+        return !choice.current && choice.kvHeads != 1 && choice.kvHeads != heads_;
+    });
+    const SharingChoice& own = outlook.ownSharing();
+    const SharingChoice& multiHead = choices_.front();
+    const auto ratio = [](std::uint64_t larger, std::uint64_t smaller) {
+        return QString::number(static_cast<double>(larger) / static_cast<double>(smaller), 'g', 3);
+    };
+    if (multiHead.current) {
+        lessons_ = {MemoryText::tr("Each query head has K and V of its own."),
+                    MemoryText::tr("Lower the KV heads to share them.")};
+    } else {
+        lessons_ = {
+            MemoryText::tr("%1× less cache, %2× the speed: weights are read too.")
+                .arg(ratio(multiHead.kvBytes, own.kvBytes), ratio(multiHead.stepBytes, own.stepBytes)),
+            MemoryText::tr("Copying K and V to every head: %1 a layer.")
+                .arg(bytesText(outlook.copiedLayerBytes))};
     }
-    lesson_ =
-        spec.kvHeads == spec.heads
-            ? MemoryText::tr("Each query head has K and V of its own. Lower the KV heads to share them.")
-            : MemoryText::tr(
-                  "The cache is %1× smaller. A step reads %2× less, since it reads the weights too.")
-                  .arg(spec.headsPerKvHead())
-                  .arg(outlook.multiHeadStepRatio, 0, 'f', outlook.multiHeadStepRatio < 10 ? 2 : 1);
-    setAccessibleDescription(spoken.join(". ") + ". " + lesson_);
-    update();
+    invalidate();
 }
 
-void SharingCard::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    paintCard(painter, rect());
-    const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -10);
-    drawCaption(painter, {inside.topLeft(), QSizeF(inside.width(), 20)}, accessibleName(),
-                textFont(13, QFont::DemiBold), theme().text);
-
-    constexpr double lessonHeight = 34;
+void SharingCard::draw(Sketch& sketch, QRectF area) const {
     constexpr double figureWidth = 76;
-    const double pitch = std::min(48.0, (inside.height() - 26 - lessonHeight) / 3);
-    double top = inside.top() + 26;
-    for (const Bar& bar : bars_) {
-        drawCaption(painter, {inside.left(), top, inside.width(), 16}, bar.caption,
-                    textFont(12, bar.current ? QFont::DemiBold : QFont::Normal),
-                    bar.current ? theme().text : theme().quiet);
-        const double length = (inside.width() - figureWidth) * bar.bytes / bars_.front().bytes;
-        const QRectF box(inside.left(), top + 18, std::max(2.0, length), 13);
-        fillRounded(painter, box, blend(theme().panel, theme().value, bar.current ? 1 : 0.4));
-        drawCaption(painter, {box.right() + 6, box.top(), figureWidth, box.height()}, bytesText(bar.bytes),
-                    figureFont(), theme().text);
-        top += pitch;
+    paintCard(sketch.painter, area);
+    area.adjust(16, 12, -14, -8);
+    sketch.text(takeTop(area, 20, 2), accessibleName(), theme().text, textFont(13, QFont::DemiBold));
+    QRectF lessons = takeBottom(area, 32);
+    const double pitch = std::min(48.0, area.height() / 3);
+    for (const SharingChoice& choice : choices_) {
+        QRectF row = takeTop(area, pitch);
+        const QString caption = sharingCaption(choice, heads_);
+        const QString rate = rateCaption(choice.tokensPerSecond);
+        sketch.spot(
+            {row.adjusted(-4, 0, 4, -2),
+             MemoryText::tr("%1: a decode step reads %2, so an estimate of its ceiling is %3 tokens/s")
+                 .arg(caption, bytesText(choice.stepBytes), rate)});
+        const QRectF line = takeTop(row, 17);
+        sketch.text(line, caption, choice.current ? theme().text : theme().quiet,
+                    textFont(12, choice.current ? QFont::DemiBold : QFont::Normal));
+        const double share =
+            static_cast<double>(choice.kvBytes) / static_cast<double>(choices_.front().kvBytes);
+        QRectF rest = takeTop(row, 12);
+        sketch.fill(takeLeft(rest, std::max(2.0, (rest.width() - figureWidth) * std::min(share, 1.0)), 6),
+                    blend(theme().panel, theme().value, choice.current ? 1 : 0.4), 3);
+        sketch.text(rest.adjusted(0, -2, 6, 2), bytesText(choice.kvBytes), theme().text, figureFont());
+        sketch.text(line, MemoryText::tr("≤ %1 tokens/s").arg(rate), theme().quiet, textFont(11),
+                    Qt::AlignRight);
     }
-    painter.setFont(textFont(12));
-    painter.setPen(theme().quiet);
-    painter.drawText(inside, Qt::AlignBottom | Qt::TextWordWrap, lesson_);
+    for (const QString& lesson : lessons_) {
+        const QRectF line = takeTop(lessons, 16);
+        drawCaption(sketch.painter, line, lesson, textFont(11), theme().quiet);
+        sketch.caption(line, lesson);
+    }
 }
 
 } // namespace lamella

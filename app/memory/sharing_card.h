@@ -1,32 +1,26 @@
 #pragma once
 
-#include "analysis/memory_outlook.h"
-
-#include <QWidget>
+#include "analysis/memory/memory_outlook.h"
+#include "widgets/canvas.h"
 
 #include <vector>
 
 namespace lamella {
 
-/// The cache of multi-head, grouped and single-KV attention, side by side.
-class SharingCard : public QWidget {
+/// The cache and the speed ceiling of multi-head, grouped and single-KV attention, side by side.
+class SharingCard : public Canvas {
 public:
     SharingCard();
 
     void setOutlook(const MemoryOutlook& outlook);
 
-protected:
-    void paintEvent(QPaintEvent* event) override;
-
 private:
-    struct Bar {
-        QString caption;
-        std::uint64_t bytes = 0;
-        bool current = false;
-    };
-    /// The longest first.
-    std::vector<Bar> bars_;
-    QString lesson_;
+    void draw(Sketch& sketch, QRectF area) const;
+
+    /// The largest first.
+    std::vector<SharingChoice> choices_;
+    std::uint32_t heads_ = 0;
+    QStringList lessons_;
 };
 
 } // namespace lamella

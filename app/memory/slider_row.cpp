@@ -21,23 +21,19 @@ constexpr int markCaptionHeight = 14;
 } // namespace
 
 SliderRow::SliderRow(const QString& name, const QString& caption, std::vector<std::uint32_t> stops)
-    : caption_(new Label(caption)), field_(new QLineEdit), slider_(new QSlider(Qt::Horizontal)) {
+    : caption_(new Label(caption)), field_(figureField(name + "Field")),
+      slider_(new QSlider(Qt::Horizontal)) {
     slider_->setObjectName(name);
     slider_->setAccessibleName(caption);
     slider_->setPageStep(4);
     slider_->setFixedHeight(18);
-    field_->setObjectName(name + "Field");
     field_->setAccessibleName(caption);
-    field_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    field_->setFont(figureFont());
-    field_->setTextMargins(0, 0, 4, 0);
-    field_->setFixedSize(88, 24);
     setStops(std::move(stops));
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
-    grid->setVerticalSpacing(3);
+    grid->setVerticalSpacing(1);
     grid->addWidget(caption_, 0, 0);
     grid->addWidget(field_, 0, 1);
     grid->addWidget(slider_, 1, 0, 1, 2);
@@ -62,9 +58,11 @@ void SliderRow::setValue(std::uint32_t value) {
     const QSignalBlocker silence(slider_);
     slider_->setValue(positionOf(value));
     slider_->setAccessibleDescription(countText(value));
-    if (field_->isModified() || field_->text() != countText(value)) {
-        field_->setText(countText(value));
-    }
+    showInField(*field_, countText(value));
+}
+
+void SliderRow::setCaption(const QString& caption) {
+    caption_->setText(caption);
 }
 
 void SliderRow::setStops(std::vector<std::uint32_t> stops) {
@@ -87,6 +85,9 @@ void SliderRow::setLit(bool lit) {
 }
 
 void SliderRow::setMark(std::uint32_t value, const QString& caption, bool passed) {
+    if (value == markValue_ && passed == markPassed_) {
+        return;
+    }
     markValue_ = value;
     markCaption_ = caption;
     markPassed_ = passed;

@@ -24,6 +24,7 @@ public:
 
     /// Neither this nor any other setter calls back.
     void setValue(std::uint32_t value);
+    void setCaption(const QString& caption);
     void setStops(std::vector<std::uint32_t> stops);
     /// How many stops an arrow key moves.
     void setKeyStep(int stops);

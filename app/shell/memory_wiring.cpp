@@ -3,6 +3,8 @@
 #include "shell/wiring.h"
 #include "shell/workbench.h"
 
+#include <QSettings>
+
 namespace lamella {
 
 void connectMemoryPage(MemoryPage& page, MemoryBar& bar, Workbench& bench) {
@@ -14,6 +16,19 @@ void connectMemoryPage(MemoryPage& page, MemoryBar& bar, Workbench& bench) {
         page.setUse(use);
         bar.setUse(use);
     });
+    QObject::connect(&bench.engine, &Engine::devicesFound, &page, &MemoryPage::setDevices);
+    page.onApply = [&bench](std::uint32_t context, DType kvType) {
+        bench.opener.change([&](SessionOptions& options) {
+            options.context = context;
+            options.kvType = kvType;
+            // Exact arithmetic would keep its own float32 cache.
+            options.exact = options.exact && kvType == DType::F32;
+        });
+    };
+    // The key has the format's version, so that no release overwrites what it cannot read.
+    static constexpr const char* pinnedKey = "memory/pinned1";
+    page.setPinned(bench.settings.value(pinnedKey).toString());
+    page.onPinnedChanged = [&bench](const QString& text) { bench.settings.setValue(pinnedKey, text); };
 }
 
 } // namespace lamella

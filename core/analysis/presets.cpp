@@ -1,38 +1,19 @@
 #include "analysis/presets.h"
 
+#include "analysis/memory/model_json.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/platform.h"
 
-#include <nlohmann/json.hpp>
-
 namespace lamella {
-namespace {
-
-Preset presetFrom(const nlohmann::json& entry) {
-    return {.id = entry.at("id"),
-            .name = entry.at("name"),
-            .spec = {.layers = entry.at("layers"),
-                     .hidden = entry.at("hidden"),
-                     .ffn = entry.at("ffn"),
-                     .heads = entry.at("heads"),
-                     .kvHeads = entry.at("kv_heads"),
-                     .headDim = entry.at("head_dim"),
-                     .vocab = entry.at("vocab"),
-                     .trainedContext = entry.at("context"),
-                     .tiedEmbeddings = entry.value("tied_embeddings", false),
-                     .qkvBias = entry.value("qkv_bias", false),
-                     .qkNorm = entry.value("qk_norm", false),
-                     .slidingWindow = entry.value("sliding_window", 0U)}};
-}
-
-} // namespace
 
 const std::vector<Preset>& presets() {
     static const std::vector<Preset> all = [] {
         std::vector<Preset> read;
         for (const nlohmann::json& entry : readJson(resourceFolder() / "presets.json")) {
-            read.push_back(presetFrom(entry));
+            const Settings keys(entry);
+            auto id = keys.get<std::string>("id");
+            read.push_back({modelFromJson(keys), std::move(id)});
         }
         return read;
     }();

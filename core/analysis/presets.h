@@ -1,6 +1,6 @@
 #pragma once
 
-#include "llama/model_spec.h"
+#include "analysis/memory/planned_model.h"
 
 #include <string>
 #include <string_view>
@@ -8,14 +8,10 @@
 
 namespace lamella {
 
-/// The shape of a published model: enough to plan its memory, not to run it.
-struct Preset {
+/// The shape of a published model, in BF16.
+struct Preset : PlannedModel {
     std::string id;
-    std::string name;
-    ModelSpec spec;
 };
-
-inline constexpr DType presetWeightType = DType::BF16;
 
 const std::vector<Preset>& presets();
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <span>
 
 namespace lamella {
@@ -115,6 +116,10 @@ std::string formatPercent(double fraction) {
         return ">99%";
     }
     return fmt::format("{:.{}f}%", fraction * 100, fraction > 0 && fraction < 0.0995 ? 1 : 0);
+}
+
+std::string formatRate(double perSecond) {
+    return perSecond < 9.95 ? fmt::format("{:.2g}", perSecond) : formatCount(std::llround(perSecond));
 }
 
 std::optional<std::uint64_t> parseBytes(std::string_view text) {

@@ -28,6 +28,8 @@ std::string formatCount(std::uint64_t count);
 std::string formatShortCount(std::uint64_t count);
 /// 0.4 is "40%" and 0.034 is "3.4%". Only 0 and 1 are "0%" and "100%"; near them, "<0.1%" and ">99%".
 std::string formatPercent(double fraction);
+/// "1,234", "53" or "2.4".
+std::string formatRate(double perSecond);
 
 /// "24GiB", "1.5 tib", "24 GB" (a power of 1,000) or whole bytes. "24G" could be either, and is refused.
 std::optional<std::uint64_t> parseBytes(std::string_view text);

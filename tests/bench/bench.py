@@ -70,7 +70,7 @@ def choose_device(cli: Path, wanted: str | None) -> Device:
 def model_folder(cli: Path, model: str, scratch: Path) -> Path:
     presets = {preset["id"]: preset for preset in json.loads((ROOT / "resources/presets.json").read_text())}
     if model in presets:
-        if presets[model].keys() & {"qkv_bias", "qk_norm"}:
+        if presets[model].keys() & {"qkv_bias", "qk_norm", "experts"}:
             raise SystemExit(f"{model} does not have the plain Llama block that seeded models have.")
         shape = {ours: presets[model][key] for key, ours in SHAPE_KEYS.items() if key in presets[model]}
         return seeded.write_model(scratch / model, transformers.LlamaConfig(**shape), torch.bfloat16)

@@ -33,8 +33,8 @@ private slots:
         row("generate sample --prompt a --context 0", 2, "--context");
         row("generate sample --prompt a --kv-type f8", 2, "f8");
         row("generate sample --prompt a --kv-type q4_k", 2, "takes f32, f16, bf16 or q8_0,");
-        row("plan sample --kv-type q4_0", 2, "takes f32, f16, bf16 or q8_0,");
-        row("plan sample --weight-type q4_k_m", 2, "q4_k, q5_k, q6_k, iq4_nl or iq4_xs,");
+        row("plan sample --kv-type q4_k", 2, "takes f32, f16, bf16, q8_0, fp8 or q4_0,");
+        row("plan sample --weight-type q4", 2, "q4_k_m, q4_k_s,");
         row("generate sample --prompt a --device gpu", 2, "vulkan:N");
         row("generate sample --prompt a --ablate 3", 2, "--ablate");
         row("generate sample --ids 1,,2", 2, "--ids");

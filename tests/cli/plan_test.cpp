@@ -51,6 +51,39 @@ private slots:
         QCOMPARE(plan(line.arg(longest + 16))["fits"], QJsonValue(false));
     }
 
+    void aRuntimeSetsWhatCanBeOverridden() {
+        const QString line = "--preset llama3.1-8b --context 32k --runtime vllm ";
+        const QJsonObject vllm = plan(line + "--budget 24GiB");
+        QCOMPARE(vllm["max_batch"].toInt(), 1);
+        QCOMPARE(vllm["page_size"].toInt(), 16);
+        QCOMPARE(vllm["estimate"], QJsonValue(true));
+        QCOMPARE(plan(line + "--budget rtx4090 --usable 100 --reserve 0")["max_batch"].toInt(), 2);
+        QCOMPARE(plan(line + "--budget 24GB")["budget_bytes"].toInteger(), 24'000'000'000);
+    }
+
+    void theBudgetIsForEachGpu() {
+        const QString line = "--preset llama3.1-70b --context 8k --budget 80GiB ";
+        const QJsonObject remedy = plan(line)["remedies"].toArray().last().toObject();
+        QCOMPARE(remedy["gpus"].toInt(), 2);
+        for (const char* split : {"tensor", "layer"}) {
+            const QJsonObject two = plan(line + "--gpus 2 --split " + split);
+            QCOMPARE(two["fits"], QJsonValue(true));
+            QCOMPARE(2 * two["gpus"][1]["kv_bytes"].toInteger(), two["kv_bytes"].toInteger());
+            QCOMPARE(two["total_bytes"].toInteger(),
+                     two["gpus"][0]["total_bytes"].toInteger() + two["gpus"][1]["total_bytes"].toInteger());
+        }
+    }
+
+    void aSavedScenarioGivesTheSameFigures() {
+        const QTemporaryDir folder;
+        const QString file = '"' + folder.filePath("saved.json") + '"';
+        const QJsonObject first =
+            plan("--preset deepseek-v3 --budget h200 --gpus 8 --weight-type fp8 --save " + file);
+        QCOMPARE(first["parameters_active"].toInteger(), 37'552'297'472);
+        QCOMPARE(plan("--open " + file), first);
+        QCOMPARE(plan("--batch 2 --open " + file)["kv_bytes"].toInteger(), 2 * first["kv_bytes"].toInteger());
+    }
+
     void peopleGetUnits() {
         const QString table = test::runCli({"plan", "--preset", "mistral-7b-v0.1", "--context", "16k"}).out;
         for (const char* part : {"7,241,732,096", "2 GiB in f16", "512 MiB", "past the trained 8,192"}) {

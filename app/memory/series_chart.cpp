@@ -1,0 +1,169 @@
+#include "memory/series_chart.h"
+
+#include "memory/captions.h"
+#include "memory/chart_notes.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace lamella {
+namespace {
+
+double stackedHeight(const ChartData& data, std::size_t point, std::size_t leftOut = 0) {
+    double height = 0;
+    for (const ChartSeries& series : std::span(data.series).first(data.series.size() - leftOut)) {
+        height += series.ink.isLine ? 0 : series.bytes[point];
+    }
+    return height;
+}
+
+} // namespace
+
+void scaleByteAxis(QCPAxis* axis, double bytes) {
+    constexpr int ticks = 4;
+    const double least = std::clamp(bytes * 1.1 / ticks, 4.0, 0x1p61);
+    // The least of 1, 1.25, 1.5 and 2 times a power of two that reaches it.
+    const auto power = static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(least)));
+    const double quarters = std::ceil(4 * least / power);
+    const double step = power * (quarters == 7 ? 8 : quarters) / 4;
+    axis->setRange(0, step * ticks);
+    ThemedPlot::setTicks(axis, step, [](double tick) {
+        return tick == 0 ? "0" : bytesText(static_cast<std::uint64_t>(tick));
+    });
+}
+
+SeriesChart::SeriesChart(const QString& name) {
+    setObjectName(name);
+    setMinimumHeight(100);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    axisRect()->setAutoMargins(QCP::msNone);
+    axisRect()->setMargins({60, 10, 16, 22});
+}
+
+void SeriesChart::setData(ChartData data) {
+    data_ = std::move(data);
+    addPlottables();
+    scaleAxes();
+    setHovered(hovered_ && *hovered_ < data_.keys.size() ? hovered_ : std::nullopt);
+    replot(rpQueuedReplot);
+}
+
+void SeriesChart::addPlottables() {
+    clearPlottables();
+    const QVector<double> keys(data_.keys.begin(), data_.keys.end());
+    QVector<double> heights(keys.size());
+    QCPBars* barsBelow = nullptr;
+    QCPGraph* areaBelow = nullptr;
+    for (const ChartSeries& series : data_.series) {
+        const QVector<double> values(series.bytes.begin(), series.bytes.end());
+        if (data_.shape == ChartData::Shape::Bars && !series.ink.isLine) {
+            // The plot is its parent, and deletes it.
+            auto* bars = new QCPBars(xAxis, yAxis);
+            bars->setData(keys, values, true);
+            bars->setWidth(keys.size() < 3 ? 0.4 : 0.72);
+            bars->setPen(Qt::NoPen);
+            bars->setBrush(series.ink.color());
+            bars->setAntialiasedFill(false);
+            bars->moveAbove(std::exchange(barsBelow, bars));
+            continue;
+        }
+        QCPGraph* graph = addGraph();
+        graph->setLineStyle(data_.shape == ChartData::Shape::Steps  ? QCPGraph::lsStepLeft
+                            : data_.shape == ChartData::Shape::Bars ? QCPGraph::lsStepCenter
+                                                                    : QCPGraph::lsLine);
+        if (series.ink.isLine) {
+            graph->setData(keys, values, true);
+            graph->setPen(QPen(series.ink.color(), 1.5, Qt::DashLine));
+            continue;
+        }
+        std::ranges::transform(heights, values, heights.begin(), std::plus());
+        graph->setData(keys, heights, true);
+        graph->setPen(Qt::NoPen);
+        graph->setBrush(series.ink.color());
+        graph->setChannelFillGraph(std::exchange(areaBelow, graph));
+    }
+}
+
+void SeriesChart::scaleAxes() {
+    double top = 0;
+    for (std::size_t point = 0; point < data_.keys.size(); ++point) {
+        top = std::max(top, stackedHeight(data_, point));
+        for (const ChartSeries& series : data_.series) {
+            top = std::max(top, series.bytes[point]);
+        }
+    }
+    // A budget far above would flatten the plot.
+    scaleByteAxis(yAxis,
+                  data_.level && data_.level->second < 4 * top ? std::max(top, data_.level->second) : top);
+    const double margin = data_.shape == ChartData::Shape::Bars ? 0.6 : 0;
+    const double last = data_.keys.empty() ? 1 : data_.keys.back();
+    xAxis->setRange(-margin, std::max(last + margin, 1e-3));
+    xAxis->ticker().staticCast<QCPAxisTickerText>()->setTicks(QMap<double, QString>(data_.ticks));
+}
+
+void SeriesChart::recolor() {
+    ThemedPlot::recolor();
+    addPlottables();
+}
+
+void SeriesChart::paintOverlay(QPainter& painter) {
+    const QRectF plot = axisRect()->rect();
+    const auto topOf = [&](std::size_t point) {
+        return QPointF(xAxis->coordToPixel(data_.keys[point]),
+                       yAxis->coordToPixel(stackedHeight(data_, point, data_.imagined)));
+    };
+    QPolygonF outline;
+    for (std::size_t point = 0; point < data_.keys.size(); ++point) {
+        outline << topOf(point);
+    }
+    NotePainter notes(painter, plot, outline);
+    if (data_.level) {
+        notes.level(yAxis->coordToPixel(data_.level->second), data_.level->first);
+    }
+    if (data_.current) {
+        notes.mark(topOf(*data_.current), theme().accent);
+    }
+    if (hovered_) {
+        notes.mark(topOf(*hovered_), theme().text);
+    }
+    if (const auto shown = hovered_ ? hovered_ : data_.current) {
+        notes.readOut(topOf(*shown).x(), data_.readOut(*shown), true);
+    }
+}
+
+std::optional<std::size_t> SeriesChart::pointAt(QPoint place) const {
+    if (data_.keys.empty() || !axisRect()->rect().contains(place)) {
+        return std::nullopt;
+    }
+    const double key = xAxis->pixelToCoord(place.x());
+    const auto distance = [key](double other) { return std::abs(other - key); };
+    return std::ranges::min_element(data_.keys, {}, distance) - data_.keys.begin();
+}
+
+void SeriesChart::setHovered(std::optional<std::size_t> point) {
+    hovered_ = point;
+    const auto shown = hovered_ ? hovered_ : data_.current;
+    setAccessibleDescription(
+        data_.keys.empty() ? QString() : spoken(data_.readOut(shown.value_or(data_.keys.size() - 1))));
+}
+
+void SeriesChart::mouseMoveEvent(QMouseEvent* event) {
+    setHovered(pointAt(event->pos()));
+    updateOverlay();
+}
+
+void SeriesChart::leaveEvent(QEvent* /*event*/) {
+    setHovered(std::nullopt);
+    updateOverlay();
+}
+
+void SeriesChart::mousePressEvent(QMouseEvent* event) {
+    if (const auto point = pointAt(event->pos()); point && onPick && event->button() == Qt::LeftButton) {
+        onPick(*point);
+    }
+}
+
+} // namespace lamella

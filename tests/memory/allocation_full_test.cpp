@@ -1,0 +1,12 @@
+#include "memory/allocations.h"
+#include "support/suite.h"
+
+class AllocationFullTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void plannedIsAllocatedOnVulkan() { lamella::test::verifyPlannedIsAllocated("vulkan"); }
+};
+
+LAMELLA_SUITE(AllocationFullTest);
+#include "allocation_full_test.moc"
