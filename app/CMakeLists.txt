@@ -11,7 +11,7 @@ set_target_properties(lamella_window PROPERTIES AUTOMOC ON)
 target_include_directories(lamella_window PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(lamella_window PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(lamella_window PUBLIC
-    lamella_analysis lamella_session lamella_hub Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+    lamella_analysis lamella_conversation lamella_session lamella_hub Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

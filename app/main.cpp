@@ -85,7 +85,7 @@ int runWindow(const QCommandLineParser& parser) {
     }
     QSettings settings("lamella", "lamella");
     lamella::applyTheme(!parser.isSet("light") && settings.value("window/dark", true).toBool());
-    lamella::Workbench bench(settings);
+    lamella::Workbench bench(settings, lamella::ChatStore::usualFolder());
     lamella::MainWindow window(bench);
     window.resize(size.value_or(window.size()));
     window.show();

@@ -1,13 +1,14 @@
 #include "chat/cells.h"
 
 #include "shell/theme.h"
-#include "text/text_stream.h"
+#include "text/unicode.h"
 #include "widgets/token_text.h"
 
 #include <QFontMetricsF>
 #include <QStringList>
 
 #include <algorithm>
+#include <tuple>
 
 namespace lamella {
 namespace {
@@ -32,92 +33,140 @@ bool mayBreakBetween(const QString& before, const QString& after) {
            script == QChar::Script_Hiragana || script == QChar::Script_Katakana;
 }
 
+std::uint8_t pixelsOf(const TextBlock& block, const TextStyle& style) {
+    if (block.kind == TextBlock::Kind::Heading) {
+        return static_cast<std::uint8_t>(std::max(14, 20 - 2 * static_cast<int>(block.level)));
+    }
+    return style.isCode || block.kind == TextBlock::Kind::TableCell ? 12 : 14;
+}
+
+/// Text with no tokens is cut into words, and into single characters where a script has no spaces.
+std::size_t wordLength(std::string_view text) {
+    const auto isInWord = [](char32_t code) { return code != ' ' && code < 0x2E80; };
+    const std::size_t first = std::max<std::size_t>(firstCharacter(text).length, 1);
+    return first + leadingBytes(text.substr(first), isInWord);
+}
+
 } // namespace
 
 bool isPlainAscii(const QString& text) {
     return std::ranges::all_of(text, [](QChar c) { return c >= u' ' && c <= u'~'; });
 }
 
-QFont cellFont(bool isMarkup) {
-    return textFont(isMarkup ? 11 : 14);
+const QFont& cellFont(const CellFace& face) {
+    // Never destroyed, because a font must not outlive the application's font database.
+    static auto& fonts = *new std::map<std::tuple<int, bool, bool, bool>, QFont>;
+    const TextStyle& style = face.style;
+    const std::tuple key(int{face.pixels}, style.isBold, style.isItalic, style.isCode);
+    auto found = fonts.find(key);
+    if (found == fonts.end()) {
+        const QFont::Weight weight = style.isBold ? QFont::DemiBold : QFont::Normal;
+        QFont font = style.isCode ? figureFont(face.pixels, weight) : textFont(face.pixels, weight);
+        font.setItalic(style.isItalic);
+        found = fonts.emplace(key, font).first;
+    }
+    return found->second;
 }
 
-std::vector<Cell> CellCutter::cut(const Transcript& transcript, const Turn& turn, ChatView view) {
+std::vector<Cell> CellCutter::cutText(const TurnText& text, const TextBlock& block,
+                                      std::uint32_t firstToken) {
     std::vector<Cell> cells;
-    cells.reserve(turn.end - turn.begin);
-    if (view == ChatView::Text) {
-        addText(transcript, turn, cells);
-    } else {
-        addChips(transcript, turn, cells);
+    for (const TextRun& run : block.runs) {
+        auto span = std::ranges::partition_point(
+            text.spans, [&](const TokenSpan& candidate) { return candidate.bytes.end <= run.offset; });
+        for (std::string_view rest = run.text; !rest.empty();) {
+            const std::size_t offset = run.offset + run.text.size() - rest.size();
+            Cell cell{.face = {run.style, pixelsOf(block, run.style)}};
+            std::size_t length = rest.size();
+            if (span != text.spans.end() && span->bytes.begin <= offset) {
+                cell.token = span->token;
+                cell.tokenCount = span->tokenCount;
+                length = std::min(length, span->bytes.end - offset);
+                ++span;
+            } else {
+                cell.token =
+                    span == text.spans.begin() ? firstToken : (span - 1)->token + (span - 1)->tokenCount;
+                cell.tokenCount = 0;
+                length =
+                    wordLength(span == text.spans.end() ? rest : rest.substr(0, span->bytes.begin - offset));
+            }
+            length = run.isVerbatim ? length : rest.size();
+            addProse(cell, QString::fromUtf8(rest.data(), static_cast<qsizetype>(length)), cells);
+            rest.remove_prefix(length);
+        }
     }
     return cells;
 }
 
-void CellCutter::addText(const Transcript& transcript, const Turn& turn, std::vector<Cell>& cells) {
-    TextStream stream;
-    auto first = static_cast<std::uint32_t>(turn.contentBegin);
-    for (std::uint32_t next = first + 1; next <= turn.contentEnd; ++next) {
-        std::string completed = stream.push(transcript.model->tokenizer.piece(transcript.tokens[next - 1]));
-        if (next == turn.contentEnd) {
-            completed += stream.finish();
-        } else if (completed.empty()) {
-            continue;
-        }
-        const QStringList lines = QString::fromStdString(completed).split('\n');
-        for (qsizetype index = 0; index < lines.size(); ++index) {
-            const bool endsLine = index + 1 < lines.size();
-            // A newline takes the room of a space, so that it can be clicked.
-            const QString text = proseText(lines[index]) + (endsLine ? " " : "");
-            if (!text.isEmpty()) {
-                const bool mayStart = cells.empty() || mayBreakBetween(cells.back().text, text);
-                addPieces({.token = first, .tokenCount = next - first, .mayStartLine = mayStart}, text,
-                          cells);
-                cells.back().endsLine = endsLine;
-            }
-        }
-        first = next;
+void CellCutter::addCloser(const Turn& turn, std::vector<Cell>& cells) {
+    if (!cells.empty() && cells.back().face.style.isCode) {
+        cells.back().endsLine = false;
     }
-    if (turn.contentEnd < turn.end) {
-        const auto closing = static_cast<std::uint32_t>(turn.contentEnd);
-        addPieces({.token = closing, .tokenCount = static_cast<std::uint32_t>(turn.end) - closing}, "   ",
-                  cells);
-    }
+    addPieces({.token = static_cast<std::uint32_t>(turn.contentEnd),
+               .tokenCount = static_cast<std::uint32_t>(turn.end - turn.contentEnd),
+               .mayStartLine = true},
+              "   ", {}, cells);
 }
 
-void CellCutter::addChips(const Transcript& transcript, const Turn& turn, std::vector<Cell>& cells) {
+void CellCutter::addChips(const Transcript& transcript, const Turn& turn, std::size_t first, ChatView view,
+                          std::vector<Cell>& cells) {
     const Tokenizer& tokenizer = transcript.model->tokenizer;
-    for (auto token = static_cast<std::uint32_t>(turn.begin); token < turn.end; ++token) {
+    for (auto token = static_cast<std::uint32_t>(first); token < turn.end; ++token) {
         const TokenId id = transcript.tokens[token];
         const bool isMarkup = token < turn.contentBegin || token >= turn.contentEnd;
         const QString piece = QString::fromStdString(tokenizer.displayPiece(id));
         const QString text = isPlainAscii(piece) ? piece : visibleText(piece);
-        if (text.isEmpty()) {
-            continue;
+        const bool mayStart = cells.empty() || (isMarkup && piece != "\n") || view == ChatView::Ids ||
+                              mayBreakBetween(cells.back().text, text);
+        const std::size_t firstCell = cells.size();
+        const CellFace face{{.isQuiet = isMarkup}, static_cast<std::uint8_t>(isMarkup ? 11 : 14)};
+        addPieces({.token = token, .face = face, .mayStartLine = mayStart}, text, piece, cells);
+        if (view == ChatView::Ids) {
+            Cell& cell = cells[firstCell];
+            cell.id = QString::number(id);
+            cell.width = std::max(cell.width, widthOf(cell.id, idFace));
         }
-        const bool mayStart =
-            cells.empty() || (isMarkup && piece != "\n") || mayBreakBetween(cells.back().text, text);
-        addPieces({.token = token, .isMarkup = isMarkup, .mayStartLine = mayStart}, text, cells);
         cells.back().width += chipSpacing;
         cells.back().endsLine = piece.endsWith('\n');
     }
 }
 
-void CellCutter::addPieces(Cell cell, const QString& text, std::vector<Cell>& cells) {
-    constexpr qsizetype longestPiece = 14;
+void CellCutter::addProse(Cell cell, const QString& source, std::vector<Cell>& cells) {
+    const QStringList lines = source.split('\n');
+    for (qsizetype index = 0; index < lines.size(); ++index) {
+        const bool endsLine = index + 1 < lines.size();
+        // A newline takes the room of a space, so that it can be clicked.
+        const QString text = proseText(lines[index]) + (endsLine ? " " : "");
+        if (!text.isEmpty()) {
+            cell.mayStartLine = cells.empty() || mayBreakBetween(cells.back().text, text);
+            addPieces(cell, text, endsLine ? lines[index] + '\n' : lines[index], cells);
+            cells.back().endsLine = endsLine;
+        }
+    }
+}
+
+void CellCutter::addPieces(Cell cell, const QString& text, const QString& source, std::vector<Cell>& cells) {
+    const qsizetype longestPiece = cell.face.pixels > 14 ? 10 : 14;
     for (qsizetype begin = 0; begin < text.size(); begin += cell.text.size()) {
         const bool splitsCharacter =
             text.size() > begin + longestPiece && text[begin + longestPiece].isLowSurrogate();
         cell.text = text.mid(begin, longestPiece + (splitsCharacter ? 1 : 0));
-        cell.width = widthOf(cell.text, cell.isMarkup);
+        if (source.size() == text.size()) {
+            cell.source = source.mid(begin, cell.text.size());
+        } else {
+            cell.source = begin == 0 ? source : QString();
+        }
+        cell.width = widthOf(cell.text, cell.face);
         cells.push_back(cell);
         cell.mayStartLine = false;
     }
 }
 
-float CellCutter::widthOf(const QString& text, bool isMarkup) {
-    float& width = (isMarkup ? markupWidths_ : textWidths_)[text];
+float CellCutter::widthOf(const QString& text, const CellFace& face) {
+    const QFont& font = cellFont(face);
+    float& width = widths_[&font][text];
     if (width == 0) {
-        width = static_cast<float>(QFontMetricsF(cellFont(isMarkup)).horizontalAdvance(text));
+        width = static_cast<float>(QFontMetricsF(font).horizontalAdvance(text));
     }
     return width;
 }

@@ -1,153 +1,221 @@
 #include "chat/chat_pane.h"
 
-#include "chat/alternatives_card.h"
+#include "analysis/prediction.h"
+#include "analysis/statistics.h"
+#include "chat/chat_heading.h"
+#include "chat/chat_list.h"
+#include "chat/chat_status.h"
 #include "chat/inspector.h"
 #include "chat/message_box.h"
 #include "chat/notice_card.h"
+#include "chat/tint_row.h"
+#include "chat/token_hover.h"
 #include "chat/transcript_view.h"
 #include "chat/welcome.h"
-#include "shell/icons.h"
-#include "shell/text_button.h"
 #include "shell/theme.h"
-#include "widgets/label.h"
 #include "widgets/token_text.h"
 
+#include <QAbstractButton>
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QPainter>
-#include <QSettings>
-#include <QToolButton>
+#include <QShortcut>
 
 namespace lamella {
+namespace {
+
+AlternativesCard::Content alternativesAfter(const Inspection& inspection) {
+    constexpr std::size_t rows = 4;
+    const std::span<const float> logits = inspection.trace.at(Tap::Logits).values;
+    AlternativesCard::Content content{.read = tokenLabel(inspection.model->tokenizer, inspection.trace.token),
+                                      .position = inspection.trace.position + 1};
+    if (statisticsOf(logits).notFinite > 0) {
+        content.remarks << ChatPane::tr("Nothing: its numbers overflowed");
+        return content;
+    }
+    content.likeliest = likeliest(logits, rows);
+    if (content.position >= inspection.tokens.size()) {
+        content.remarks << ChatPane::tr("Nothing has come after it yet");
+        return content;
+    }
+    content.actual = predictionOf(logits, inspection.tokens[content.position], true).token;
+    if (!inspection.wroteNext) {
+        content.remarks << ChatPane::tr("The highlighted one was given. Click one to branch.");
+    } else if (content.likeliest.front().id == content.actual->id) {
+        content.remarks << ChatPane::tr("It wrote the likeliest. Click one to branch.");
+    } else {
+        content.remarks << ChatPane::tr("Sampling chose a less likely one. Click to branch.");
+    }
+    return content;
+}
+
+} // namespace
 
 ChatPane::ChatPane(Conversation& conversation, Inspector& inspector, Selection& selection,
                    QSettings& settings, QWidget* parent)
     : QWidget(parent), conversation_(conversation), inspector_(inspector), selection_(selection),
-      settings_(settings), title_(new Label(tr("Chat"), Label::Role::Heading)),
-      tintCaption_(new Label({}, Label::Role::Quiet)), newChat_(iconButton("new-chat", tr("New chat"))),
+      heading_(new ChatHeading(conversation, settings)), list_(new ChatList(conversation)),
       welcome_(new Welcome), transcriptView_(new TranscriptView(selection)),
-      alternatives_(new AlternativesCard), tintRow_(buildTintRow()),
+      alternatives_(new AlternativesCard), tintRow_(new TintRow(selection, settings)),
       notices_(new NoticeCard(NoticeCard::Kind::Message)), work_(new NoticeCard(NoticeCard::Kind::Work)),
       messageBox_(new MessageBox(conversation)) {
     constexpr int margin = 14;
-    setMinimumWidth(280);
-    // The two scrolling parts have their bars in the right margin.
+    setMinimumWidth(300);
+    alternatives_->setObjectName("alternatives");
+    // The scrolling parts have their bars in the right margin.
     auto* lower = new QVBoxLayout;
     lower->setContentsMargins(0, 0, margin, 0);
     lower->addWidget(alternatives_);
     lower->addStretch();
     for (QWidget* part : std::initializer_list<QWidget*>{tintRow_, notices_, work_, messageBox_}) {
         part->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    }
+    tintRow_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    lower->addWidget(tintRow_);
+    new ChatStatus(conversation, selection, *work_, *lower, *this);
+    for (QWidget* part : std::initializer_list<QWidget*>{notices_, work_, messageBox_}) {
         lower->addWidget(part);
     }
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(margin, gridUnit, 0, margin);
     layout->setSpacing(gridUnit);
-    layout->addLayout(buildHeading());
+    layout->addWidget(heading_);
+    layout->addWidget(list_, 1);
     layout->addWidget(welcome_, 1);
     layout->addWidget(transcriptView_, 1);
     layout->addLayout(lower);
 
+    transcriptView_->setReader(conversation.reader());
+    transcriptView_->setView(heading_->view());
+    connectParts();
+    addKeys();
+    followTint();
+    followChat();
+}
+
+void ChatPane::connectParts() {
+    QAbstractButton* listButton = &heading_->listButton();
+    connect(listButton, &QAbstractButton::toggled, this, [this](bool isOpen) {
+        if (!isOpen) {
+            messageBox_->setFocus();
+        }
+        showParts();
+    });
+    connect(list_, &ChatList::finished, this, [listButton] { listButton->setChecked(false); });
+    connect(heading_, &ChatHeading::viewChosen, transcriptView_, &TranscriptView::setView);
+    connect(heading_, &ChatHeading::systemPromptWanted, messageBox_, &MessageBox::editSystemPrompt);
+    connect(tintRow_, &TintRow::changed, this, &ChatPane::followTint);
     connect(welcome_, &Welcome::promptChosen, messageBox_, &MessageBox::send);
-    connect(transcriptView_, &TranscriptView::tokenClicked, &inspector, &Inspector::pick);
-    connect(newChat_, &QToolButton::clicked, &conversation, &Conversation::startNew);
-    connect(&conversation, &Conversation::transcriptChanged, this, &ChatPane::followTranscript);
-    connect(&conversation, &Conversation::restarted, notices_, &QWidget::hide);
-    connect(&conversation, &Conversation::replyingChanged, this, [this] {
+    connect(transcriptView_, &TranscriptView::tokenClicked, &inspector_, &Inspector::pick);
+    connect(transcriptView_, &TranscriptView::acted, this, &ChatPane::act);
+    connect(alternatives_, &AlternativesCard::chosen, &conversation_, &Conversation::branch);
+    connect(new TokenHover(conversation_, *transcriptView_, *this), &AlternativesCard::chosen, &conversation_,
+            &Conversation::branch);
+
+    connect(&conversation_, &Conversation::shownChanged, this, &ChatPane::followChat);
+    connect(&conversation_, &Conversation::switched, this, [this] {
+        notices_->hide();
+        transcriptView_->reset();
+    });
+    connect(&conversation_, &Conversation::aboutToReplace, this, [this](std::size_t position) {
+        if (selection_.token() >= position) {
+            selection_.setToken(std::nullopt);
+        }
+    });
+    connect(&conversation_, &Conversation::replyingChanged, this, [this, listButton] {
+        transcriptView_->setWriting(conversation_.isReplying());
         if (conversation_.isReplying()) {
+            listButton->setChecked(false);
             notices_->hide();
             transcriptView_->scrollToEnd();
         }
     });
-    connect(&inspector, &Inspector::inspectionChanged, this, &ChatPane::followInspection);
-    connect(&inspector, &Inspector::progressed, messageBox_, &MessageBox::showActivity);
-    connect(&selection, &Selection::changed, this, &ChatPane::followSelection);
-    newChat_->setEnabled(false);
-    transcriptView_->hide();
-    followInspection();
+    connect(&inspector_, &Inspector::inspectionChanged, this, &ChatPane::followInspection);
+    connect(&inspector_, &Inspector::progressed, messageBox_, &MessageBox::showActivity);
 }
 
-QLayout* ChatPane::buildHeading() {
-    title_->setElided(true);
-    auto* heading = new QHBoxLayout;
-    heading->setContentsMargins(2, 0, gridUnit, 0);
-    heading->setSpacing(10);
-    heading->addWidget(title_, 1);
-    for (const ChatView view : {ChatView::Text, ChatView::Tokens}) {
-        const bool showsTokens = view == ChatView::Tokens;
-        auto* button = new TextButton(showsTokens ? tr("Tokens") : tr("Text"), 12);
-        button->setCheckable(true);
-        button->setAutoExclusive(true);
-        heading->addWidget(button);
-        connect(button, &TextButton::toggled, this, [=, this](bool checked) {
-            if (checked) {
-                transcriptView_->setView(view);
-                settings_.setValue("chat/showsTokens", showsTokens);
-            }
-        });
-        button->setChecked(settings_.value("chat/showsTokens", true).toBool() == showsTokens);
+void ChatPane::addKeys() {
+    const auto add = [this](const char* keys, const std::function<void()>& action) {
+        new QShortcut(QKeySequence(keys), this, this, action);
+    };
+    add("Ctrl+H", [this] { heading_->listButton().toggle(); });
+    add("Ctrl+R", [this] { actOnLast(TurnAction::Regenerate, "assistant"); });
+    add("Ctrl+E", [this] { actOnLast(TurnAction::Edit, "user"); });
+    add("Alt+Left", [this] { moveBetweenBranches(-1); });
+    add("Alt+Right", [this] { moveBetweenBranches(1); });
+}
+
+void ChatPane::act(TurnAction action, std::optional<std::size_t> message) {
+    if (!message) {
+        messageBox_->editSystemPrompt();
+    } else if (action == TurnAction::Edit) {
+        messageBox_->edit(*message);
+    } else if (action == TurnAction::Regenerate) {
+        conversation_.regenerate(*message);
+    } else if (action == TurnAction::Resume) {
+        conversation_.resume();
+    } else {
+        conversation_.showBranch(*message, action == TurnAction::NextBranch ? 1 : -1);
     }
-    heading->addWidget(newChat_);
-    return heading;
 }
 
-QWidget* ChatPane::buildTintRow() {
-    tintCaption_->setFont(textFont(11));
-    tintCaption_->setElided(true);
-    auto* hideSink = new QCheckBox(tr("Hide sink"));
-    hideSink->setFont(textFont(11));
-    hideSink->setToolTip(
-        plainTooltip(tr("Many heads rest their attention on the first token. Leave it out, and "
-                        "give the strongest of the others the full tint.")));
-    connect(hideSink, &QCheckBox::toggled, this, [this](bool hides) {
-        transcriptView_->setHidesSink(hides);
-        settings_.setValue("chat/hidesSink", hides);
-    });
-    hideSink->setChecked(settings_.value("chat/hidesSink").toBool());
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins(2, 0, 0, 0);
-    layout->addWidget(tintCaption_, 1);
-    layout->addWidget(hideSink);
-    return row;
+void ChatPane::actOnLast(TurnAction action, const std::string& role) {
+    const SharedTranscript chat = conversation_.shown();
+    for (std::size_t index = chat->messages.size(); index-- > 0 && conversation_.canWrite();) {
+        if (chat->messages[index].role == role) {
+            act(action, index);
+            return;
+        }
+    }
+}
+
+void ChatPane::moveBetweenBranches(int step) {
+    const SharedTranscript chat = conversation_.shown();
+    for (std::size_t index = chat->notes.size(); index-- > 0;) {
+        const MessageNote& note = chat->notes[index];
+        if (note.branch + static_cast<std::size_t>(step) < note.branches) {
+            conversation_.showBranch(index, step);
+            return;
+        }
+    }
 }
 
 void ChatPane::paintEvent(QPaintEvent* /*event*/) {
     QPainter(this).fillRect(rect(), theme().panel);
 }
 
-void ChatPane::followTranscript() {
-    const SharedTranscript& transcript = conversation_.transcript();
-    if (model_ != transcript->model) {
-        model_ = transcript->model;
+void ChatPane::followChat() {
+    if (const SharedTranscript& open = conversation_.transcript(); open && model_ != open->model) {
+        model_ = open->model;
         welcome_->setModel(*model_);
     }
-    const bool isEmpty = transcript->messages.empty();
-    constexpr std::size_t longestTitle = 200;
-    title_->setText(isEmpty ? tr("Chat")
-                            : visibleText(QString::fromStdString(
-                                              transcript->messages.front().content.substr(0, longestTitle))
-                                              .simplified()));
-    newChat_->setEnabled(!isEmpty);
-    welcome_->setVisible(isEmpty);
-    transcriptView_->setVisible(!isEmpty);
-    transcriptView_->setTranscript(transcript);
+    transcriptView_->setTranscript(conversation_.shown());
+    showParts();
+}
+
+void ChatPane::followTint() {
+    const TintKind kind = tintRow_->kind();
+    transcriptView_->setTint(kind, tintRow_->hidesSink());
+    conversation_.reader().setScoresAll(kind == TintKind::Probability || kind == TintKind::Entropy);
 }
 
 void ChatPane::followInspection() {
     const auto& inspection = inspector_.inspection();
     transcriptView_->setInspection(inspection);
     if (inspection) {
-        alternatives_->setInspection(*inspection);
+        alternatives_->setContent(alternativesAfter(*inspection), inspection->model->tokenizer);
     }
-    alternatives_->setVisible(inspection != nullptr);
-    tintRow_->setVisible(inspection != nullptr);
+    showParts();
     messageBox_->showState();
 }
 
-void ChatPane::followSelection() {
-    tintCaption_->setText(
-        tr("Tint: attention of layer %1, head %2").arg(selection_.layer()).arg(selection_.head()));
+void ChatPane::showParts() {
+    const bool lists = heading_->listButton().isChecked();
+    const bool isEmpty = conversation_.shown()->messages.empty();
+    list_->setVisible(lists);
+    welcome_->setVisible(!lists && isEmpty);
+    transcriptView_->setVisible(!lists && !isEmpty);
+    alternatives_->setVisible(!lists && inspector_.inspection() != nullptr);
+    tintRow_->setVisible(!lists && conversation_.length() > 0);
 }
 
 } // namespace lamella

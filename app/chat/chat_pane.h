@@ -1,22 +1,23 @@
 #pragma once
 
-#include "chat/cells.h"
 #include "chat/notice.h"
+#include "chat/turn_controls.h"
 
 #include <QWidget>
 
 class QSettings;
-class QToolButton;
 
 namespace lamella {
 
 class AlternativesCard;
+class ChatHeading;
+class ChatList;
 class Conversation;
 class Inspector;
-class Label;
 class MessageBox;
 class NoticeCard;
 class Selection;
+class TintRow;
 class TranscriptView;
 class Welcome;
 
@@ -37,24 +38,26 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    QLayout* buildHeading();
-    QWidget* buildTintRow();
-    void followTranscript();
+    void connectParts();
+    void addKeys();
+    void act(TurnAction action, std::optional<std::size_t> message);
+    void actOnLast(TurnAction action, const std::string& role);
+    void moveBetweenBranches(int step);
+    void followChat();
+    void followTint();
     void followInspection();
-    void followSelection();
+    void showParts();
 
     Conversation& conversation_;
     Inspector& inspector_;
     Selection& selection_;
-    QSettings& settings_;
     std::shared_ptr<const Model> model_;
-    Label* title_;
-    Label* tintCaption_;
-    QToolButton* newChat_;
+    ChatHeading* heading_;
+    ChatList* list_;
     Welcome* welcome_;
     TranscriptView* transcriptView_;
     AlternativesCard* alternatives_;
-    QWidget* tintRow_;
+    TintRow* tintRow_;
     NoticeCard* notices_;
     NoticeCard* work_;
     MessageBox* messageBox_;

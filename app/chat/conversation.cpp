@@ -1,201 +1,298 @@
 #include "chat/conversation.h"
 
-#include "session/model_planner.h"
-#include "widgets/figures.h"
+#include "base/files.h"
+#include "conversation/chat_file.h"
+#include "conversation/compose.h"
+
+#include <QFileInfo>
 
 #include <algorithm>
 #include <utility>
 
 namespace lamella {
-namespace {
 
-/// A model with no template may never write an end token.
-constexpr std::uint32_t completionLength = 256;
-
-bool readsAlike(const Transcript& transcript, const Model& model) {
-    const Model& former = *transcript.model;
-    return former.chatTemplate.has_value() == model.chatTemplate.has_value() &&
-           std::ranges::all_of(transcript.tokens, [&](TokenId id) {
-               return id < model.spec.vocab && former.tokenizer.piece(id) == model.tokenizer.piece(id);
-           });
+Conversation::Conversation(Engine& engine, ChatStore& store)
+    : engine_(engine), store_(store), reader_(engine) {
+    connect(&engine, &Engine::opened, this, [this](Request, const OpenModel& open) { adopt(open); });
+    connectReplies();
+    connect(&reader_, &ChatReader::rebuilt, this, &Conversation::restarted);
+    connect(&reader_, &ChatReader::failed, this, [this](const QString& error) {
+        emit noticed({.title = tr("The model could not read the chat"),
+                      .text = error,
+                      .isProblem = true,
+                      .choices = {{tr("Try again"), [this] { reader_.rebuild(); }}}});
+    });
+    connect(&store, &ChatStore::savedAsCopy, this, [this] {
+        emit noticed(
+            {.title = tr("The chat was saved as a copy"),
+             .text = tr("Its file had changed, perhaps in another window. Both versions are in the list.")});
+        emit recordChanged();
+    });
 }
 
-} // namespace
-
-Conversation::Conversation(Engine& engine) : engine_(engine) {
-    connect(&engine, &Engine::opened, this, [this](Request, const OpenModel& open) { adopt(open); });
-    connect(&engine, &Engine::progressed, this, [this](Request request, const Activity& activity) {
-        if (request == request_) {
-            emit progressed(activity);
-        }
-    });
-    connect(&engine, &Engine::wrote, this, [this](Request request, const SharedTranscript& transcript) {
-        if (request == request_) {
-            unaccepted_.reset();
-            transcript_ = transcript;
-            emit transcriptChanged();
-        }
-    });
-    connect(&engine, &Engine::replyEnded, this, [this](Request request, const ReplyEnd& end) {
-        if (request == request_) {
-            finishReply(end);
-        }
-    });
+Conversation::~Conversation() {
+    const QSignalBlocker silence(this);
+    const QSignalBlocker readerSilence(reader_);
+    abandonReply();
 }
 
 std::uint32_t Conversation::length() const {
-    return transcript_ ? static_cast<std::uint32_t>(transcript_->tokens.size()) : 0;
-}
-
-void Conversation::send(const QString& message, const Sampling& sampling) {
-    sampling_ = sampling;
-    unaccepted_ = message;
-    ask(message.toStdString());
-}
-
-void Conversation::stop() {
-    engine_.stopReply();
+    return static_cast<std::uint32_t>(shown_->tokens.size());
 }
 
 void Conversation::startNew() {
-    if (!transcript_) {
-        return;
-    }
-    abandonReply();
-    const SharedTranscript former = transcript_;
-    engine_.clearCache();
-    restart({.model = former->model});
-    if (!former->tokens.empty()) {
-        emit noticed({.title = tr("The chat was cleared"),
-                      .choices = {{tr("Undo"), [this, former] { restart(*former); }}}});
+    switchTo(ChatStore::create(), emptyRecord());
+    if (model_) {
+        engine_.clearCache();
     }
 }
 
-void Conversation::offerMoreRoom(std::size_t tokens) {
-    Notice notice{.title = tr("The context is full"), .isProblem = true};
-    notice.text = tokens > context_ ? tr("The chat needs %1 tokens, and the context holds %2.")
-                                          .arg(countText(tokens), countText(context_))
-                                    : tr("All %1 tokens are in use.").arg(countText(context_));
-    std::uint64_t larger = context_;
-    while (larger <= tokens) {
-        larger *= 2;
+void Conversation::open(const QString& name) {
+    const auto read = [&] { load(name); };
+    if (name != fileName() && !attempt(tr("The chat could not be opened"), read)) {
+        return;
     }
-    const std::uint32_t trained = transcript_->model->spec.trainedContext;
-    if (tokens < trained) {
-        larger = std::min<std::uint64_t>(larger, trained);
+    const QString path = QString::fromStdString(record_.model.path);
+    if (!isLive() && record_.unsupported.empty() && record_.model.path != identity_.path &&
+        QFileInfo::exists(path)) {
+        emit modelWanted(path);
     }
-    if (larger > maxContext) {
-        notice.text += tr(" Shorten the message, or start a new chat.");
-    } else {
-        notice.text += tr(" Enlarge the context to go on, or start a new chat.");
-        if (larger > trained) {
-            notice.text += tr(" Replies may get worse past the %1 tokens that the model was trained on.")
-                               .arg(countText(trained));
+}
+
+QString Conversation::showLatest() {
+    for (const QString& name : store_.names()) {
+        try {
+            load(name);
+            return QString::fromStdString(record_.model.path);
+        } catch (const Error&) {
+            // The list shows it as unreadable.
+            continue;
         }
-        notice.choices.push_back({tr("Enlarge to %1").arg(countText(larger)), [this, larger] {
-                                      awaitedContext_ = static_cast<std::uint32_t>(larger);
-                                      emit contextWanted(*awaitedContext_);
-                                  }});
     }
-    notice.choices.push_back({tr("New chat"), [this] { startNew(); }});
-    emit noticed(notice);
+    return {};
+}
+
+void Conversation::rename(const QString& name, const QString& title) {
+    attempt(tr("The chat could not be renamed"), [&] {
+        auto [file, record] = name == fileName() ? std::pair(file_, record_) : store_.load(name);
+        if (!record.unsupported.empty()) {
+            throw Error(record.unsupported);
+        }
+        record.title = title.trimmed().toStdString();
+        if (file == file_) {
+            record_.title = record.title;
+        }
+        store_.save(file, std::move(record));
+    });
+    emit recordChanged();
+}
+
+void Conversation::remove(const QString& name) {
+    const bool isShown = name == fileName();
+    if (isShown) {
+        abandonReply();
+    }
+    std::function<QString()> restore;
+    if (!attempt(tr("The chat could not be deleted"), [&] { restore = store_.remove(name); })) {
+        return;
+    }
+    std::erase_if(leftOff_, [&](const auto& entry) { return entry.second == name; });
+    if (isShown) {
+        startNew();
+    }
+    const auto undo = [=, this] {
+        attempt(tr("The chat could not be restored"), [&] {
+            if (const QString restored = restore(); isShown) {
+                open(restored);
+            }
+        });
+        emit recordChanged();
+    };
+    emit noticed({.title = tr("The chat was deleted"), .choices = {{tr("Undo"), undo}}});
+    emit recordChanged();
+}
+
+void Conversation::import(const QString& path) {
+    attempt(tr("The file could not be imported"), [&] {
+        const std::string file = path.toStdString();
+        if (const std::string bytes = readFile(file); isStoredChat(bytes)) {
+            ChatRecord record = parseChat(bytes, file);
+            if (!record.unsupported.empty()) {
+                throw Error(record.unsupported);
+            }
+            switchTo(ChatStore::create(), std::move(record));
+            save();
+            open(fileName());
+        } else {
+            ChatRecord record = emptyRecord();
+            record.settings.system.clear();
+            record.isCompletion = model_ && !model_->chatTemplate;
+            startWith(readMessages(file), std::move(record));
+        }
+    });
+}
+
+void Conversation::copyToOpenModel() {
+    attempt(tr("The chat could not be copied"), [&] {
+        ChatRecord record = emptyRecord();
+        record.title = record_.title;
+        record.settings.system.clear();
+        record.isCompletion = record_.isCompletion || (model_ && !model_->chatTemplate);
+        startWith(record_.plainMessages(), std::move(record));
+    });
+}
+
+void Conversation::setSettings(const ChatSettings& settings) {
+    record_.settings = settings;
+    save();
+    emit recordChanged();
+}
+
+void Conversation::setCompletion(bool isCompletion) {
+    if (model_ && model_->chatTemplate && record_.messages.empty()) {
+        record_.isCompletion = isCompletion;
+        showRecord();
+        emit recordChanged();
+    }
+}
+
+void Conversation::showBranch(std::size_t message, int step) {
+    const std::vector<MessageId> siblings = record_.siblingsOf(record_.branch().at(message));
+    const std::size_t place = shown_->notes[message].branch + static_cast<std::size_t>(step);
+    if (place < siblings.size()) {
+        abandonReply();
+        record_.current = record_.newestAfter(siblings[place]);
+        save();
+        showRecord();
+    }
 }
 
 void Conversation::adopt(const OpenModel& open) {
     context_ = open.context;
-    if (!transcript_ || transcript_->model != open.model) {
-        switchTo(open.model);
+    if (model_ == open.model) {
+        reader_.forgetScores();
+        publish(*shown_);
+        emit restarted();
+        reader_.rebuild();
+        if (std::exchange(awaitedContext_, std::nullopt) == context_ && retry_) {
+            std::exchange(retry_, nullptr)();
+        }
         return;
     }
-    emit transcriptChanged();
-    emit restarted();
-    if (std::exchange(awaitedContext_, std::nullopt) == context_ && retry_) {
-        std::exchange(retry_, nullptr)();
-    }
-}
-
-void Conversation::switchTo(const std::shared_ptr<const Model>& model) {
     abandonReply();
-    const SharedTranscript former = length() > 0 ? transcript_ : nullptr;
-    if (former) {
-        setAside_[former->model->folder] = former;
+    const QString former = isLive() && !record_.messages.empty() ? fileName() : QString();
+    const ModelIdentity formerModel = std::exchange(identity_, open.identity);
+    model_ = open.model;
+    if (!isLive() && !record_.messages.empty()) {
+        switchTo(file_, record_);
+        return;
     }
-    const auto found = setAside_.extract(model->folder);
-    const bool returns = found && readsAlike(*found.mapped(), *model);
-    Transcript next = returns ? *found.mapped() : Transcript();
-    next.model = model;
-    restart(next);
-
-    if (found && !returns) {
+    leftOff_[formerModel.path] = former;
+    if (const QString name = leftOff_[identity_.path];
+        !name.isEmpty() && attempt(tr("The chat could not be opened"), [&] { load(name); })) {
+        return;
+    }
+    switchTo(ChatStore::create(), emptyRecord());
+    if (!former.isEmpty()) {
         emit noticed(
-            {.title = tr("The chat starts anew"),
-             .text = tr("The model's files have changed, and the earlier chat's tokens no longer apply.")});
-    } else if (former && !returns) {
-        const QString folder = QString::fromStdString(former->model->folder.string());
-        emit noticed({.title = tr("Your chat is kept"),
-                      .text = tr("Open %1 again to go on with it, at any time before you close Lamella.")
-                                  .arg(QString::fromStdString(former->model->name)),
-                      .choices = {{tr("Go back"), [this, folder] { emit modelWanted(folder); }}}});
+            {.title = tr("Your chat is kept"),
+             .text = tr("It is in the list of chats, with %1.").arg(QString::fromStdString(formerModel.name)),
+             .choices = {{tr("Go back"), [this, former] { this->open(former); }},
+                         {tr("Copy it here"), [this, former] {
+                              if (attempt(tr("The chat could not be opened"), [&] { load(former); })) {
+                                  copyToOpenModel();
+                              }
+                          }}}});
     }
 }
 
-void Conversation::restart(const Transcript& transcript) {
+void Conversation::load(const QString& name) {
+    auto [file, record] = store_.load(name);
+    switchTo(std::move(file), std::move(record));
+}
+
+ChatRecord Conversation::emptyRecord() const {
+    ChatRecord record{.model = identity_};
+    if (model_ && shown_->model == model_) {
+        record.settings = record_.settings;
+        record.isCompletion = record_.isCompletion;
+    } else if (model_) {
+        record.settings.sampling = model_->sampling;
+        record.isCompletion = !model_->chatTemplate;
+    }
+    return record;
+}
+
+void Conversation::switchTo(ChatStore::Handle file, ChatRecord record) {
+    abandonReply();
+    emit aboutToReplace(0);
+    file_ = std::move(file);
+    record_ = std::move(record);
+    showRecord();
+    emit switched();
+    emit recordChanged();
+}
+
+void Conversation::showRecord() {
     retry_ = nullptr;
-    transcript_ = std::make_shared<Transcript>(transcript);
-    emit transcriptChanged();
-    emit restarted();
-}
-
-void Conversation::ask(const std::optional<std::string>& message) {
-    retry_ = nullptr;
-    request_ = engine_.reply({.transcript = transcript_,
-                              .message = message,
-                              .sampling = sampling_,
-                              .maxTokens = transcript_->model->chatTemplate ? UINT32_MAX : completionLength});
-    emit replyingChanged();
-}
-
-void Conversation::resume() {
-    if (!isReplying()) {
-        ask(std::nullopt);
+    const bool belongs = model_ && record_.belongsTo(*model_, identity_);
+    if (belongs) {
+        record_.model = identity_;
+    }
+    publish(record_.transcript(belongs ? model_ : nullptr));
+    if (length() > 0) {
+        reader_.rebuild();
+    } else if (model_) {
+        emit restarted();
     }
 }
 
-void Conversation::finishReply(const ReplyEnd& end) {
-    if (unaccepted_) {
-        retry_ = [this] { emit resendWanted(); };
-    } else if (end.reason != ReplyEnd::Reason::Finished) {
-        retry_ = [this] { resume(); };
+void Conversation::publish(Transcript next) {
+    if (const std::size_t shared = sharedLength(shown_->tokens, next.tokens); shared < length()) {
+        emit aboutToReplace(shared);
     }
-    request_ = 0;
-    returnMessage();
-    emit replyingChanged();
-
-    if (end.reason == ReplyEnd::Reason::ContextFull) {
-        offerMoreRoom(end.tokens);
-    } else if (end.reason == ReplyEnd::Reason::Length) {
-        emit noticed({.title = tr("Paused after %1 tokens").arg(completionLength),
-                      .choices = {{tr("Continue"), retry_}}});
-    } else if (end.reason == ReplyEnd::Reason::Failed) {
-        emit noticed({.title = tr("The model could not reply"),
-                      .text = end.error,
-                      .isProblem = true,
-                      .choices = {{tr("Try again"), retry_}}});
+    shown_ = std::make_shared<const Transcript>(std::move(next));
+    if (model_) {
+        transcript_ = isLive() ? shown_ : std::make_shared<const Transcript>(Transcript{.model = model_});
+        reader_.follow(transcript_, context_);
+        emit transcriptChanged();
     }
-    emit replyEnded();
+    emit shownChanged();
 }
 
-void Conversation::abandonReply() {
-    if (std::exchange(request_, 0) != 0) {
-        stop();
-        returnMessage();
-        emit replyingChanged();
+void Conversation::startWith(std::vector<Message> messages, ChatRecord record) {
+    if (!model_) {
+        throw Error("No model is open.", "Open the one that is to read the messages.");
     }
+    if (!record.isCompletion && messages.size() > 1 && messages.front().role == "system") {
+        record.settings.system = messages.front().content;
+        messages.erase(messages.begin());
+    }
+    const Transcript empty{.model = model_, .isCompletion = record.isCompletion};
+    record.addBranch(asWritten(empty, std::move(messages), record.settings.system), 0);
+    record.updated = QDateTime::currentSecsSinceEpoch();
+    switchTo(ChatStore::create(), std::move(record));
+    save();
 }
 
-void Conversation::returnMessage() {
-    if (const auto message = std::exchange(unaccepted_, std::nullopt)) {
-        emit messageReturned(*message);
+void Conversation::save() {
+    if (record_.messages.empty() || !record_.unsupported.empty()) {
+        return;
+    }
+    if (record_.created == 0) {
+        record_.created = record_.updated;
+    }
+    sinceSave_.start();
+    store_.save(file_, record_);
+}
+
+bool Conversation::attempt(const QString& title, const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const std::exception& error) {
+        emit noticed({.title = title, .text = QString::fromUtf8(error.what()), .isProblem = true});
+        return false;
     }
 }
 

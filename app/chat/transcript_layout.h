@@ -1,54 +1,55 @@
 #pragma once
 
-#include "chat/cells.h"
+#include "chat/paragraph.h"
 
-#include <QRectF>
-
-#include <span>
-#include <vector>
+#include <set>
 
 namespace lamella {
 
-/// One turn's card. Its lines are all of one height, so finding those on screen takes no search.
+/// One turn's card.
 struct TurnLayout {
     Turn turn;
-    std::vector<Cell> cells;
-    /// The first cell of each line.
-    std::vector<std::size_t> lineStarts;
+    std::vector<Paragraph> paragraphs;
     QRectF card;
-    double lineHeight = 0;
+    bool isUnfolded = false;
 
-    std::span<const Cell> line(std::size_t index) const;
-    QRectF lineRect(std::size_t index) const;
-    /// The nearest line, in a turn that has any.
-    std::size_t lineAt(double y) const;
-    std::size_t lineOf(std::uint32_t token) const;
     QRectF headingRect() const;
-    QRectF copyRect() const;
 };
 
-/// Breaks a conversation into lines. After a change, only the turns that changed are cut again.
+/// Breaks a conversation into lines. After a change, only the paragraphs that changed are cut again.
 class TranscriptLayout {
 public:
-    void setTranscript(const SharedTranscript& transcript);
+    /// Returns the height from which the picture has changed.
+    double setTranscript(const SharedTranscript& transcript);
     void setView(ChatView view);
     void setWidth(double width);
+    void toggleThinking(std::size_t turn);
+    void foldAll();
 
-    ChatView view() const { return view_; }
+    /// A conversation with no model has no tokens to show.
+    ChatView view() const { return transcript_->model ? view_ : ChatView::Text; }
+    const Transcript& transcript() const { return *transcript_; }
     double height() const { return turns_.empty() ? 0 : turns_.back().card.bottom(); }
+    const std::vector<TurnLayout>& turns() const { return turns_; }
     /// Those whose cards reach between the two heights.
     std::span<const TurnLayout> turnsBetween(double top, double bottom) const;
     const TurnLayout& turnOf(std::uint32_t token) const;
 
 private:
-    void cutFrom(std::size_t firstTurn);
+    /// Each takes what it can from `former`, in which the first `sameTokens` of the chat are as they were.
+    void cutText(TurnLayout& turn, std::vector<Paragraph>& former, std::size_t sameTokens);
+    void cutChips(TurnLayout& turn, std::vector<Paragraph>& former, std::size_t sameTokens);
+    double cutFrom(std::size_t firstTurn, std::size_t sameTokens);
     void placeFrom(std::size_t firstTurn);
 
-    SharedTranscript transcript_;
+    SharedTranscript transcript_ = std::make_shared<const Transcript>();
     ChatView view_ = ChatView::Text;
     double width_ = 0;
     CellCutter cutter_;
     std::vector<TurnLayout> turns_;
+    /// Messages.
+    std::set<std::optional<std::size_t>> unfolded_;
+    double changedFrom_ = 0;
 };
 
 } // namespace lamella

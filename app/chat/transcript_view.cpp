@@ -1,17 +1,12 @@
 #include "chat/transcript_view.h"
 
+#include "chat/token_places.h"
 #include "shell/selection.h"
-#include "widgets/figures.h"
-#include "widgets/label.h"
-#include "widgets/token_text.h"
+#include "shell/theme.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QMouseEvent>
 #include <QPainter>
 #include <QResizeEvent>
 #include <QScrollBar>
-#include <QToolTip>
 #include <QtMath>
 
 #include <algorithm>
@@ -20,23 +15,41 @@ namespace lamella {
 
 TranscriptView::TranscriptView(Selection& selection, QWidget* parent)
     : QAbstractScrollArea(parent), selection_(selection) {
+    setObjectName("transcript");
     setAccessibleName(tr("Conversation"));
     setFrameShape(NoFrame);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setViewportMargins(0, 0, 4, 0);
     verticalScrollBar()->setSingleStep(24);
+    // Scrolling then moves pixels, and paints only the lines that come into view.
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
     viewport()->setAutoFillBackground(false);
     viewport()->setMouseTracking(true);
     connect(&selection, &Selection::changed, this, &TranscriptView::followSelection);
+    dragScroll_.setInterval(30);
+    connect(&dragScroll_, &QTimer::timeout, this, [this] { dragTo(draggedTo_); });
 }
 
 void TranscriptView::setTranscript(const SharedTranscript& transcript) {
-    transcript_ = transcript;
-    layout_.setTranscript(transcript);
-    setAccessibleDescription(transcript->messages.empty()
-                                 ? QString()
-                                 : QString::fromStdString(transcript->messages.back().content));
+    const Transcript& former = layout_.transcript();
+    const bool onlyGrows = isWriting_ && former.turns.size() == transcript->turns.size() &&
+                           sharedLength(former.tokens, transcript->tokens) == former.tokens.size();
+    const double changedFrom = layout_.setTranscript(transcript);
+    if (!onlyGrows) {
+        hoverAt(std::nullopt);
+        selected_ = {};
+    }
     fitScrollBar();
+    if (onlyGrows && !layout_.turns().empty()) {
+        viewport()->update(layout_.turns().back().headingRect().translated(-scrolled()).toAlignedRect());
+        const int top = std::max(0, qFloor(changedFrom - scrolled().y()) - gridUnit);
+        viewport()->update(viewport()->rect().adjusted(0, top, 0, 0) & viewport()->rect());
+    } else {
+        setAccessibleDescription(transcript->messages.empty()
+                                     ? QString()
+                                     : QString::fromStdString(transcript->messages.back().content));
+        viewport()->update();
+    }
 }
 
 void TranscriptView::setInspection(const std::shared_ptr<const Inspection>& inspection) {
@@ -44,15 +57,37 @@ void TranscriptView::setInspection(const std::shared_ptr<const Inspection>& insp
     viewport()->update();
 }
 
+void TranscriptView::setReader(const ChatReader& reader) {
+    reader_ = &reader;
+    connect(&reader, &ChatReader::scored, viewport(), qOverload<>(&QWidget::update));
+}
+
 void TranscriptView::setView(ChatView view) {
     layout_.setView(view);
+    selected_ = {};
     fitScrollBar();
     revealed_.reset();
     followSelection();
 }
 
-void TranscriptView::setHidesSink(bool hides) {
-    hidesSink_ = hides;
+void TranscriptView::setTint(TintKind kind, bool hidesSink) {
+    tintKind_ = kind;
+    hidesSink_ = hidesSink;
+    viewport()->update();
+}
+
+void TranscriptView::setWriting(bool isWriting) {
+    isWriting_ = isWriting;
+    if (const std::vector<Message>& messages = layout_.transcript().messages; !messages.empty()) {
+        setAccessibleDescription(QString::fromStdString(messages.back().content));
+    }
+    viewport()->update();
+}
+
+void TranscriptView::reset() {
+    layout_.foldAll();
+    fitScrollBar();
+    scrollToEnd();
     viewport()->update();
 }
 
@@ -60,52 +95,48 @@ void TranscriptView::scrollToEnd() {
     verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
 }
 
+TokenTint TranscriptView::tint() const {
+    TokenTint tint{
+        .kind = tintKind_, .transcript = &layout_.transcript(), .reader = reader_, .hidesSink = hidesSink_};
+    if (inspection_ && selection_.layer() < inspection_->model->spec.layers &&
+        selection_.head() < inspection_->model->spec.heads) {
+        tint.attention = inspection_->trace.at(Tap::Pattern, selection_.layer())
+                             .row(selection_.head())
+                             .first(inspection_->trace.position + 1);
+    }
+    if (hidesSink_ && tint.attention.size() > 1) {
+        tint.fullWeight = std::ranges::max(tint.attention.subspan(1));
+    }
+    return tint;
+}
+
 QRectF TranscriptView::tokenRect(std::uint32_t token) const {
-    if (!transcript_ || token >= transcript_->tokens.size()) {
-        return {};
-    }
-    const TurnLayout& turn = layout_.turnOf(token);
-    if (const auto heading = headingBox(turn, layout_.view()); heading && token <= heading->token) {
-        return heading->rect.translated(-scrolled());
-    }
-    if (turn.cells.empty()) {
-        return {};
-    }
-    const ShapedLine line(turn, turn.lineOf(token), layout_.view());
-    const auto box = std::ranges::find(line.boxes(), token, &TokenBox::token);
-    return box == line.boxes().end() ? QRectF() : box->rect.translated(-scrolled());
+    const QRectF rect = rectOfToken(layout_, token);
+    return rect.isNull() ? rect : rect.translated(-scrolled());
 }
 
 std::optional<std::uint32_t> TranscriptView::tokenAt(QPointF point) const {
-    point += scrolled();
-    for (const TurnLayout& turn : layout_.turnsBetween(point.y(), point.y())) {
-        if (const auto heading = headingBox(turn, layout_.view()); heading && heading->rect.contains(point)) {
-            return heading->token;
-        }
-        if (turn.cells.empty()) {
-            continue;
-        }
-        const ShapedLine line(turn, turn.lineAt(point.y()), layout_.view());
-        // Boxes overlap a little, and leave small gaps. The one that holds the point most deeply wins.
-        const auto depth = [point](const TokenBox& box) {
-            return std::min(point.x() - box.rect.left(), box.rect.right() - point.x());
-        };
-        const TokenBox box = std::ranges::max(line.boxes(), {}, depth);
-        if (box.rect.adjusted(-2, -2, 2, 2).contains(point)) {
-            return box.token;
-        }
-    }
-    return std::nullopt;
+    return tokenAtPoint(layout_, point + scrolled());
 }
 
-void TranscriptView::paintEvent(QPaintEvent* /*event*/) {
+std::vector<TurnControl> TranscriptView::controls(std::size_t turn) const {
+    std::vector<TurnControl> controls = controlsOf(layout_, layout_.turns().at(turn), !isWriting_);
+    for (TurnControl& control : controls) {
+        control.rect.translate(-scrolled());
+    }
+    return controls;
+}
+
+void TranscriptView::paintEvent(QPaintEvent* event) {
     QPainter painter(viewport());
     painter.setRenderHint(QPainter::Antialiasing);
     painter.translate(-scrolled());
-    const QRectF visible(scrolled(), viewport()->size());
-    const TokenMarks shown = marks();
-    for (const TurnLayout& turn : layout_.turnsBetween(visible.top(), visible.bottom())) {
-        paintTurn(painter, turn, layout_.view(), shown, visible);
+    const TurnMarks marks{tint(), selection_.token(), hovered_, hoveredControl_, selected_, isWriting_};
+    for (const QRect& part : event->region()) {
+        const QRect visible = part.translated(scrolled().toPoint());
+        painter.setClipRect(visible);
+        painter.fillRect(visible, theme().panel);
+        paintTurns(painter, layout_, marks, visible);
     }
 }
 
@@ -115,92 +146,19 @@ void TranscriptView::resizeEvent(QResizeEvent* event) {
     layout_.setWidth(viewport()->width());
     fitScrollBar();
     // The cards that a selection brings up take their room from this view.
-    if (wasShown) {
+    if (wasShown && !isWriting_) {
         revealed_.reset();
         followSelection();
     }
 }
 
-void TranscriptView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() != Qt::LeftButton) {
-        return;
-    }
-    if (const TurnLayout* turn = turnToCopyAt(event->position())) {
-        QGuiApplication::clipboard()->setText(QString::fromStdString(transcript_->textOf(turn->turn)));
-        QToolTip::showText(event->globalPosition().toPoint(), tr("Copied"), this);
-    } else if (const auto token = tokenAt(event->position())) {
-        emit tokenClicked(*token);
-    }
-}
-
-void TranscriptView::mouseMoveEvent(QMouseEvent* event) {
-    setHovered(tokenAt(event->position()));
-    const bool isClickable = hovered_ || turnToCopyAt(event->position()) != nullptr;
-    viewport()->setCursor(isClickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
-}
-
-bool TranscriptView::viewportEvent(QEvent* event) {
-    if (event->type() == QEvent::ToolTip) {
-        const auto* help = static_cast<QHelpEvent*>(event);
-        QToolTip::showText(help->globalPos(), plainTooltip(tooltipAt(help->pos())), this);
-        return true;
-    }
-    if (event->type() == QEvent::Leave) {
-        setHovered(std::nullopt);
-    }
-    return QAbstractScrollArea::viewportEvent(event);
+void TranscriptView::scrollContentsBy(int /*dx*/, int dy) {
+    viewport()->scroll(0, dy);
+    hoverAt(std::nullopt);
 }
 
 QPointF TranscriptView::scrolled() const {
     return {0, static_cast<double>(verticalScrollBar()->value())};
-}
-
-TokenMarks TranscriptView::marks() const {
-    TokenMarks marks{.read = selection_.token(), .hovered = hovered_, .hidesSink = hidesSink_};
-    if (inspection_) {
-        marks.attention = inspection_->trace.at(Tap::Pattern, selection_.layer())
-                              .row(selection_.head())
-                              .first(inspection_->trace.position + 1);
-    }
-    if (hidesSink_ && marks.attention.size() > 1) {
-        marks.fullWeight = std::ranges::max(marks.attention.subspan(1));
-    }
-    return marks;
-}
-
-const TurnLayout* TranscriptView::turnToCopyAt(QPointF point) const {
-    point += scrolled();
-    for (const TurnLayout& turn : layout_.turnsBetween(point.y(), point.y())) {
-        if (turn.copyRect().contains(point) && turn.turn.contentEnd > turn.turn.contentBegin) {
-            return &turn;
-        }
-    }
-    return nullptr;
-}
-
-QString TranscriptView::tooltipAt(QPointF point) const {
-    const auto token = tokenAt(point);
-    if (!token) {
-        return turnToCopyAt(point) != nullptr ? tr("Copy this message") : QString();
-    }
-    const TokenId id = transcript_->tokens[*token];
-    QString text =
-        tr("Token %1 %2, id %3")
-            .arg(countText(*token), quotedToken(transcript_->model->tokenizer, id), QString::number(id));
-    if (const auto probability = transcript_->written[*token]) {
-        text += tr("\nThe model gave it %1").arg(percentText(*probability));
-    }
-    if (const auto attention = marks().attention; *token < attention.size()) {
-        text += tr("\nAttention %1").arg(attention[*token], 0, 'f', 3);
-    }
-    return text;
-}
-
-void TranscriptView::setHovered(std::optional<std::uint32_t> token) {
-    if (token != hovered_) {
-        hovered_ = token;
-        viewport()->update();
-    }
 }
 
 void TranscriptView::followSelection() {
@@ -225,7 +183,12 @@ void TranscriptView::fitScrollBar() {
     if (followsEnd) {
         scrollToEnd();
     }
-    setMaximumHeight(std::min(height, QWIDGETSIZE_MAX));
+    // Each change lays the pane out again, so a chat that fills it sets no limit.
+    setMaximumHeight(height < 4000 ? height : QWIDGETSIZE_MAX);
+}
+
+void TranscriptView::select(const TextSelection& selected) {
+    selected_ = selected;
     viewport()->update();
 }
 

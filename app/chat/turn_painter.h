@@ -1,30 +1,31 @@
 #pragma once
 
-#include "chat/shaped_line.h"
+#include "chat/text_selection.h"
+#include "chat/token_tint.h"
+#include "chat/turn_controls.h"
 
 #include <optional>
-#include <span>
+
+class QPainter;
 
 namespace lamella {
 
-/// What is marked on the tokens.
-struct TokenMarks {
+/// What is marked on a conversation.
+struct TurnMarks {
+    TokenTint tint;
     std::optional<std::uint32_t> read;
     std::optional<std::uint32_t> hovered;
-    /// The selected head's weights, by position.
-    std::span<const float> attention;
-    /// The weight that gets the full tint.
-    float fullWeight = 1;
-    bool hidesSink = false;
-
-    double tintOf(std::uint32_t token) const;
+    std::optional<TurnControl> hoveredControl;
+    TextSelection selected;
+    bool isWriting = false;
 };
 
-/// Paints the part of a turn that lies in `visible`.
-void paintTurn(QPainter& painter, const TurnLayout& turn, ChatView view, const TokenMarks& marks,
-               const QRectF& visible);
+/// Paints the part of a conversation that lies in `visible`.
+void paintTurns(QPainter& painter, const TranscriptLayout& layout, const TurnMarks& marks,
+                const QRectF& visible);
 
-/// In the Text view a turn's heading stands for the markup that opens it.
-std::optional<TokenBox> headingBox(const TurnLayout& turn, ChatView view);
+/// The token being read is outlined, and the one that it predicts is underlined.
+void markAsRead(QPainter& painter, const QRectF& box);
+void markAsPredicted(QPainter& painter, const QRectF& box);
 
 } // namespace lamella

@@ -5,6 +5,7 @@
 #include <QDeadlineTimer>
 #include <QPointer>
 
+#include <chrono>
 #include <utility>
 
 namespace lamella {
@@ -13,16 +14,18 @@ namespace {
 /// Lets a report through at most once a frame.
 class FramePace {
 public:
+    explicit FramePace(int milliseconds = 50) : milliseconds_(milliseconds) {}
+
     bool isDue() {
-        constexpr int frameMilliseconds = 25;
         if (!next_.hasExpired()) {
             return false;
         }
-        next_.setRemainingTime(frameMilliseconds);
+        next_.setRemainingTime(milliseconds_);
         return true;
     }
 
 private:
+    int milliseconds_;
     QDeadlineTimer next_;
 };
 
@@ -218,50 +221,51 @@ JobQueue::Job Engine::guarded(Request request, const JobQueue::Job& work) {
 
 void Engine::runReply(Request request, const ReplyRequest& reply, const std::stop_token& stop) {
     ReplyEnd end;
-    std::optional<Transcript> accepted;
-    const auto error = failureOf([&] {
-        session_.expectModelOf(*reply.transcript);
-        Transcript transcript =
-            reply.message ? reply.transcript->withMessage(*reply.message) : *reply.transcript;
-        end.tokens = transcript.tokens.size();
-        end.reason = ReplyEnd::Reason::ContextFull;
-        if (end.tokens < session_.context()) {
-            accepted = std::move(transcript);
-            session_.beginReply(
-                {.sampling = reply.sampling, .maxTokens = reply.maxTokens, .alternatives = 1});
-            end.reason = writeReply(request, *accepted, stop);
-        }
-    });
-    if (error) {
-        end.reason = error->isEmpty() ? ReplyEnd::Reason::Stopped : ReplyEnd::Reason::Failed;
-        end.error = *error;
+    ReplyPart unsent;
+    if (const auto error = failureOf([&] { end.ending = writeReply(request, reply, unsent, stop); })) {
+        end = {error->isEmpty() ? Ending::Stopped : Ending::Failed, *error};
     }
-    if (accepted) {
-        end.tokens = accepted->tokens.size();
-        emit wrote(request, std::make_shared<Transcript>(std::move(*accepted)));
+    if (!unsent.tokens.empty()) {
+        emit wrote(request, unsent);
     }
     failureOf([this] { reportMemory(); });
     emit replyEnded(request, end);
 }
 
-ReplyEnd::Reason Engine::writeReply(Request request, Transcript& transcript, const std::stop_token& stop) {
+Ending Engine::writeReply(Request request, const ReplyRequest& reply, ReplyPart& unsent,
+                          const std::stop_token& stop) {
+    session_.expectModelOf(*reply.transcript);
+    session_.beginReply({.sampling = reply.sampling, .maxTokens = reply.maxTokens});
     const LiveSession::Watch watch = watchOf(request, stop);
-    FramePace pace;
+    Tokens tokens = reply.transcript->tokens;
+    FramePace textPace;
+    FramePace memoryPace(500);
+    std::chrono::duration<float> writing{};
     while (!session_.stopReason()) {
-        if (pace.isDue()) {
-            emit wrote(request, std::make_shared<Transcript>(transcript));
-            reportMemory();
-        }
         jobs_.runUrgent();
-        if (const auto token = session_.write(transcript.tokens, watch)) {
-            transcript.append(*token);
+        const auto start = std::chrono::steady_clock::now();
+        std::optional<ScoredToken> token = session_.write(tokens, watch);
+        if (!token) {
+            break;
+        }
+        // The first token's time is the prompt's.
+        if (const std::size_t timed = tokens.size() - reply.transcript->tokens.size(); timed > 0) {
+            writing += std::chrono::steady_clock::now() - start;
+            unsent.tokensPerSecond = static_cast<float>(timed) / writing.count();
+        }
+        tokens.push_back(token->id);
+        unsent.tokens.push_back(std::move(*token));
+        if (textPace.isDue()) {
+            emit wrote(request, std::exchange(unsent, {}));
+        }
+        if (memoryPace.isDue()) {
+            reportMemory();
         }
     }
     if (session_.stopReason() == StopReason::Context) {
-        return ReplyEnd::Reason::ContextFull;
+        return Ending::ContextFull;
     }
-    return session_.stopReason() == StopReason::Length ? ReplyEnd::Reason::Length
-                                                       : ReplyEnd::Reason::Finished;
+    return session_.stopReason() == StopReason::Length ? Ending::Length : Ending::Finished;
 }
 
 void Engine::reportMemory() {

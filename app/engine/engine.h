@@ -64,7 +64,7 @@ signals:
     /// An open or an inspection did not finish. `error` is empty when it was cancelled.
     void failed(lamella::Request request, const QString& error);
     /// At most once a frame, however fast the model writes.
-    void wrote(lamella::Request request, const lamella::SharedTranscript& transcript);
+    void wrote(lamella::Request request, const lamella::ReplyPart& part);
     void replyEnded(lamella::Request request, const lamella::ReplyEnd& end);
     void inspected(lamella::Request request, const std::shared_ptr<const lamella::Inspection>& inspection);
     void cachedRowRead(lamella::Request request, const lamella::CachedRow& row);
@@ -84,7 +84,8 @@ private:
 
     // These run on the engine thread.
     void runReply(Request request, const ReplyRequest& reply, const std::stop_token& stop);
-    ReplyEnd::Reason writeReply(Request request, Transcript& transcript, const std::stop_token& stop);
+    Ending writeReply(Request request, const ReplyRequest& reply, ReplyPart& unsent,
+                      const std::stop_token& stop);
     void reportMemory();
 
     Request lastRequest_ = 0;

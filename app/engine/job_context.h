@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/transcript.h"
+#include "conversation/transcript.h"
+#include "session/session.h"
 
 #include <functional>
 

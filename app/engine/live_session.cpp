@@ -17,7 +17,8 @@ OpenModel LiveSession::open(const std::shared_ptr<const Model>& model, const Ses
             .device = session_->device(),
             .traits = session_->traits(),
             .cache = session_->cache(),
-            .context = context_};
+            .context = context_,
+            .identity = identityOf(*model)};
 }
 
 void LiveSession::expectModelOf(const Transcript& transcript) const {
@@ -38,13 +39,15 @@ void LiveSession::beginReply(const GenerationOptions& options) {
     generation_.reset();
 }
 
-std::optional<WrittenToken> LiveSession::write(const Tokens& tokens, const Watch& watch) {
-    std::optional<WrittenToken> token;
+std::optional<ScoredToken> LiveSession::write(const Tokens& tokens, const Watch& watch) {
+    std::optional<ScoredToken> token;
     withSession(watch, [&] {
         if (!generation_) {
             generation_.emplace(*session_, sequence_, tokens, replyOptions_);
         }
-        token = generation_->next(watch.reading);
+        if (const auto next = generation_->next(watch.reading)) {
+            token = {next->id, scoreOf(generation_->logits(), next->id)};
+        }
     });
     return token;
 }
@@ -57,6 +60,7 @@ Inspection LiveSession::inspect(const Transcript& transcript, std::uint32_t posi
     expectModelOf(transcript);
     Inspection inspection{.model = model_, .tokens = transcript.tokens};
     inspection.wroteNext = position + 1 < transcript.tokens.size() && transcript.written[position + 1];
+    inspection.sampling = transcript.samplingAt(position + 1);
     withSession(watch, [&] {
         inspection.trace = session_->inspect(sequence_, transcript.tokens, position, {}, watch.reading);
     });

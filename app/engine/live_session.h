@@ -1,7 +1,9 @@
 #pragma once
 
+#include "conversation/transcript.h"
 #include "engine/replies.h"
-#include "engine/transcript.h"
+#include "engine/requests.h"
+#include "session/generation.h"
 
 #include <functional>
 #include <memory>
@@ -27,7 +29,7 @@ public:
 
     void beginReply(const GenerationOptions& options);
     /// The token that follows `tokens`, or none when the reply is over.
-    std::optional<WrittenToken> write(const Tokens& tokens, const Watch& watch);
+    std::optional<ScoredToken> write(const Tokens& tokens, const Watch& watch);
     std::optional<StopReason> stopReason() const;
 
     Inspection inspect(const Transcript& transcript, std::uint32_t position, const Watch& watch);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "conversation/record.h"
 #include "session/session.h"
 
 #include <memory>
@@ -14,6 +15,7 @@ struct OpenModel {
     DeviceTraits traits;
     CacheShape cache;
     std::uint32_t context = 0;
+    ModelIdentity identity;
 };
 
 struct MemoryUse {
@@ -30,6 +32,8 @@ struct Inspection {
     /// Whether the model wrote the token that came next.
     bool wroteNext = false;
     Trace trace;
+    /// The settings under which it did.
+    std::optional<Sampling> sampling;
 };
 
 /// A cache row that the Block page asked for.

@@ -1,31 +1,39 @@
 #pragma once
 
-#include "engine/transcript.h"
+#include "conversation/token_score.h"
+#include "conversation/transcript.h"
 
 #include <QString>
 
 #include <cstdint>
-#include <optional>
-#include <string>
+#include <vector>
 
 namespace lamella {
 
 /// Rises with each request, and comes back with each answer, so that a stale one can be dropped.
 using Request = std::uint64_t;
 
+/// The model goes on from the transcript's last token.
 struct ReplyRequest {
     SharedTranscript transcript;
-    /// With none, the last reply goes on.
-    std::optional<std::string> message;
     Sampling sampling;
     std::uint32_t maxTokens = UINT32_MAX;
 };
 
+struct ScoredToken {
+    TokenId id = 0;
+    TokenScore score;
+};
+
+/// The tokens since the last report.
+struct ReplyPart {
+    std::vector<ScoredToken> tokens;
+    /// Since the reply's first token; 0 until there is a second.
+    float tokensPerSecond = 0;
+};
+
 struct ReplyEnd {
-    enum class Reason : std::uint8_t { Finished, Stopped, Length, ContextFull, Failed };
-    Reason reason = Reason::Stopped;
-    /// The conversation's length with the message, also when it did not fit.
-    std::size_t tokens = 0;
+    Ending ending = Ending::Stopped;
     QString error;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "chat/chat_store.h"
 #include "chat/conversation.h"
 #include "chat/inspector.h"
 #include "engine/engine.h"
@@ -10,13 +11,16 @@ namespace lamella {
 
 /// All the state behind a window, with no widget in it. It must outlive the window.
 struct Workbench {
-    explicit Workbench(QSettings& store) : settings(store) {}
+    /// With no `chatFolder`, chats are saved beside the settings.
+    explicit Workbench(QSettings& store, const QString& chatFolder = {})
+        : settings(store), chats(chatFolder.isEmpty() ? ChatStore::folderBeside(store) : chatFolder) {}
 
     QSettings& settings;
+    ChatStore chats;
     Engine engine;
     Selection selection;
     ModelOpener opener{engine, settings};
-    Conversation conversation{engine};
+    Conversation conversation{engine, chats};
     Inspector inspector{engine, conversation, selection};
 };
 

@@ -1,6 +1,7 @@
 #include "support/suite.h"
 #include "window_rig.h"
 
+#include "session/generation.h"
 #include "widgets/figures.h"
 #include "widgets/label.h"
 
@@ -122,19 +123,6 @@ private slots:
         QCOMPARE(rig.transcript().tokens.size(), 128U);
         QCOMPARE(sharedLength(cut, rig.transcript().tokens), cut.size());
         QVERIFY(rig.notice().startsWith("The context is full"));
-    }
-
-    void aNewChatCanBeUndone() {
-        WindowRig rig;
-        rig.send(story);
-        const Tokens tokens = rig.transcript().tokens;
-        rig.click("New chat");
-        QVERIFY(rig.transcript().tokens.empty());
-        QVERIFY(!rig.bench.inspector.inspection());
-        rig.click("Undo");
-        rig.settle();
-        QCOMPARE(rig.transcript().tokens, tokens);
-        QVERIFY(rig.bench.inspector.inspection());
     }
 
     void aMessageIsSentAndCopiedAsTyped() {

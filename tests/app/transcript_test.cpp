@@ -2,11 +2,14 @@
 
 #include "chat/shaped_line.h"
 #include "chat/transcript_view.h"
+#include "conversation/compose.h"
 #include "engine/job_queue.h"
 #include "hub/hub.h"
 #include "shell/selection.h"
 #include "widgets/token_text.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QPainter>
 #include <QScrollBar>
 
@@ -20,7 +23,28 @@ class TranscriptTest : public QObject {
     Q_OBJECT
 
     Transcript chatOf(const QString& message) const {
-        return Transcript{.model = model_}.withMessage(message.toStdString());
+        return awaitingReply({.model = model_}, {{"user", message.toStdString()}}, {});
+    }
+
+    SharedTranscript replyOf(const std::string& reply) const {
+        return std::make_shared<Transcript>(
+            asWritten({.model = model_}, {{"user", "Hi"}, {"assistant", reply}}, {}));
+    }
+
+    static std::uint32_t tokenSpelled(const Transcript& chat, std::string_view piece) {
+        return std::ranges::find(chat.tokens, *chat.model->tokenizer.find(piece)) - chat.tokens.begin();
+    }
+
+    static void clickControl(TranscriptView& view, TurnAction action) {
+        const std::vector<TurnControl> controls = view.controls(1);
+        const auto control = std::ranges::find(controls, action, &TurnControl::action);
+        QVERIFY(control != controls.end());
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, control->rect.center().toPoint());
+    }
+
+    static QString allText(TranscriptView& view) {
+        QTest::keyClick(&view, Qt::Key_A, Qt::ControlModifier);
+        return view.selectedText();
     }
 
     static QString mixedText(unsigned seed, int parts) {
@@ -70,7 +94,7 @@ private slots:
         layout.setWidth(600);
         layout.setView(ChatView::Text);
         layout.setTranscript(std::make_shared<Transcript>(chatOf("The red key opens the garden")));
-        const TurnLayout& turn = layout.turnOf(1);
+        const Paragraph& turn = layout.turnOf(1).paragraphs.front();
         const ShapedLine line(turn, 0, ChatView::Text);
         QImage image(600, 100, QImage::Format_RGB32);
         image.fill(Qt::black);
@@ -94,10 +118,122 @@ private slots:
         const QString text = "中文 🙂 é 👩‍🔬";
         const Transcript chat = chatOf(text);
         QString joined;
-        for (const Cell& cell : CellCutter().cut(chat, chat.turns.front(), ChatView::Text)) {
+        for (const Cell& cell :
+             CellCutter().cutText(turnText(chat, chat.turns.front()), {.runs = {{text.toStdString()}}}, 0)) {
             joined += cell.text;
         }
         QCOMPARE(joined.trimmed(), text);
+    }
+
+    void markdownIsDrawnAndItsWordsAreStillTokens() {
+        Selection selection;
+        TranscriptView view(selection);
+        const SharedTranscript chat = replyOf("# Keys\n\n1. **The red** one\n2. `a`\n\n```c\n\tthe "
+                                              "blue\n```\n\n|a|b|\n|---|---|\n|c|the green|");
+        view.setTranscript(chat);
+        view.resize(334, 700);
+        view.show();
+        QCOMPARE(allText(view), "Hi\n\nKeys\n1. The red one\n2. a\n\n\tthe blue\na\tb\nc\tthe green");
+        for (const char* word : {" red", " blue", " green"}) {
+            QVERIFY(view.tokenAt(view.tokenRect(tokenSpelled(*chat, word)).center()) ==
+                    tokenSpelled(*chat, word));
+        }
+        for (std::uint32_t token = 0; token < chat->tokens.size(); ++token) {
+            QVERIFY(QRectF(view.viewport()->rect()).contains(view.tokenRect(token)));
+        }
+        clickControl(view, TurnAction::CopyCode);
+        QCOMPARE(QApplication::clipboard()->text(), "\tthe blue\n");
+    }
+
+    void htmlAndImagesAreShownAsTheirText() {
+        const QTemporaryDir folder;
+        QImage picture(40, 40, QImage::Format_RGB32);
+        picture.fill(Qt::magenta);
+        QVERIFY(picture.save(folder.filePath("a.png")));
+        const QString reply = QString("<img src=\"%1\"> <b>a</b>\n![b](%1)").arg(folder.filePath("a.png"));
+        Selection selection;
+        TranscriptView view(selection);
+        view.setTranscript(replyOf(reply.toStdString()));
+        view.resize(334, 700);
+        const QImage shown = view.grab().toImage();
+        const auto* pixels = reinterpret_cast<const QRgb*>(shown.constBits());
+        QCOMPARE(std::count(pixels, pixels + shown.sizeInBytes() / 4, picture.pixel(0, 0)), 0);
+        QCOMPARE(allText(view), "Hi\n\n" + reply);
+    }
+
+    void thinkingIsFoldedUntilItIsClicked() {
+        Selection selection;
+        TranscriptView view(selection);
+        const SharedTranscript chat = replyOf("<think>\nthe red\n</think>\n\nthe blue");
+        view.setTranscript(chat);
+        view.resize(334, 700);
+        view.show();
+        QCOMPARE(allText(view), "Hi\n\nthe blue");
+        QVERIFY(view.tokenRect(tokenSpelled(*chat, " red")).width() > 200);
+        clickControl(view, TurnAction::Fold);
+        QCOMPARE(allText(view), "Hi\n\nthe red\n\nthe blue");
+        QVERIFY(view.tokenRect(tokenSpelled(*chat, " red")).width() < 50);
+    }
+
+    void aDragSelectsTextAndPicksNoToken() {
+        Selection selection;
+        TranscriptView view(selection);
+        const SharedTranscript chat = replyOf("The red key\n\nopens the garden.");
+        view.setTranscript(chat);
+        view.resize(334, 700);
+        view.show();
+        bool picked = false;
+        connect(&view, &TranscriptView::tokenClicked, this, [&picked] { picked = true; });
+        const QPoint from =
+            view.tokenRect(tokenSpelled(*chat, " red")).adjusted(2, 5, 0, 0).topLeft().toPoint();
+        const QPoint to = view.tokenRect(tokenSpelled(*chat, " garden")).center().toPoint();
+        QTest::mousePress(view.viewport(), Qt::LeftButton, {}, from);
+        QTest::mouseMove(view.viewport(), to);
+        QTest::mouseRelease(view.viewport(), Qt::LeftButton, {}, to);
+        QTest::keyClick(&view, Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QApplication::clipboard()->text(), "red key\n\nopens the gar");
+        QVERIFY(!picked);
+    }
+
+    void aStreamedReplyIsLaidOutAsAWholeOneAndSaysWhatChanged() {
+        const std::vector<std::string> parts{
+            " the",    " library",    "\n",    "\n\n", "**", "`",        "```\n",  "- ",        "# ",
+            "|a|b|\n", "|---|---|\n", "---\n", "中",   "> ", "</think>", "[a](b)", "<|im_end|>"};
+        const auto picture = [](const TranscriptLayout& layout) {
+            QImage image(300, 900, QImage::Format_RGB32);
+            image.fill(Qt::black);
+            QPainter painter(&image);
+            paintTurns(painter, layout, {}, image.rect());
+            return image;
+        };
+        for (unsigned seed = 0; seed < 9; ++seed) {
+            std::mt19937 random(seed);
+            const auto layoutOf = [seed](const Transcript& chat) {
+                TranscriptLayout layout;
+                layout.setView(seed % 9 == 0 ? ChatView::Ids : ChatView::Text);
+                layout.setWidth(300);
+                layout.setTranscript(std::make_shared<Transcript>(chat));
+                return layout;
+            };
+            Transcript chat = chatOf("Hi");
+            TranscriptLayout streamed = layoutOf(chat);
+            QImage before = picture(streamed);
+            for (int step = 0; step < 24; ++step) {
+                for (const TokenId id : model_->tokenizer.encode(
+                         step == 0 && seed == 1 ? "<think>" : parts[random() % parts.size()])) {
+                    chat.append(id, 1.F);
+                }
+                chat.spellLastMessage(false);
+                const int same = qFloor(streamed.setTranscript(std::make_shared<Transcript>(chat))) - 8;
+                const QImage after = picture(streamed);
+                QVERIFY2(after == picture(layoutOf(chat)), chat.messages.back().content.c_str());
+                const int top = qCeil(streamed.turns().back().headingRect().bottom()) + 2;
+                QVERIFY2(same <= top ||
+                             after.copy(0, top, 300, same - top) == before.copy(0, top, 300, same - top),
+                         chat.messages.back().content.c_str());
+                before = after;
+            }
+        }
     }
 
     void aLongChatScrollsToTheSelection() {
@@ -118,8 +254,9 @@ private slots:
         Transcript chat = chatOf("hi");
         const std::size_t begin = chat.tokens.size();
         for (const auto& [piece, probability] : {std::pair(" key", 0.9F), {" red", 0.4F}, {".", 0.1F}}) {
-            chat.append({.id = model_->tokenizer.encode(piece).at(0), .probability = probability});
+            chat.append(model_->tokenizer.encode(piece).at(0), probability);
         }
+        chat.spellLastMessage(true);
         QVERIFY(chat.leastCertainPosition() == begin);
     }
 

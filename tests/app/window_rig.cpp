@@ -26,7 +26,8 @@ void WindowRig::settle() const {
     constexpr int patience = 280'000;
     const auto isIdle = [this] {
         QCoreApplication::processEvents();
-        return !bench.opener.isOpening() && !bench.conversation.isReplying() && !bench.inspector.isWaiting();
+        return !bench.opener.isOpening() && !bench.conversation.isReplying() &&
+               !bench.inspector.isWaiting() && !bench.conversation.reader().isBusy();
     };
     QVERIFY(QTest::qWaitFor(isIdle, patience));
     QCoreApplication::processEvents();
