@@ -1,4 +1,5 @@
 #include "analysis/benchmark.h"
+#include "backend/processor_gauge.h"
 #include "base/platform.h"
 #include "base/units.h"
 #include "cli/model_options.h"
@@ -9,9 +10,10 @@
 namespace lamella::cli {
 namespace {
 
-Fact measuredFact(std::string key, std::string label, std::optional<double> value, std::string_view unit) {
+Fact measuredFact(std::string key, std::string label, std::optional<double> value, std::string_view unit,
+                  double unitSize = 1) {
     return {std::move(key), jsonOrNull(value), std::move(label),
-            value ? fmt::format("{:.1f} {}", *value, unit) : ""};
+            value ? fmt::format("{:.1f} {}", *value / unitSize, unit) : ""};
 }
 
 BenchmarkWork readBenchmarkWork(const Arguments& arguments) {
@@ -28,13 +30,20 @@ BenchmarkWork readBenchmarkWork(const Arguments& arguments) {
 }
 
 void runBench(const Arguments& arguments) {
-    const BenchmarkWork work = readBenchmarkWork(arguments);
+    BenchmarkWork work = readBenchmarkWork(arguments);
     SessionOptions deviceSettings = readDeviceOptions(arguments);
     const auto model = openModel(arguments, TokenizerNeed::Optional);
-    if (deviceSettings.context == 0) {
-        deviceSettings.context = std::max(model->spec.trainedContext, work.contextNeeded());
+    if (deviceSettings.context == 0 && work.contextNeeded() > model->spec.trainedContext) {
+        deviceSettings.context = work.contextNeeded();
     }
-    Session session = startSession(model, deviceSettings);
+    Session session = startSession(model, deviceSettings, work.contextNeeded());
+    std::optional<ProcessorGauge> gauge;
+    if (arguments.has("--limits")) {
+        if (session.device().kind != DeviceKind::Processor) {
+            throw UsageError("--limits measures the processor. Add --device cpu.");
+        }
+        work.gauge = &gauge.emplace(session.device().id, deviceSettings.threads);
+    }
     Task task("Measuring", formatCount);
     const BenchmarkResult result = runBenchmark(session, work, task.progress());
     task.hideBar();
@@ -45,16 +54,23 @@ void runBench(const Arguments& arguments) {
          measuredFact("decode_tokens_per_s", "Decode", result.decodeTokensPerSecond, "tokens/s"),
          measuredFact("inspect_ms", "Inspect a token", result.inspectMilliseconds, "ms"),
          measuredFact("inspect_decode_steps", "  which costs", result.inspectDecodeSteps, "decode steps"),
+         measuredFact("prefill_flops", "Prefill multiplies at", result.prefillOperationsPerSecond, "GFLOPS",
+                      1e9),
+         measuredFact("peak_flops", "  float32 limit", result.peakOperationsPerSecond, "GFLOPS", 1e9),
+         measuredFact("decode_bytes_per_s", "Decode reads at", result.decodeBytesPerSecond, "GB/s", 1e9),
+         measuredFact("peak_bytes_per_s", "  limit", result.peakBytesPerSecond, "GB/s", 1e9),
          bytesFact("peak_memory_bytes", "Peak memory", peakResidentBytes())});
 }
 
 } // namespace
 
 Command benchCommand() {
-    const Options own{{"--prompt-tokens", "N", "Tokens to prefill; 0 skips it (default: 512)"},
-                      {"--gen-tokens", "N", "Tokens to decode; 0 skips it (default: 128)"},
-                      {"--depth", "N", "Tokens already in the cache (default: 0)"},
-                      {"--repeat", "N", "Rounds to take the median of (default: 3)"}};
+    const Options own{
+        {"--prompt-tokens", "N", "Tokens to prefill; 0 skips it (default: 512)"},
+        {"--gen-tokens", "N", "Tokens to decode; 0 skips it (default: 128)"},
+        {"--depth", "N", "Tokens already in the cache (default: 0)"},
+        {"--repeat", "N", "Rounds to take the median of (default: 3)"},
+        {"--limits", "", "Also measure the processor's bandwidth and float32 peak; takes 1 GiB more"}};
     return {"bench",
             "Measure prefill, decode and inspection",
             {modelOption(), own, deviceOptions(), jsonOption()},

@@ -8,6 +8,8 @@
 
 namespace lamella {
 
+class ProcessorGauge;
+
 /// The same work as `llama-bench -p -n -d -r`. A part with 0 tokens is skipped.
 struct BenchmarkWork {
     std::uint32_t promptTokens = 512;
@@ -15,6 +17,8 @@ struct BenchmarkWork {
     /// How many tokens are in the cache when each part starts.
     std::uint32_t depth = 0;
     std::uint32_t repeats = 3;
+    /// Measured in each round, straight after decoding; may be null.
+    ProcessorGauge* gauge = nullptr;
 
     std::uint32_t contextNeeded() const { return depth + std::max(promptTokens, generatedTokens); }
 };
@@ -26,6 +30,13 @@ struct BenchmarkResult {
     /// Every tap of the prompt's last token.
     std::optional<double> inspectMilliseconds;
     std::optional<double> inspectDecodeSteps;
+    /// The file's weights and the cache, each read once a step.
+    std::optional<double> decodeBytesPerSecond;
+    /// Those of prefill's products and attention, with a multiply-add as two.
+    std::optional<double> prefillOperationsPerSecond;
+    /// The gauge's.
+    std::optional<double> peakBytesPerSecond;
+    std::optional<double> peakOperationsPerSecond;
 };
 
 /// Progress is in rounds, the warm-up included.

@@ -2,7 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/code_fields.h"
-#include "base/quantised_block.h"
+#include "base/unpacking.h"
 
 namespace lamella {
 namespace {
@@ -52,6 +52,31 @@ void putBlock(const QuantisedBlock& block, std::byte* to, std::size_t lane) {
     }
 }
 
+template <DType Type>
+[[gnu::flatten]] void putBlocks(std::span<const std::byte* const, panelRows> rows, std::uint32_t columns,
+                                std::byte* panel) {
+    constexpr Format format = formatConstant<Type>;
+    constexpr std::size_t blockBytes = PanelLayout(format).block;
+    constexpr std::size_t storedBytes = std::size_t{format.blockBytes} * panelRows;
+    constexpr std::size_t cacheLine = 64;
+    const std::size_t count = ceilDiv(columns, format.blockValues);
+    std::array<QuantisedBlock, panelRows> blocks{};
+    for (std::size_t index = 0; index < count; ++index, panel += blockBytes) {
+        // All rows are unpacked before any is read back, so that no load waits for the store before it.
+        for (std::size_t lane = 0; lane < panelRows; ++lane) {
+            // The processor cannot follow 32 streams, so the next panel's rows are fetched as one.
+            for (std::size_t line = 0; line < format.blockBytes; line += cacheLine) {
+                __builtin_prefetch(rows[0] + (count + index) * storedBytes + lane * format.blockBytes + line,
+                                   0, 2);
+            }
+            unpacking::unpackAs<Type>(rows[lane] + index * format.blockBytes, blocks[lane]);
+        }
+        for (std::size_t lane = 0; lane < panelRows; ++lane) {
+            putBlock<Type>(blocks[lane], panel, lane);
+        }
+    }
+}
+
 } // namespace
 
 std::uint64_t panelBytes(DType type, std::uint32_t columns) {
@@ -61,19 +86,7 @@ std::uint64_t panelBytes(DType type, std::uint32_t columns) {
 
 void packPanel(DType type, std::span<const std::byte* const, panelRows> rows, std::uint32_t columns,
                std::byte* panel) {
-    withQuantisedType(type, [&]<DType Type>() {
-        constexpr Format format = formatConstant<Type>;
-        // All rows are unpacked before any is read back, so that no load waits for the store before it.
-        std::array<QuantisedBlock, panelRows> blocks{};
-        for (std::size_t index = 0; index * format.blockValues < columns; ++index) {
-            for (std::size_t lane = 0; lane < panelRows; ++lane) {
-                unpack(Type, rows[lane] + index * format.blockBytes, blocks[lane]);
-            }
-            for (std::size_t lane = 0; lane < panelRows; ++lane) {
-                putBlock<Type>(blocks[lane], panel + index * PanelLayout(format).block, lane);
-            }
-        }
-    });
+    withQuantisedType(type, [&]<DType Type>() { putBlocks<Type>(rows, columns, panel); });
 }
 
 } // namespace lamella

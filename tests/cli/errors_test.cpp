@@ -77,15 +77,16 @@ private slots:
         QVERIFY(test::runCli({"generate", "--help"}).out.contains("--repetition-penalty"));
     }
 
-    void withNoDriverItSaysWhatToInstall() {
+    void withNoDriverItRunsOnTheProcessorOrSaysWhatToInstall() {
         const QMap<QString, QString> noDriver{{"VK_ICD_FILENAMES", "/no/such.json"},
                                               {"VK_DRIVER_FILES", "/no/such.json"}};
-        for (const QString line : {"devices --json", "generate sample --prompt a --device vulkan"}) {
-            const auto outcome = test::runCli(QProcess::splitCommand(line), {}, noDriver);
-            QCOMPARE(outcome.code, 1);
-            QVERIFY2(outcome.error.contains("mesa-vulkan-drivers"), qPrintable(outcome.error));
+        const auto outcome =
+            test::runCli({"generate", "sample", "--prompt", "a", "--device", "vulkan"}, {}, noDriver);
+        QCOMPARE(outcome.code, 1);
+        QVERIFY2(outcome.error.contains("mesa-vulkan-drivers"), qPrintable(outcome.error));
+        for (const QString line : {"devices --json", "generate sample --prompt a", "plan sample"}) {
+            QCOMPARE(test::runCli(QProcess::splitCommand(line), {}, noDriver).code, 0);
         }
-        QCOMPARE(test::runCli({"plan", "sample"}, {}, noDriver).code, 0);
     }
 
     void aClosedPipeIsNotASignal() {
