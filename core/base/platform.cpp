@@ -60,6 +60,8 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
 }
 
 void fetchMappedPages(std::span<const std::byte> bytes) {
+    // What is not yet in the file cache then comes in huge pages, which are quicker to stream from.
+    adviseOn(bytes, MADV_HUGEPAGE);
     adviseOn(bytes, MADV_POPULATE_READ);
 }
 

@@ -9,8 +9,7 @@ std::uint32_t Weight::storedIndex(std::uint32_t output) const {
         return output;
     }
     const std::uint32_t dimension = output % pairedHeadDim;
-    const std::uint32_t half = pairedHeadDim / 2;
-    return output - dimension + 2 * (dimension % half) + dimension / half;
+    return output - dimension + pairedIndex(dimension, pairedHeadDim);
 }
 
 std::span<const std::byte> Weight::storedRow(std::uint32_t row) const {

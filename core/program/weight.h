@@ -38,6 +38,11 @@ struct WeightId {
     auto operator<=>(const WeightId&) const = default;
 };
 
+/// Where a head's dimension is kept, if its rotary pairs lie side by side.
+constexpr std::uint32_t pairedIndex(std::uint32_t dimension, std::uint32_t headDim) {
+    return dimension < headDim / 2 ? 2 * dimension : 2 * dimension - headDim + 1;
+}
+
 /// A matrix has a row for each output. A gain or a bias is a vector: one row.
 struct Weight {
     WeightId id;

@@ -5,74 +5,84 @@
 namespace lamella::cpu {
 namespace {
 
-std::array<const std::byte*, panelRows> storedRowsOf(const Weight& weight, std::uint32_t tile) {
-    const std::uint64_t rowBytes = weight.rowBytes();
-    std::array<const std::byte*, panelRows> rows{};
-    for (std::uint32_t row = 0; row < panelRows; ++row) {
-        const std::uint32_t output = std::min(tile * panelRows + row, weight.rows - 1);
-        rows[row] = weight.stored.data() +
-                    (weight.pairedHeadDim == 0 ? output : weight.storedIndex(output)) * rowBytes;
+constexpr std::uint64_t loadedAtOnce = 16U << 20U;
+
+Matrix asStored(const Weight& weight) {
+    return {weight.stored.data(), panelRows * weight.rowBytes(), weight.rows,
+            weight.columns,       weight.pairedHeadDim,          weight.type};
+}
+
+void fetchInPlace(const Weight& weight, ThreadPool& pool, const Progress& progress) {
+    pool.run(ceilDiv(weight.bytes(), loadedAtOnce), [&](std::uint64_t piece) {
+        const std::uint64_t first = piece * loadedAtOnce;
+        if (!progress.stop.stop_requested()) {
+            fetchMappedPages(weight.stored.subspan(first, std::min(loadedAtOnce, weight.bytes() - first)));
+        }
+    });
+}
+
+/// A piece at a time, so that the file's pages and their copy are not resident together.
+void packPanels(const Weight& weight, std::byte* panels, std::uint64_t stride, ThreadPool& pool,
+                const Progress& progress) {
+    const Matrix stored = asStored(weight);
+    const std::uint32_t tiles = ceilDiv(weight.rows, panelRows);
+    const std::uint32_t pieceTiles = std::max<std::uint64_t>(loadedAtOnce / stride, pool.size());
+    for (std::uint32_t first = 0; first < tiles; first += pieceTiles) {
+        progress.throwIfCancelled();
+        const std::uint32_t end = std::min(first + pieceTiles, tiles);
+        pool.run(end - first, [&](std::uint32_t index) {
+            packPanel(weight.type, stored.tile(first + index).rows, weight.columns,
+                      panels + (first + index) * stride);
+        });
+        if (weight.mapped) {
+            releaseMappedPages(weight.stored.first(std::min(end * stored.tileBytes, weight.bytes())));
+        }
     }
-    return rows;
 }
 
 } // namespace
 
+WeightTile Matrix::tile(std::uint32_t index) const {
+    WeightTile tile;
+    tile.type = type;
+    tile.columns = columns;
+    tile.panel = inPanels ? bytes + index * tileBytes : nullptr;
+    const std::uint32_t first = index * panelRows;
+    // Dividing for each row would take as long as reading a short one.
+    std::uint32_t inHead = pairedHeadDim == 0 ? 0 : first % pairedHeadDim;
+    for (std::uint32_t row = 0; !inPanels && row < panelRows; ++row) {
+        const std::uint32_t output = first + row;
+        const std::uint32_t stored =
+            pairedHeadDim == 0 ? output : output - inHead + pairedIndex(inHead, pairedHeadDim);
+        tile.rows[row] = bytes + std::min(stored, rows - 1) * (tileBytes / panelRows);
+        inHead = inHead + 1 == pairedHeadDim ? 0 : inHead + 1;
+    }
+    return tile;
+}
+
 HostWeights::HostWeights(const MemoryPlan& plan, std::span<const Weight> weights, ThreadPool& pool,
                          const Progress& progress)
     : weights_(weights.begin(), weights.end()), blocks_(plan.weightBlocks.begin(), plan.weightBlocks.end()) {
-    for (const WeightPlacement& placement : plan.weights) {
-        copies_.push_back(placement.inPlace ? nullptr : blocks_[placement.block].data() + placement.offset);
-        panelBytes_.push_back(placement.stride);
-    }
     std::uint64_t done = 0;
-    for (WeightIndex index = 0; index < weights_.size(); ++index) {
-        const Weight& weight = weights_[index];
-        if (weight.isVector) {
-            std::ranges::copy(weight.decodeRow(0), reinterpret_cast<float*>(copies_[index]));
-        } else if (copies_[index] == nullptr) {
+    for (std::size_t index = 0; index < weights.size(); ++index) {
+        const Weight& weight = weights[index];
+        const WeightPlacement& placement = plan.weights[index];
+        std::byte* copy = placement.inPlace ? nullptr : blocks_[placement.block].data() + placement.offset;
+        copies_.push_back(copy);
+        Matrix& matrix = matrices_.emplace_back(asStored(weight));
+        if (placement.inPlace) {
             if (weight.mapped && !weight.lookupOnly) {
-                constexpr std::uint64_t pieceBytes = 8U << 20U;
-                pool.run(ceilDiv(weight.bytes(), pieceBytes), [&](std::uint64_t piece) {
-                    const std::uint64_t first = piece * pieceBytes;
-                    fetchMappedPages(
-                        weight.stored.subspan(first, std::min(pieceBytes, weight.bytes() - first)));
-                });
+                fetchInPlace(weight, pool, progress);
             }
+        } else if (weight.isVector) {
+            std::ranges::copy(weight.decodeRow(0), reinterpret_cast<float*>(copy));
         } else {
-            // A piece at a time, so that the file's pages and their copy are not resident together.
-            constexpr std::uint64_t pieceBytes = 16U << 20U;
-            const std::uint32_t tiles = ceilDiv(weight.rows, panelRows);
-            const std::uint32_t pieceTiles =
-                std::max<std::uint64_t>(pieceBytes / panelBytes_[index], pool.size());
-            for (std::uint32_t first = 0; first < tiles; first += pieceTiles) {
-                progress.throwIfCancelled();
-                const std::uint32_t end = std::min(first + pieceTiles, tiles);
-                pool.run(end - first, [&](std::uint32_t tile) { prepareTile(index, first + tile); });
-                if (weight.mapped) {
-                    releaseMappedPages(
-                        weight.stored.first(std::min(end * panelRows, weight.rows) * weight.rowBytes()));
-                }
-            }
+            packPanels(weight, copy, placement.stride, pool, progress);
+            matrix = {copy, placement.stride, weight.rows, weight.columns, 0, weight.type, true};
         }
         progress.throwIfCancelled();
         progress.report(done += weight.bytes(), plan.weightBytes);
     }
-}
-
-void HostWeights::prepareTile(WeightIndex index, std::uint32_t tile) const {
-    const Weight& weight = weights_[index];
-    packPanel(weight.type, storedRowsOf(weight, tile), weight.columns,
-              copies_[index] + tile * panelBytes_[index]);
-}
-
-WeightTile HostWeights::tile(WeightIndex index, std::uint32_t tile) const {
-    const Weight& weight = weights_[index];
-    if (copies_[index] == nullptr) {
-        return {.type = weight.type, .columns = weight.columns, .rows = storedRowsOf(weight, tile)};
-    }
-    return {
-        .type = weight.type, .columns = weight.columns, .panel = copies_[index] + tile * panelBytes_[index]};
 }
 
 std::uint64_t HostWeights::heldBytes() const {

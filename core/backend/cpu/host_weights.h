@@ -10,6 +10,21 @@
 
 namespace lamella::cpu {
 
+/// All that a product needs of a weight, in few enough bytes that another core fetches it at once.
+struct Matrix {
+    /// Its panels if it is quantised, else its file's rows.
+    const std::byte* bytes = nullptr;
+    std::uint64_t tileBytes = 0;
+    std::uint32_t rows = 0;
+    std::uint32_t columns = 0;
+    std::uint32_t pairedHeadDim = 0;
+    DType type = DType::F32;
+    bool inPanels = false;
+
+    /// For the outputs from `index * panelRows` on.
+    WeightTile tile(std::uint32_t index) const;
+};
+
 /// A model's weights, where its plan puts them. Those that stay in their file must outlive this.
 class HostWeights {
 public:
@@ -18,20 +33,17 @@ public:
 
     const Weight& operator[](WeightIndex index) const { return weights_[index]; }
     const float* vector(WeightIndex index) const { return reinterpret_cast<const float*>(copies_[index]); }
-    /// For the outputs from `tile * panelRows` on.
-    WeightTile tile(WeightIndex index, std::uint32_t tile) const;
+    const Matrix& matrix(WeightIndex index) const { return matrices_[index]; }
 
     /// The blocks, and the weights that are read in place.
     std::uint64_t heldBytes() const;
 
 private:
-    void prepareTile(WeightIndex index, std::uint32_t tile) const;
-
     std::vector<Weight> weights_;
     std::vector<HostMemory> blocks_;
     /// Null for a weight that is read in place.
     std::vector<std::byte*> copies_;
-    std::vector<std::uint64_t> panelBytes_;
+    std::vector<Matrix> matrices_;
 };
 
 } // namespace lamella::cpu

@@ -15,6 +15,7 @@
 #include "backend/cpu/simd/float_product-inl.h"
 #include "backend/cpu/simd/limits-inl.h"
 #include "backend/cpu/simd/quantised_product-inl.h"
+#include "backend/cpu/simd/row_product-inl.h"
 #include "backend/cpu/simd/slice_attention-inl.h"
 #include "base/processor.h"
 

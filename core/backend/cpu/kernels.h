@@ -31,7 +31,7 @@ struct WeightTile {
     DType type = DType::F32;
     std::uint32_t columns = 0;
     const std::byte* panel = nullptr;
-    std::array<const std::byte*, panelRows> rows{};
+    std::array<const std::byte*, panelRows> rows;
 };
 
 /// The most columns that a head can have.

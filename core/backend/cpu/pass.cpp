@@ -101,6 +101,7 @@ struct RowRunner {
 
 struct OperationRunner {
     const Pass& pass;
+    const op::Projection* nextProjection;
 
     template <class Rowwise>
     void operator()(const Rowwise& operation) const {
@@ -108,13 +109,15 @@ struct OperationRunner {
     }
 
     void operator()(const op::Attend& attend) const { runAttention(pass, attend); }
-    void operator()(const op::MatMul& product) const { runProducts(pass, {.products = {product}}); }
+    void operator()(const op::MatMul& product) const {
+        runProducts(pass, {.products = {product}}, nextProjection);
+    }
 
     void operator()(const op::Projection& projection) const {
         if (projection.norm) {
             (*this)(*projection.norm);
         }
-        runProducts(pass, projection);
+        runProducts(pass, projection, nextProjection);
         if (const auto* rotation = std::get_if<op::RotateAndStore>(&projection.finish)) {
             (*this)(*rotation);
         }
@@ -143,8 +146,14 @@ void runPass(const Pass& pass) {
     pass.forEachRow([&](std::uint32_t row) {
         pass.program.rotary.turnsAt(pass.input.rows[row].position, RowRunner{pass, row}.turns());
     });
-    for (const Operation& operation : pass.program.operations) {
-        std::visit(OperationRunner{pass}, operation);
+    const std::vector<Operation>& operations = pass.program.operations;
+    for (auto operation = operations.begin(); operation != operations.end(); ++operation) {
+        const auto next = std::find_if(operation + 1, operations.end(), [](const Operation& later) {
+            return std::holds_alternative<op::Projection>(later);
+        });
+        const bool waitsForMemory = pass.program.kind == PassKind::Decode && next != operations.end();
+        std::visit(OperationRunner{pass, waitsForMemory ? &std::get<op::Projection>(*next) : nullptr},
+                   *operation);
     }
 }
 

@@ -40,7 +40,7 @@ struct Pass {
     /// Runs `task(index)` on the pool, and throws Cancelled if a stop was requested.
     template <class Task>
     void inParallel(std::uint32_t count, const Task& task) const {
-        pool.run(count, [this, task](std::uint32_t index) {
+        pool.run(count, [&stop = stop, task](std::uint32_t index) {
             if (!stop.stop_requested()) {
                 task(index);
             }
@@ -66,8 +66,9 @@ struct Pass {
 DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, DType weights);
 
 void runPass(const Pass& pass);
-/// The products of `projection`, and its finish if that is a sum or a gate.
-void runProducts(const Pass& pass, const op::Projection& projection);
+/// The products of `projection`, and its finish if that is a sum or a gate. Threads that are done fetch the
+/// weights of `next`, which may be null.
+void runProducts(const Pass& pass, const op::Projection& projection, const op::Projection* next);
 void runAttention(const Pass& pass, const op::Attend& attend);
 
 } // namespace lamella::cpu

@@ -7,23 +7,35 @@ namespace {
 
 enum class InputForm : std::uint8_t { Plain, Quantised, Packed };
 
-/// Up to three products of one input. A task works out one tile, and finishes it while it is in the cache.
-class Products {
+/// Up to three products of one input. A task works out one tile, and finishes it while it is in the cache. It
+/// holds copies of all that a task needs, because each line that is fetched from another core costs as much
+/// as 8 KB of weights.
+class alignas(64) Products {
 public:
     Products(const Pass& pass, const op::Projection& projection)
-        : pass_(pass), products_(projection.products), add_(std::get_if<op::Add>(&projection.finish)),
-          gate_(std::get_if<op::SwiGlu>(&projection.finish)), input_(pass.tensor(products_.front().in)),
-          columns_(pass.columnsOf(products_.front().in)), rows_(pass.rows()) {
-        for (std::size_t index = 0; index < products_.size(); ++index) {
-            const Weight& matrix = pass.weights[products_[index].matrix];
-            const DType operand = operandTypeFor(pass.kernels, pass.exact, pass.program.kind, matrix.type);
-            const bool inPlace = !isQuantised(matrix.type) && pass.program.kind == PassKind::Decode;
-            forms_.at(index) = isQuantised(operand) ? InputForm::Quantised
-                               : inPlace            ? InputForm::Plain
-                                                    : InputForm::Packed;
+        : kernels_(pass.kernels), rows_(pass.rows()), input_(pass.tensor(projection.products.front().in)),
+          quantised_(pass.scratchAt<InputChunk>(pass.layout.quantisedInputOffset)),
+          packed_(pass.scratchAt<float>(pass.layout.packedInputOffset)) {
+        if (const auto* gate = std::get_if<op::SwiGlu>(&projection.finish)) {
+            gated_ = true;
+            finished_ = pass.tensor(gate->out);
+        } else if (const auto* add = std::get_if<op::Add>(&projection.finish)) {
+            addend_ = pass.tensor(add->left);
+            finished_ = pass.tensor(add->out);
+        }
+        for (std::size_t index = 0; index < projection.products.size(); ++index) {
+            const op::MatMul& product = projection.products[index];
+            const Matrix& matrix = pass.weights.matrix(product.matrix);
+            const DType operand = operandTypeFor(kernels_, pass.exact, pass.program.kind, matrix.type);
+            const bool plain = !matrix.inPanels && pass.program.kind == PassKind::Decode;
+            const InputForm form = isQuantised(operand) ? InputForm::Quantised
+                                   : plain              ? InputForm::Plain
+                                                        : InputForm::Packed;
             // There is room for one packed form, and floats suit every type of weight.
-            asBfloats_ = asBfloats_ && (forms_.at(index) != InputForm::Packed || operand == DType::BF16);
-            outputTiles_.at(index) = gate_ != nullptr && index > 0 ? 0 : ceilDiv(matrix.rows, panelRows);
+            asBfloats_ = asBfloats_ && (form != InputForm::Packed || operand == DType::BF16);
+            parts_.at(index) = {matrix, pass.tensor(product.out),
+                                product.bias ? pass.weights.vector(*product.bias) : nullptr,
+                                gated_ && index > 0 ? 0 : ceilDiv(matrix.rows, panelRows), form};
         }
         // Quantised products add to the tile all the time, so theirs has to stay in the first-level cache.
         const std::uint32_t mostRows = uses(InputForm::Quantised) ? tileRows / 2 : tileRows;
@@ -31,16 +43,41 @@ public:
         rowTiles_ = ceilDiv(rows_, tileHeight_);
     }
 
-    void run() const {
+    void run(const Pass& pass) const {
         if (uses(InputForm::Quantised) || uses(InputForm::Packed)) {
-            pass_.forEachRow([this](std::uint32_t row) { prepareInput(row); });
+            pass.forEachRow([this](std::uint32_t row) { prepareInput(row); });
         }
-        pass_.inParallel((outputTiles_[0] + outputTiles_[1] + outputTiles_[2]) * rowTiles_,
-                         [this](std::uint32_t task) { runTile(task); });
+        pass.inParallel(tasks(), [this](std::uint32_t task) { runTile(task); });
+    }
+
+    /// The first weights that a thread will read.
+    ThreadPool::Reads readsOf(const ThreadPool& pool, std::uint32_t thread) const {
+        constexpr std::uint64_t mostBytes = 128U << 10U;
+        const Tile tile = tileOf(std::min(pool.firstTaskOf(thread, tasks()), tasks() - 1));
+        const auto bytesOf = [&](const Matrix& matrix, std::uint64_t most) {
+            const std::uint64_t first = tile.index * matrix.tileBytes;
+            return std::span(matrix.bytes + first,
+                             std::min(most, matrix.rows * matrix.tileBytes / panelRows - first));
+        };
+        if (gated_) {
+            return {bytesOf(parts_[0].matrix, mostBytes / 2), bytesOf(parts_[1].matrix, mostBytes / 2)};
+        }
+        return {bytesOf(parts_[tile.part].matrix, mostBytes)};
     }
 
 private:
+    struct Part {
+        Matrix matrix;
+        /// Nowhere if only the finish needs it.
+        Rows<float> out;
+        const float* bias = nullptr;
+        /// A gate's task takes the same tile of both its products.
+        std::uint32_t tiles = 0;
+        InputForm form = InputForm::Plain;
+    };
+
     struct Tile {
+        std::uint32_t part;
         std::uint32_t index;
         std::uint32_t firstRow;
         std::uint32_t rows;
@@ -51,88 +88,95 @@ private:
         }
     };
 
-    bool uses(InputForm form) const { return std::ranges::find(forms_, form) != forms_.end(); }
+    bool uses(InputForm form) const { return std::ranges::find(parts_, form, &Part::form) != parts_.end(); }
+    std::uint32_t tasks() const { return (parts_[0].tiles + parts_[1].tiles + parts_[2].tiles) * rowTiles_; }
+    std::uint32_t columns() const { return parts_[0].matrix.columns; }
     std::uint32_t rowsFrom(std::uint32_t firstRow) const { return std::min(tileHeight_, rows_ - firstRow); }
 
-    InputChunk* quantisedFrom(std::uint32_t firstRow) const {
-        return pass_.scratchAt<InputChunk>(pass_.layout.quantisedInputOffset +
-                                           quantisedInputBytes(firstRow, columns_));
+    InputChunk* quantisedFrom(std::uint32_t row) const {
+        return quantised_ + quantisedInputBytes(row, columns()) / sizeof(InputChunk);
     }
-    float* packedFrom(std::uint32_t firstRow) const {
-        return pass_.scratchAt<float>(pass_.layout.packedInputOffset + packedInputBytes(firstRow, columns_));
+    float* packedFrom(std::uint32_t row) const {
+        return packed_ + packedInputBytes(row, columns()) / sizeof(float);
+    }
+
+    Tile tileOf(std::uint32_t task) const {
+        std::uint32_t part = 0;
+        std::uint32_t index = task / rowTiles_;
+        for (; index >= parts_[part].tiles; ++part) {
+            index -= parts_[part].tiles;
+        }
+        const std::uint32_t firstRow = task % rowTiles_ * tileHeight_;
+        return {part, index, firstRow, rowsFrom(firstRow),
+                std::min(panelRows, parts_[part].matrix.rows - index * panelRows)};
     }
 
     void prepareInput(std::uint32_t row) const {
-        const std::span<const float> values(input_[row], columns_);
+        const std::span<const float> values(input_[row], columns());
         const std::uint32_t inTile = row % tileHeight_;
         const std::uint32_t firstRow = row - inTile;
         if (uses(InputForm::Quantised)) {
-            pass_.kernels.quantiseInput(values, quantisedFrom(firstRow) + inTile, rowsFrom(firstRow));
+            kernels_.quantiseInput(values, quantisedFrom(firstRow) + inTile, rowsFrom(firstRow));
         }
         if (uses(InputForm::Packed)) {
-            pass_.kernels.packInput(values, asBfloats_, inTile, rowsFrom(firstRow), packedFrom(firstRow));
+            kernels_.packInput(values, asBfloats_, inTile, rowsFrom(firstRow), packedFrom(firstRow));
         }
     }
 
     void runTile(std::uint32_t task) const {
-        std::size_t which = 0;
-        std::uint32_t index = task / rowTiles_;
-        for (; index >= outputTiles_[which]; ++which) {
-            index -= outputTiles_[which];
+        const Tile tile = tileOf(task);
+        // The finish would otherwise wait for these, which another core has or had.
+        const Rows<float> result = finished_.first != nullptr ? finished_ : parts_[tile.part].out;
+        for (std::uint32_t row = 0; row < tile.rows; ++row) {
+            for (const std::size_t column : {0U, panelRows / 2}) {
+                __builtin_prefetch(tile.of(result)[row] + column, 1, 2);
+                __builtin_prefetch(tile.of(addend_.first != nullptr ? addend_ : result)[row] + column, 0, 2);
+            }
         }
-        const std::uint32_t firstRow = task % rowTiles_ * tileHeight_;
-        const Tile tile{index, firstRow, rowsFrom(firstRow),
-                        std::min(panelRows, pass_.columnsOf(products_[which].out) - index * panelRows)};
         alignas(64) float values[2][tileRows * panelRows];
         const Rows<float> first{values[0], panelRows};
         const Rows<float> second{values[1], panelRows};
-        multiply(which, tile, first);
-        if (gate_ != nullptr) {
-            multiply(1, tile, second);
-            pass_.kernels.swiGlu(first, second, tile.rows, tile.outputs, tile.of(pass_.tensor(gate_->out)));
-        } else if (add_ != nullptr) {
-            pass_.kernels.add(tile.of(pass_.tensor(add_->left)), first, tile.rows, tile.outputs,
-                              tile.of(pass_.tensor(add_->out)));
+        multiply(parts_[tile.part], tile, first);
+        if (gated_) {
+            multiply(parts_[1], tile, second);
+            kernels_.swiGlu(first, second, tile.rows, tile.outputs, tile.of(finished_));
+        } else if (addend_.first != nullptr) {
+            kernels_.add(tile.of(addend_), first, tile.rows, tile.outputs, tile.of(finished_));
         }
     }
 
-    void multiply(std::size_t which, const Tile& tile, Rows<float> values) const {
-        const op::MatMul& product = products_[which];
-        const Kernels& kernels = pass_.kernels;
-        const WeightTile weights = pass_.weights.tile(product.matrix, tile.index);
-        if (forms_[which] == InputForm::Quantised) {
-            kernels.multiplyQuantised(weights, quantisedFrom(tile.firstRow), tile.rows, values.first);
-        } else if (forms_[which] == InputForm::Packed) {
-            kernels.multiplyPacked(weights, packedFrom(tile.firstRow), asBfloats_, tile.rows, values.first);
+    void multiply(const Part& part, const Tile& tile, Rows<float> values) const {
+        const WeightTile weights = part.matrix.tile(tile.index);
+        if (part.form == InputForm::Quantised) {
+            kernels_.multiplyQuantised(weights, quantisedFrom(tile.firstRow), tile.rows, values.first);
+        } else if (part.form == InputForm::Packed) {
+            kernels_.multiplyPacked(weights, packedFrom(tile.firstRow), asBfloats_, tile.rows, values.first);
         } else {
             for (std::uint32_t row = 0; row < tile.rows; ++row) {
-                kernels.multiplyRow(weights, input_[tile.firstRow + row], values[row]);
+                kernels_.multiplyRow(weights, input_[tile.firstRow + row], values[row]);
             }
         }
-        if (product.bias) {
-            const float* bias = pass_.weights.vector(*product.bias) + std::size_t{tile.index} * panelRows;
-            kernels.add(values, {bias, 0}, tile.rows, tile.outputs, values);
+        if (part.bias != nullptr) {
+            kernels_.add(values, {part.bias + std::size_t{tile.index} * panelRows, 0}, tile.rows,
+                         tile.outputs, values);
         }
-        if (const Rows<float> out = pass_.tensor(product.out); out.first != nullptr) {
-            for (std::uint32_t row = 0; row < tile.rows; ++row) {
-                std::copy_n(values[row], tile.outputs, tile.of(out)[row]);
-            }
+        for (std::uint32_t row = 0; part.out.first != nullptr && row < tile.rows; ++row) {
+            std::copy_n(values[row], tile.outputs, tile.of(part.out)[row]);
         }
     }
 
-    const Pass& pass_;
-    std::span<const op::MatMul> products_;
-    const op::Add* add_;
-    const op::SwiGlu* gate_;
-    Rows<const float> input_;
-    std::uint32_t columns_;
+    const Kernels& kernels_;
     std::uint32_t rows_;
-    bool asBfloats_ = true;
-    std::array<InputForm, 3> forms_{};
-    /// A gate's task takes the same tile of both its products.
-    std::array<std::uint32_t, 3> outputTiles_{};
     std::uint32_t tileHeight_ = 0;
     std::uint32_t rowTiles_ = 0;
+    bool asBfloats_ = true;
+    bool gated_ = false;
+    Rows<const float> input_;
+    InputChunk* quantised_;
+    float* packed_;
+    Rows<float> addend_;
+    Rows<float> finished_;
+    std::array<Part, 3> parts_{};
 };
 
 } // namespace
@@ -145,8 +189,14 @@ DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, DType we
     return isQuantised(weights) ? DType::Q8_0 : bfloats ? DType::BF16 : DType::F32;
 }
 
-void runProducts(const Pass& pass, const op::Projection& projection) {
-    Products(pass, projection).run();
+void runProducts(const Pass& pass, const op::Projection& projection, const op::Projection* next) {
+    if (next != nullptr) {
+        const Products upcoming(pass, *next);
+        for (std::uint32_t thread = 0; thread < pass.pool.size(); ++thread) {
+            pass.pool.expect(thread, upcoming.readsOf(pass.pool, thread));
+        }
+    }
+    Products(pass, projection).run(pass);
 }
 
 } // namespace lamella::cpu

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
+#include <cstring>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -20,26 +23,49 @@ public:
     /// of neighbouring indices and then helps the others, so a slow or absent thread holds nothing up.
     template <class Task>
     void run(std::uint32_t count, const Task& task) {
-        run(count, &task,
-            [](const void* erased, std::uint32_t index) { (*static_cast<const Task*>(erased))(index); });
+        using Word = const void*;
+        if constexpr (std::is_trivially_copyable_v<Task> && sizeof(Task) <= sizeof(Job::closure) &&
+                      alignof(Task) <= alignof(Word)) {
+            Job job{.call = [](const void* closure, std::uint32_t index) {
+                (*static_cast<const Task*>(closure))(index);
+            }};
+            std::memcpy(&job.closure, &task, sizeof task);
+            start(count, job);
+        } else {
+            run(count, [&task](std::uint32_t index) { task(index); });
+        }
     }
 
+    std::uint32_t firstTaskOf(std::uint64_t thread, std::uint64_t count) const {
+        return (thread * count + size() - 1) / size();
+    }
+
+    /// Memory for a thread to fetch into its cache while it waits, once it is through the next job. A stale
+    /// address does no harm.
+    using Reads = std::array<std::span<const std::byte>, 2>;
+    void expect(std::uint32_t thread, const Reads& reads) { expected_[thread] = reads; }
+
 private:
-    using Call = void (*)(const void* task, std::uint32_t index);
+    /// A small closure travels with the job, which saves a fetch from another core.
+    struct Job {
+        void (*call)(const void* closure, std::uint32_t index) = nullptr;
+        std::array<const void*, 2> closure{};
+    };
 
     /// Two cache lines, because processors fetch them in pairs.
     struct alignas(128) Share {
         /// The first index left in the low half, and the end in the high.
         std::atomic<std::uint64_t> range = 0;
-        const void* task = nullptr;
-        Call call = nullptr;
+        Job job;
+        Reads reads;
     };
 
-    void run(std::uint32_t count, const void* task, Call call);
-    void work(std::uint32_t self);
+    void start(std::uint32_t count, const Job& job);
+    void work(std::uint32_t self, Reads& reads);
     void serve(std::uint32_t self, const std::stop_token& stop);
     void stopWorkers();
 
+    std::vector<Reads> expected_;
     std::vector<Share> shares_;
     alignas(128) std::atomic<std::uint32_t> unfinished_ = 0;
     alignas(128) std::atomic<std::uint32_t> sleepers_ = 0;

@@ -1,4 +1,4 @@
-// Products in floating point: for weights of that kind, and for exact arithmetic on any.
+// Products of many rows in floating point: for weights of that kind, and for exact arithmetic on any.
 #if defined(LAMELLA_FLOAT_PRODUCT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LAMELLA_FLOAT_PRODUCT_INL
 #undef LAMELLA_FLOAT_PRODUCT_INL
@@ -197,52 +197,6 @@ void multiplySlabs(const WeightTile& weights, const float* packed, std::size_t r
 inline void multiplyPacked(const WeightTile& weights, const float* packed, bool asBfloats, std::uint32_t rows,
                            float* tile) {
     (asBfloats ? multiplySlabs<HWY_TARGET == HWY_AVX3> : multiplySlabs<false>)(weights, packed, rows, tile);
-}
-
-/// One weight row after another, since one stream is the fastest to read.
-template <DType Type>
-void dotEachRow(const WeightTile& weights, const float* input, float* tile) {
-    constexpr std::size_t chains = std::max<std::size_t>(4, cacheLine / valueBytes<Type> / lanes);
-    constexpr std::size_t step = chains * lanes;
-    const std::size_t columns = weights.columns;
-    for (std::size_t firstRow = 0; firstRow < panelRows; firstRow += lanes) {
-        Floats totals[lanes];
-        for (std::size_t row = 0; row < lanes; ++row) {
-            const std::byte* stored = weights.rows[firstRow + row];
-            Floats sums[chains];
-            LAMELLA_UNROLLED
-            for (Floats& sum : sums) {
-                sum = hn::Zero(f32);
-            }
-            std::size_t column = 0;
-            for (; column + step <= columns; column += step) {
-                prefetchAhead<step * valueBytes<Type>>(stored + column * valueBytes<Type>);
-                LAMELLA_UNROLLED
-                for (std::size_t chain = 0; chain < chains; ++chain) {
-                    const std::size_t at = column + chain * lanes;
-                    sums[chain] = hn::MulAdd(loadFloats<Type>(stored + at * valueBytes<Type>),
-                                             hn::LoadU(f32, input + at), sums[chain]);
-                }
-            }
-            Floats total = sums[0];
-            LAMELLA_UNROLLED
-            for (std::size_t chain = 1; chain < chains; ++chain) {
-                total = total + sums[chain];
-            }
-            for (; column < columns; column += lanes) {
-                total = hn::MulAdd(loadWithin<Type>(stored, column, columns),
-                                   loadWithin(input, column, columns), total);
-            }
-            totals[row] = total;
-        }
-        hn::Store(sumEach(totals), f32, tile + firstRow);
-    }
-}
-
-inline void multiplyRow(const WeightTile& weights, const float* row, float* tile) {
-    (weights.type == DType::BF16  ? dotEachRow<DType::BF16>
-     : weights.type == DType::F16 ? dotEachRow<DType::F16>
-                                  : dotEachRow<DType::F32>)(weights, row, tile);
 }
 
 } // namespace lamella::cpu::HWY_NAMESPACE

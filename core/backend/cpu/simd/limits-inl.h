@@ -19,7 +19,7 @@ Words readStreams(std::span<const std::byte> bytes) {
         LAMELLA_UNROLLED
         for (std::size_t stream = 0; stream < Streams; ++stream) {
             const std::byte* line = bytes.data() + stream * length + offset;
-            prefetchAhead<cacheLine>(line);
+            prefetchAhead<cacheLine, 4096 / Streams>(line);
             LAMELLA_UNROLLED
             for (std::size_t part = 0; part < cacheLine; part += sizeof(Words)) {
                 seen = seen ^ loadAs(u32, line + part);

@@ -159,12 +159,11 @@ HWY_INLINE Floats expOfNegative(Floats x) {
 }
 
 /// Asks for `Bytes` bytes of a stream, some way ahead of where it is being read.
-template <std::size_t Bytes>
+template <std::size_t Bytes, std::size_t Distance = 8192>
 HWY_INLINE void prefetchAhead(const std::byte* reading) {
-    constexpr std::size_t distance = 4096;
     LAMELLA_UNROLLED
     for (std::size_t line = 0; line < Bytes; line += cacheLine) {
-        __builtin_prefetch(reading + distance + line, 0, 2);
+        __builtin_prefetch(reading + Distance + line);
     }
 }
 
