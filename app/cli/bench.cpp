@@ -49,7 +49,7 @@ void runBench(const Arguments& arguments) {
     task.hideBar();
     printFacts(
         arguments,
-        {{"device", session.device().name, "Device", session.device().name},
+        {{"device", session.device().name, "Device", whereItRuns(session)},
          measuredFact("prefill_tokens_per_s", "Prefill", result.prefillTokensPerSecond, "tokens/s"),
          measuredFact("decode_tokens_per_s", "Decode", result.decodeTokensPerSecond, "tokens/s"),
          measuredFact("inspect_ms", "Inspect a token", result.inspectMilliseconds, "ms"),

@@ -68,7 +68,7 @@ private:
 
 void greet(const Session& session) {
     const Model& model = session.model();
-    note(fmt::format("{} on {}", model.name, session.device().name));
+    note(fmt::format("{} on {}", model.name, whereItRuns(session)));
     if (!model.description.empty()) {
         note(model.description);
     }

@@ -16,6 +16,9 @@ void runDevices(const Arguments& arguments) {
         const char* kind = kinds.at(static_cast<std::size_t>(device.kind));
         devices.push_back(
             {{"id", device.id}, {"name", device.name}, {"kind", kind}, {"memory_bytes", device.memoryBytes}});
+        if (device.kind == DeviceKind::Processor) {
+            devices.back()["variants"] = processorVariants();
+        }
         rows.push_back({device.id, kind, formatBytes(device.memoryBytes), device.name});
     }
     if (wantsJson(arguments)) {

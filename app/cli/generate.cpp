@@ -35,6 +35,8 @@ void runGenerate(const Arguments& arguments) {
              {"text", model->hasTokenizer() ? Json(generation.text()) : Json()},
              {"stop_reason", reasons.at(static_cast<std::size_t>(reason))},
              {"seed", options.sampling.seed},
+             {"device", session.device().id},
+             {"gpu_layers", session.gpuLayers()},
              {"memory",
               {{"planned_bytes", memory.plan.totalBytes()}, {"allocated_bytes", memory.allocatedBytes}}}});
     } else {

@@ -83,8 +83,18 @@ Session startSession(std::shared_ptr<const Model> model, const SessionOptions& o
                                 formatCount(context)),
                     "Shorten it, or pass a larger --context.");
     }
+    SessionOptions roomy = options;
+    roomy.leastContext += static_cast<std::uint32_t>(inputTokens);
     const Task task("Loading", formatBytes);
-    return {std::move(model), options, task.progress()};
+    return {std::move(model), roomy, task.progress()};
+}
+
+std::string whereItRuns(const Session& session) {
+    const std::uint32_t layers = session.model().spec.layers;
+    const std::uint32_t onGpu = session.gpuLayers();
+    return onGpu == 0 || onGpu == layers
+               ? session.device().name
+               : fmt::format("{} ({} of {} layers) and the processor", session.device().name, onGpu, layers);
 }
 
 Options ablateOption() {

@@ -22,6 +22,9 @@ SessionOptions readDeviceOptions(const Arguments& arguments);
 Session startSession(std::shared_ptr<const Model> model, const SessionOptions& options,
                      std::size_t inputTokens = 0);
 
+/// For people: the device's name, and how a split model is shared.
+std::string whereItRuns(const Session& session);
+
 Options ablateOption();
 std::vector<Probe> readAblations(const Arguments& arguments);
 /// An empty sequence that runs with `ablations`. Throws an Error for a head that the model lacks.

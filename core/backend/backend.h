@@ -58,7 +58,7 @@ public:
     virtual const DeviceTraits& traits() const = 0;
     /// What a product's input is rounded to, for weights of a type: F32 where it is not. Q8_0 means eight
     /// bits with a float32 scale. With F16, the weights are rounded too.
-    virtual DType operandType(PassKind kind, DType weights) const = 0;
+    virtual DType operandType(PassKind kind, std::uint32_t rows, DType weights) const = 0;
     virtual BackendCounters counters() const = 0;
     /// What the driver, or for the processor the system, says that this process holds.
     virtual std::optional<std::uint64_t> reportedBytes() const = 0;

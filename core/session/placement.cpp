@@ -8,8 +8,6 @@
 namespace lamella {
 namespace {
 
-/// Layers leave the GPU before the default context falls below this.
-constexpr std::uint32_t workableContext = 4096;
 constexpr std::uint32_t contextStep = 256;
 
 /// The largest number up to `most` that passes, or 0. All below one that passes must pass.
@@ -144,7 +142,7 @@ Placement place(const ModelSpec& spec, const std::vector<Weight>& weights, const
         return Split(spec, weights, options, processor, chosen, gpuLayers);
     };
 
-    const std::uint32_t needed = options.context != 0 ? wanted : std::min(wanted, workableContext);
+    const std::uint32_t needed = options.context != 0 ? wanted : std::min(wanted, options.leastContext);
     const auto fitsGpu = [&](std::uint32_t gpuLayers) {
         return !splitWith(gpuLayers).demandsAt(needed)[0].isReal();
     };

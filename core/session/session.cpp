@@ -56,6 +56,11 @@ const DeviceTraits& Session::traits() const {
     return runner_->backend().traits();
 }
 
+std::uint32_t Session::gpuLayers() const {
+    return device().kind == DeviceKind::Processor ? 0
+                                                  : model_->spec.layers - memory().parts.back().layers.begin;
+}
+
 const CacheShape& Session::cache() const {
     return runner_->cache();
 }

@@ -50,6 +50,7 @@ public:
     /// For a split model, these two and `counters` are the GPU's.
     const DeviceInfo& device() const;
     const DeviceTraits& traits() const;
+    std::uint32_t gpuLayers() const;
     const CacheShape& cache() const;
     std::uint32_t context() const;
     MemoryReport memory() const;

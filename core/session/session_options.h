@@ -14,6 +14,8 @@ struct SessionOptions {
     std::uint32_t threads = 0;
     /// 0 for the trained context, or as much of it as fits. The cache grows as it is used.
     std::uint32_t context = 0;
+    /// Layers leave the GPU before a context of 0 comes to less than this.
+    std::uint32_t leastContext = 4096;
     DType kvType = DType::F16;
     /// Keeps activations and the cache in float32, whatever `kvType` says.
     bool exact = false;

@@ -58,7 +58,7 @@ Outputs Float64Reference::operator()(const op::RmsNorm& norm) const {
 
 Outputs Float64Reference::operator()(const op::MatMul& product) const {
     const Weight& matrix = model.weights[product.matrix];
-    const DType operand = backend.operandType(program.kind, matrix.type);
+    const DType operand = backend.operandType(program.kind, rows, matrix.type);
     const std::vector<float> x = roundedAll(operand, tensor(product.in));
     const std::vector<float> bias =
         product.bias ? model.weights[*product.bias].decodeRow(0) : std::vector<float>(matrix.rows);

@@ -18,6 +18,7 @@ struct Float64Reference {
     const Program& program;
     /// Says what the operands of a product are rounded to.
     const Backend& backend;
+    std::uint32_t rows;
     TokenId token;
     std::uint32_t position;
     std::function<std::span<const float>(TensorId)> tensor;

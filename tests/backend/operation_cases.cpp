@@ -73,8 +73,9 @@ void checkPass(Rig& rig, const Model& model, const OperationCase& given, PassKin
         const auto row = std::min(next, static_cast<std::uint32_t>(rows.size() - 1));
         const std::uint32_t position = rows[row].position;
         const auto tensor = [&](TensorId id) { return rig.captured(id, row, position); };
-        const Float64Reference reference{model,    plain,  rig.backend(), rows[row].token,
-                                         position, tensor, cached};
+        const Float64Reference reference{
+            model,           plain,    rig.backend(), static_cast<std::uint32_t>(rows.size()),
+            rows[row].token, position, tensor,        cached};
         for (const Operation& operation : plain.operations) {
             for (const auto& [id, expected] : std::visit(reference, operation)) {
                 if (!isCaptured(id)) {

@@ -41,7 +41,7 @@ private:
 #define LAMELLA_NEEDS_MATRIX_CORES()                                                                         \
     do {                                                                                                     \
         if (lamella::openBackend({.device = "vulkan", .tunedFor = lamella::DeviceKind::Discrete})            \
-                ->operandType(lamella::PassKind::Prefill, lamella::DType::BF16) == lamella::DType::F32) {    \
+                ->operandType(lamella::PassKind::Prefill, 1, lamella::DType::BF16) == lamella::DType::F32) { \
             QVERIFY2(qEnvironmentVariableIsEmpty("LAMELLA_EXPECT_MATRIX_CORES"),                             \
                      "no matrix cores were found");                                                          \
             QSKIP("this device or build has no matrix cores");                                               \

@@ -51,5 +51,15 @@ def compiled_programs(instructions: str = "native") -> Path:
     return folder / instructions
 
 
+def vulkan_programs() -> Path:
+    """The folder of conda-forge's build, which `./run` installs."""
+    folders = sorted(CACHE.glob("llama.cpp-*/bin"))
+    if not folders:
+        raise SystemExit(
+            "Install micromamba, which fetches llama.cpp, or give a Vulkan build's --llama-bench PATH."
+        )
+    return folders[-1]
+
+
 def cmake(*arguments: object) -> None:
     subprocess.run(["cmake", *map(str, arguments)], stdout=sys.stderr, check=True)

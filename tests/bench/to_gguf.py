@@ -26,7 +26,7 @@ def add_placeholder_vocabulary(writer: gguf.GGUFWriter, size: int) -> None:
     writer.add_token_scores([0.0] * size)
 
 
-def convert(folder: Path, target: Path) -> None:
+def convert(folder: Path, target: Path, weights: dict[str, torch.Tensor] | None = None) -> None:
     """Leaves out the real tokenizer and any RoPE scaling: a benchmark feeds random ids and reads no text."""
     config = LlamaConfig.from_pretrained(folder).to_dict()
     writer = gguf.GGUFWriter(target, "llama")
@@ -45,7 +45,7 @@ def convert(folder: Path, target: Path) -> None:
     add_placeholder_vocabulary(writer, config["vocab_size"])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, tensor in read_weights(folder).items():
+    for name, tensor in (weights or read_weights(folder)).items():
         if name.endswith("rotary_emb.inv_freq"):
             continue
         if "q_proj" in name or "k_proj" in name:  # GGUF keeps the two halves of a rotated pair side by side.

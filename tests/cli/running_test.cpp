@@ -30,6 +30,21 @@ private slots:
         QVERIFY(test::runCli({"devices"}).out.contains(best["name"].toString()));
     }
 
+    void everyPlacementGivesTheSameReply() {
+        const QString line = "generate sample --chat \"Sort: pear, apple, fig\" --temperature 0 ";
+        const QJsonObject expected = run(line + "--device cpu --threads 1");
+        QCOMPARE(expected["gpu_layers"].toInt(-1), 0);
+        for (const auto& [options, layers] : std::initializer_list<std::pair<QString, int>>{
+                 {"--device vulkan --gpu-layers 1", 1},
+                 {"--device vulkan --gpu-memory 1KiB", 0},
+                 {"--device vulkan", run("info sample")["layers"].toInt()}}) {
+            const QJsonObject reply = run(line + options);
+            QCOMPARE(reply["ids"], expected["ids"]);
+            QCOMPARE(reply["gpu_layers"].toInt(-1), layers);
+            QCOMPARE(reply["memory"]["planned_bytes"], reply["memory"]["allocated_bytes"]);
+        }
+    }
+
     void generateAnswersAndEnds() {
         const QStringList line{"generate",      "sample", "--chat", "Sort: pear, apple, fig",
                                "--temperature", "0"};

@@ -41,6 +41,11 @@ def cli(cli_program: Path) -> Callable[..., Any]:
     return run
 
 
+@pytest.fixture(scope="session", params=["cpu", "vulkan"])
+def device(request: pytest.FixtureRequest) -> str:
+    return request.param
+
+
 @pytest.fixture(scope="session")
 def sample() -> Path:
     return ROOT / "resources/sample"
@@ -94,10 +99,16 @@ def converter(llama_cpp_files: Path) -> Any:
 
 
 @pytest.fixture(scope="session")
-def llama_quantize() -> Path:
-    import vocabularies
+def llama_quantize(llama_cpp: Path) -> Path:
+    return llama_cpp / "bin/llama-quantize"
 
-    programs = sorted(vocabularies.CACHE.glob("llama.cpp-*/bin/llama-quantize"))
-    if not programs:
+
+@pytest.fixture(scope="session")
+def llama_cpp() -> Path:
+    """The folder of conda-forge's build."""
+    from llama_source import CACHE
+
+    folders = sorted(program.parents[1] for program in CACHE.glob("llama.cpp-*/bin/llama-quantize"))
+    if not folders:
         missing("llama.cpp is not installed. With micromamba on the PATH, `./run test --full` installs it.")
-    return programs[-1]
+    return folders[-1]

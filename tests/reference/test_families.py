@@ -59,9 +59,9 @@ def name(request):
 
 
 @pytest.fixture(scope="module")
-def both(name, cli, tmp_path_factory):
+def both(name, cli, device, tmp_path_factory):
     family, shape, feature = MODELS[name]
-    return Comparison(cli, write(tmp_path_factory.mktemp(name), family, **shape, **feature))
+    return Comparison(cli, device, write(tmp_path_factory.mktemp(name), family, **shape, **feature))
 
 
 def test_a_missed_setting_would_show(name, both, tmp_path):
@@ -87,13 +87,13 @@ def test_default_kl(both):
 def test_gguf_gives_the_same_trace(name, both, cli, converter):
     window = MODELS[name][2].get("sliding_window")
     file = converter.convert(both.folder, window=window, shard_tensors=8 if name == "llama3" else 0)
-    Comparison(cli, both.folder, file).check_exact_trace(IDS, LAST)
+    Comparison(cli, both.device, both.folder, file).check_exact_trace(IDS, LAST)
     for command, keys in [(["info"], ["parameters", "vocab"]), (["plan"], ["weight_bytes", "kv_bytes"])]:
         ours, folders = cli(*command, file), cli(*command, both.folder)
         assert [ours[key] for key in keys] == [folders[key] for key in keys]
 
 
-def test_scores_past_half_precision(cli, tmp_path):
+def test_scores_past_half_precision(cli, device, tmp_path):
     """Qwen2's biases are this large. Here they add 131,072 to each dot product, through a pair at rest."""
     folder = write(tmp_path, "qwen2", rope_theta=1e12)
     weights = load_file(folder / "model.safetensors")
@@ -102,4 +102,4 @@ def test_scores_past_half_precision(cli, tmp_path):
         weights[name + "weight"][7::8] = weights[name + "bias"][7::8] = 0
         weights[name + "bias"][7::16] = bias
     save_file(weights, folder / "model.safetensors")
-    Comparison(cli, folder).check_default_kl(IDS)
+    Comparison(cli, device, folder).check_default_kl(IDS)

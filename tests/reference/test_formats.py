@@ -50,7 +50,7 @@ def float_file(converter, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_a_format_decodes_as_the_gguf_package_does(name, cli, float_file, tmp_path):
+def test_a_format_decodes_as_the_gguf_package_does(name, cli, device, float_file, tmp_path):
     kind, generator = gguf.GGMLQuantizationType[name], np.random.default_rng(0)
     blocks, values = random_blocks(kind, generator), gguf.GGML_QUANT_SIZES[kind][0]
     file = gguf_files.replace_matrices(
@@ -59,7 +59,7 @@ def test_a_format_decodes_as_the_gguf_package_does(name, cli, float_file, tmp_pa
         kind,
         lambda rows, columns: generator.choice(blocks, (rows, columns // values)).reshape(rows, -1),
     )
-    both = Comparison(cli, float_file.parent, file)
+    both = Comparison(cli, device, float_file.parent, file)
     gguf_files.load_decoded_weights(both.model, file)
     both.check_exact_trace(IDS, len(IDS) - 1)
     assert cli("info", file)["format"] == name
@@ -92,23 +92,27 @@ def smollm2_gguf(converter, smollm2, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ["Q8_0", "Q4_K_M"])
-def test_smollm2_quantised_by_llama_cpp(name, cli, llama_quantize, smollm2, smollm2_gguf, prose, tmp_path):
+def test_smollm2_quantised_by_llama_cpp(
+    name, cli, device, llama_quantize, smollm2, smollm2_gguf, prose, tmp_path
+):
     file = tmp_path / "quantised.gguf"
     subprocess.run([llama_quantize, smollm2_gguf, file, name], check=True, capture_output=True)
     assert cli("info", file)["format"] == name
-    reply = cli("generate", file, "--chat", QUESTION, "--max-tokens", 12)
+    reply = cli("generate", file, "--device", device, "--chat", QUESTION, "--max-tokens", 12)
     assert reply["prompt_ids"] == tracer.chat_ids(smollm2, [{"role": "user", "content": QUESTION}])
     assert "Paris" in reply["text"]
     assert reply["memory"]["planned_bytes"] == reply["memory"]["allocated_bytes"]
-    both = Comparison(cli, smollm2, file)
+    both = Comparison(cli, device, smollm2, file)
     gguf_files.load_decoded_weights(both.model, file)
     both.check_exact_trace(prose[:33], 32)
-    both.check_default_kl(prose)
+    # test_processor.py sets the processor beside llama.cpp, over enough tokens to compare them.
+    if device == "vulkan":
+        both.check_default_kl(prose)
 
 
 @pytest.mark.parametrize(("kv_type", "limit"), [("bf16", 1e-3), ("q8_0", 5e-3)])
-def test_a_coarser_cache_stays_close(kv_type, limit, cli, smollm2, prose):
-    both = Comparison(cli, smollm2)
+def test_a_coarser_cache_stays_close(kv_type, limit, cli, device, smollm2, prose):
+    both = Comparison(cli, device, smollm2)
     divergence = mean_kl(tracer.logits(both.model, prose), both.logits(prose, "--kv-type", kv_type))
     print(f"mean KL {divergence:.1e}")
     assert divergence < limit
@@ -120,17 +124,17 @@ def large(tmp_path_factory):
     return write_llama(tmp_path_factory.mktemp("large"), 640, 128_256, torch.bfloat16)
 
 
-def test_llama_3_s_vocabulary_and_matrices_over_128_mib(cli, large):
-    both, ids = Comparison(cli, large), [0, 104_857, 104_858, 128_255]
+def test_llama_3_s_vocabulary_and_matrices_over_128_mib(cli, device, large):
+    both, ids = Comparison(cli, device, large), [0, 104_857, 104_858, 128_255]
     both.check_exact_trace(ids, 3)
     both.check_default_kl(ids)
 
 
 @pytest.mark.parametrize("file_type", [None, "MOSTLY_Q8_0"])
-def test_loading_needs_little_more_than_the_weights(file_type, cli, converter, large, tmp_path):
+def test_loading_needs_little_more_than_the_weights(file_type, cli, device, converter, large, tmp_path):
     def measure(folder):
         model = converter.convert(folder, file_type) if file_type else folder
-        bench = ["bench", model, "--prompt-tokens", 0, "--gen-tokens", 1, "--repeat", 1]
+        bench = ["bench", model, "--device", device, "--prompt-tokens", 0, "--gen-tokens", 1, "--repeat", 1]
         # The first run may also compile the shaders.
         peak = min(cli(*bench)["peak_memory_bytes"] for _ in range(2))
         return peak, cli("plan", model)["weight_bytes"]

@@ -56,8 +56,8 @@ def test_unseen_tasks_of_every_kind_at_every_turn(model, tokenizer):
     assert {name: share for name, share in shares.items() if share < 0.95} == {}
 
 
-def test_unseen_tasks_on_the_engine(cli, sample, tokenizer):
-    assert measure.accuracy(Comparison(cli, sample).logits, tokenizer, chats=12)["all tasks"] >= 0.95
+def test_unseen_tasks_on_the_engine(cli, device, sample, tokenizer):
+    assert measure.accuracy(Comparison(cli, device, sample).logits, tokenizer, chats=12)["all tasks"] >= 0.95
 
 
 def test_it_has_an_induction_head(model):

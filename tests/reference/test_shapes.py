@@ -38,7 +38,7 @@ SHAPES = {
 
 
 @pytest.fixture(scope="module", params=SHAPES)
-def both(request, cli, tmp_path_factory):
+def both(request, cli, device, tmp_path_factory):
     shape = SHAPES[request.param]
     config = LlamaConfig(
         num_hidden_layers=2,
@@ -54,7 +54,7 @@ def both(request, cli, tmp_path_factory):
         rope_parameters={"rope_type": "default", "rope_theta": shape.theta},
     )
     folder = tmp_path_factory.mktemp(request.param)
-    return Comparison(cli, seeded.write_model(folder, config, shape.dtype, shape.shard_size))
+    return Comparison(cli, device, seeded.write_model(folder, config, shape.dtype, shape.shard_size))
 
 
 def random_ids(both, length):
@@ -82,16 +82,17 @@ def test_greedy_tokens(both):
     assert len(both.check_exact_greedy(random_ids(both, 230), 64)) == 64
 
 
-def test_default_kl(both):
-    both.check_default_kl(random_ids(both, CONTEXT), "--context", CONTEXT)
+def test_default_kl(both, llama_cpp):
+    ids = random_ids(both, CONTEXT)
+    both.check_default_kl(ids, "--context", CONTEXT, llama_cpp=llama_cpp)
 
 
-def test_ablation(both):
+def test_ablation(both, llama_cpp):
     ids, options = random_ids(both, 90), ["--ablate", "0.1", "--ablate", "1.2"]
     with tracer.ablated(both.model, [(0, 1), (1, 2)]):
         both.check_exact_trace(ids, 89, *options)
         both.check_exact_greedy(ids, 8, *options)
-        both.check_default_kl(ids, *options)
+        both.check_default_kl(ids, *options, llama_cpp=llama_cpp, ablated=[(0, 1), (1, 2)])
 
 
 @pytest.mark.parametrize(("length", "kv_type"), [(1, "f16"), (300, "f32"), (1020, "bf16")])

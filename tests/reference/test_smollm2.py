@@ -38,8 +38,8 @@ down next year, and whether anyone would read it."""
 
 
 @pytest.fixture(scope="module")
-def both(cli, smollm2):
-    return Comparison(cli, smollm2)
+def both(cli, device, smollm2):
+    return Comparison(cli, device, smollm2)
 
 
 @pytest.fixture(scope="module")
@@ -78,16 +78,18 @@ def test_the_same_64_greedy_tokens(both, prose, length):
 
 
 @pytest.mark.parametrize("length", [2, 300])
-def test_default_kl(both, prose, length):
-    both.check_default_kl(prose[:length])
+def test_default_kl(both, llama_cpp, prose, length):
+    both.check_default_kl(prose[:length], llama_cpp=llama_cpp)
 
 
-def test_default_kl_of_a_chat(both, story):
-    both.check_default_kl(story)
+def test_default_kl_of_a_chat(both, llama_cpp, story):
+    both.check_default_kl(story, llama_cpp=llama_cpp)
 
 
-def test_the_story_gets_the_wrong_answer(cli, smollm2):
-    reply = cli("generate", smollm2, "--chat", STORY, "--max-tokens", 20, "--temperature", 0)
+def test_the_story_gets_the_wrong_answer(cli, device, smollm2):
+    reply = cli(
+        "generate", smollm2, "--device", device, "--chat", STORY, "--max-tokens", 20, "--temperature", 0
+    )
     assert (reply["text"], reply["stop_reason"]) == ("The blue key opens the library.", "eos")
 
 

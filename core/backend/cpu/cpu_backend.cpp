@@ -45,8 +45,8 @@ public:
 
     const DeviceInfo& device() const override { return device_; }
     const DeviceTraits& traits() const override { return traits_; }
-    DType operandType(PassKind kind, DType weights) const override {
-        return operandTypeFor(kernels_, exact_, kind, weights);
+    DType operandType(PassKind kind, std::uint32_t rows, DType weights) const override {
+        return operandTypeFor(kernels_, exact_, kind, rows, weights);
     }
     BackendCounters counters() const override {
         return {.allocatedBytes = allocatedBytes_ + (weights_ ? weights_->heldBytes() : 0)};

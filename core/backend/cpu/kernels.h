@@ -4,6 +4,7 @@
 #include "plan/processor_inputs.h"
 #include "program/tap.h"
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -22,7 +23,7 @@ struct Rows {
 };
 
 /// A product is worked out a tile at a time: `panelRows` outputs for each of some rows, with no padding.
-inline constexpr std::uint32_t tileRows = 144;
+inline constexpr std::uint32_t tileRows = 264;
 static_assert(tileRows % packedRowMultiple == 0);
 
 /// The outputs of one tile: a panel of a quantised matrix, or rows of a floating-point one as its file has
@@ -55,6 +56,16 @@ struct CacheView {
     /// `begin, end` pairs.
     std::span<const std::uint32_t> hidden;
 
+    /// The first of `positions`, as many as lie together.
+    std::span<const std::byte> runAt(bool ofValues, Range positions) const {
+        const std::uint32_t slot = positions.begin % pageTokens;
+        const bool own = positions.begin == ownPosition;
+        const std::uint32_t rows =
+            own ? 1 : std::min(std::min(positions.end, ownPosition) - positions.begin, pageTokens - slot);
+        return {(own ? ownPage : pages[positions.begin / pageTokens]) + (ofValues ? values : keys) +
+                    slot * rowBytes,
+                rows * rowBytes};
+    }
     std::uint32_t firstSeenFrom(std::uint32_t position) const {
         return window != 0 && position >= window ? position + 1 - window : 0;
     }

@@ -63,7 +63,7 @@ struct Pass {
 };
 
 /// See Backend::operandType.
-DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, DType weights);
+DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, std::uint32_t rows, DType weights);
 
 void runPass(const Pass& pass);
 /// The products of `projection`, and its finish if that is a sum or a gate. Threads that are done fetch the

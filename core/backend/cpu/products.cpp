@@ -26,7 +26,7 @@ public:
         for (std::size_t index = 0; index < projection.products.size(); ++index) {
             const op::MatMul& product = projection.products[index];
             const Matrix& matrix = pass.weights.matrix(product.matrix);
-            const DType operand = operandTypeFor(kernels_, pass.exact, pass.program.kind, matrix.type);
+            const DType operand = operandTypeFor(kernels_, pass.exact, pass.program.kind, rows_, matrix.type);
             const bool plain = !matrix.inPanels && pass.program.kind == PassKind::Decode;
             const InputForm form = isQuantised(operand) ? InputForm::Quantised
                                    : plain              ? InputForm::Plain
@@ -37,8 +37,9 @@ public:
                                 product.bias ? pass.weights.vector(*product.bias) : nullptr,
                                 gated_ && index > 0 ? 0 : ceilDiv(matrix.rows, panelRows), form};
         }
-        // Quantised products add to the tile all the time, so theirs has to stay in the first-level cache.
-        const std::uint32_t mostRows = uses(InputForm::Quantised) ? tileRows / 2 : tileRows;
+        // A quantised product's sums have to stay in the first-level cache, and any input in the second.
+        const bool tall = !uses(InputForm::Quantised) && columns() <= 1024;
+        const std::uint32_t mostRows = tall ? tileRows : tileRows / 2;
         tileHeight_ = roundUp(ceilDiv(rows_, ceilDiv(rows_, mostRows)), packedRowMultiple);
         rowTiles_ = ceilDiv(rows_, tileHeight_);
     }
@@ -89,7 +90,8 @@ private:
     };
 
     bool uses(InputForm form) const { return std::ranges::find(parts_, form, &Part::form) != parts_.end(); }
-    std::uint32_t tasks() const { return (parts_[0].tiles + parts_[1].tiles + parts_[2].tiles) * rowTiles_; }
+    std::uint32_t outputTiles() const { return parts_[0].tiles + parts_[1].tiles + parts_[2].tiles; }
+    std::uint32_t tasks() const { return outputTiles() * rowTiles_; }
     std::uint32_t columns() const { return parts_[0].matrix.columns; }
     std::uint32_t rowsFrom(std::uint32_t firstRow) const { return std::min(tileHeight_, rows_ - firstRow); }
 
@@ -100,13 +102,14 @@ private:
         return packed_ + packedInputBytes(row, columns()) / sizeof(float);
     }
 
+    /// Neighbouring tasks share their rows, which then stay with one core from one operation to the next.
     Tile tileOf(std::uint32_t task) const {
         std::uint32_t part = 0;
-        std::uint32_t index = task / rowTiles_;
+        std::uint32_t index = task % outputTiles();
         for (; index >= parts_[part].tiles; ++part) {
             index -= parts_[part].tiles;
         }
-        const std::uint32_t firstRow = task % rowTiles_ * tileHeight_;
+        const std::uint32_t firstRow = task / outputTiles() * tileHeight_;
         return {part, index, firstRow, rowsFrom(firstRow),
                 std::min(panelRows, parts_[part].matrix.rows - index * panelRows)};
     }
@@ -181,11 +184,14 @@ private:
 
 } // namespace
 
-DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, DType weights) {
+DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, std::uint32_t rows, DType weights) {
     if (exact) {
         return DType::F32;
     }
-    const bool bfloats = kernels.hasBfloatProducts && kind == PassKind::Prefill && weights == DType::BF16;
+    // A few rows wait for the weights, so rounding them would buy nothing.
+    constexpr std::uint32_t fewRows = 8;
+    const bool bfloats =
+        kernels.hasBfloatProducts && kind == PassKind::Prefill && rows > fewRows && weights == DType::BF16;
     return isQuantised(weights) ? DType::Q8_0 : bfloats ? DType::BF16 : DType::F32;
 }
 

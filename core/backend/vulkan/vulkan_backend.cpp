@@ -38,7 +38,7 @@ public:
 
     const DeviceInfo& device() const override { return gpu_.adapter.info; }
     const DeviceTraits& traits() const override { return tuning_.traits; }
-    DType operandType(PassKind kind, DType /*weights*/) const override {
+    DType operandType(PassKind kind, std::uint32_t /*rows*/, DType /*weights*/) const override {
         return kind == PassKind::Prefill && tuning_.matrixCores ? DType::F16 : DType::F32;
     }
     std::optional<std::uint64_t> reportedBytes() const override { return gpu_.reportedBytes(); }

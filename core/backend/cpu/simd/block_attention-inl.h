@@ -196,7 +196,9 @@ inline void attendBlock(const BlockAttention& work) {
         const Range range{first, std::min(tileEndAfter(first), end)};
         keys.load(cache, false, range, width);
         values.load(cache, true, range, width);
+        TilePrefetcher prefetcher(cache, first, strips.size());
         for (QueryStrip& strip : strips) {
+            prefetcher.advance();
             strip.add(cache, first, keys, values);
         }
     }

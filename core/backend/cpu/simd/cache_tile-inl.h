@@ -39,62 +39,76 @@ struct CacheTile {
 private:
     template <DType Type>
     HWY_NOINLINE void loadRows(const CacheView& cache, bool ofValues, Range range, std::size_t width) {
-        const std::size_t plane = ofValues ? cache.values : cache.keys;
-        const std::size_t columns = cache.headDim;
-        const std::size_t rowBytes = cache.rowBytes;
-        const auto rowAt = [&](std::uint32_t position) {
-            return cache.pages[position / cache.pageTokens] + plane + position % cache.pageTokens * rowBytes;
-        };
         float* to = values;
         for (std::uint32_t position = range.begin; position < range.end;) {
-            // A run lies in one page.
-            const bool own = position == cache.ownPosition;
-            const std::uint32_t slot = position % cache.pageTokens;
-            const std::uint32_t end =
-                own ? position + 1
-                    : std::min({range.end, position - slot + cache.pageTokens, cache.ownPosition});
-            const std::byte* row = own ? cache.ownPage + plane + slot * rowBytes : rowAt(position);
-            const std::byte* ahead =
-                position + positions < cache.ownPosition ? rowAt(position + positions) : row;
-            for (; position < end; ++position, row += rowBytes, ahead += rowBytes, to += lanes) {
-                for (std::size_t line = 0; line < rowBytes; line += cacheLine) {
-                    __builtin_prefetch(ahead + line, 0, 2);
-                }
-                decodeRow<Type>(row, columns, width, to);
+            const std::span<const std::byte> run = cache.runAt(ofValues, {position, range.end});
+            const std::size_t rows = run.size() / cache.rowBytes;
+            for (std::size_t column = 0; column < width; column += lanes) {
+                decodeColumn<Type>(run, cache.rowBytes, column, cache.headDim, to + column * positions);
             }
+            position += rows;
+            to += rows * lanes;
         }
-        for (; to < values + vectorStep; to += lanes) {
-            decodeRow<DType::F32>(nullptr, 0, width, to);
+        for (std::size_t column = 0; to != values + vectorStep && column < width; column += lanes) {
+            std::fill(to + column * positions, values + vectorStep + column * positions, 0.0F);
         }
     }
 
+    /// One vector of each row.
     template <DType Type>
-    static HWY_INLINE void decodeRow(const std::byte* row, std::size_t columns, std::size_t width,
-                                     float* to) {
-        std::size_t column = 0;
-        if constexpr (Type == DType::Q8_0) {
-            const std::size_t codes = roundUp(columns, chunkColumns);
-            for (; column < std::min(codes, width); column += lanes) {
-                std::uint16_t scale[lanes];
-                std::memcpy(scale, row + codes + column / chunkColumns * 2, 2);
-                std::fill(scale + 1, scale + lanes, scale[0]);
+    static HWY_INLINE void decodeColumn(std::span<const std::byte> run, std::size_t rowBytes,
+                                        std::size_t column, std::size_t columns, float* to) {
+        const auto forEachRow = [&](const auto& decode) HWY_ATTR {
+            for (std::size_t offset = 0; offset < run.size(); offset += rowBytes, to += lanes) {
+                hn::Store(decode(run.data() + offset), f32, to);
+            }
+        };
+        if (column >= columns) {
+            forEachRow([](const std::byte*) HWY_ATTR { return hn::Zero(f32); });
+        } else if constexpr (Type == DType::Q8_0) {
+            const std::size_t scaleAt = roundUp(columns, chunkColumns) + column / chunkColumns * 2;
+            forEachRow([=](const std::byte* row) HWY_ATTR {
+                std::int16_t scale = 0;
+                std::memcpy(&scale, row + scaleAt, sizeof scale);
+                const auto scales = hn::Set(i16, scale);
                 const Integers levels = loadWidened<std::uint8_t>(row + column) - hn::Set(i32, 128);
-                hn::Store(hn::ConvertTo(f32, levels) * loadFloats<DType::F16>(scale), f32,
-                          to + column * positions);
-            }
+                return hn::ConvertTo(f32, levels) * loadFloats<DType::F16>(&scales);
+            });
+        } else if (column + lanes <= columns) {
+            forEachRow([=](const std::byte* row)
+                           HWY_ATTR { return loadFloats<Type>(row + column * valueBytes<Type>); });
         } else {
-            for (; column + lanes <= columns; column += lanes) {
-                hn::Store(loadFloats<Type>(row + column * valueBytes<Type>), f32, to + column * positions);
-            }
-            if (column < columns) {
-                hn::Store(loadWithin<Type>(row, column, columns), f32, to + column * positions);
-                column += lanes;
-            }
-        }
-        for (; column < width; column += lanes) {
-            hn::Store(hn::Zero(f32), f32, to + column * positions);
+            forEachRow([=](const std::byte* row) HWY_ATTR { return loadWithin<Type>(row, column, columns); });
         }
     }
+};
+
+/// Asks for a later tile's keys and values in `steps` parts, so that they arrive during this tile's
+/// arithmetic.
+class TilePrefetcher {
+public:
+    TilePrefetcher(const CacheView& cache, std::uint32_t position, std::size_t steps) {
+        const std::uint32_t first = position + 2 * CacheTile::positions;
+        if (first < cache.ownPosition) {
+            keys_ = cache.runAt(false, {first, first + std::uint32_t{CacheTile::positions}});
+            toValues_ = cache.values - cache.keys;
+            stepBytes_ = roundUp(ceilDiv(keys_.size(), steps), cacheLine);
+        }
+    }
+
+    HWY_INLINE void advance() {
+        for (const std::size_t end = std::min(next_ + stepBytes_, keys_.size()); next_ < end;
+             next_ += cacheLine) {
+            __builtin_prefetch(&keys_[next_], 0, 2);
+            __builtin_prefetch(&keys_[next_] + toValues_, 0, 2);
+        }
+    }
+
+private:
+    std::span<const std::byte> keys_;
+    std::size_t toValues_ = 0;
+    std::size_t stepBytes_ = 0;
+    std::size_t next_ = 0;
 };
 
 /// Where the tile that holds `position` ends. Tiles lie on a fixed grid, so that a query's sums do not depend

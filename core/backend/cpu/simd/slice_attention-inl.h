@@ -105,13 +105,17 @@ inline void attendSlice(const SliceAttention& work) {
          first = tileEndAfter(first)) {
         const Range range{first, std::min(tileEndAfter(first), work.positions.end)};
         const std::size_t count = range.end - first;
+        TilePrefetcher prefetcher(cache, first, 2 * work.heads + 2);
         tile.load(cache, false, range, keyWidth);
         for (std::size_t head = 0; head < work.heads; ++head) {
+            prefetcher.advance();
             scoreTile(tile, heads[head].query, keyWidth, weights[head]);
         }
         for (std::size_t head = 0; head < work.heads; ++head) {
             float* scores = weights[head];
-            std::fill(scores + count, scores + CacheTile::positions, -INFINITY);
+            if (count < CacheTile::positions) {
+                std::fill(scores + count, scores + CacheTile::positions, -INFINITY);
+            }
             for (std::uint32_t position = first; !cache.hidden.empty() && position < range.end; ++position) {
                 if (position != cache.ownPosition && cache.hides(position)) {
                     scores[position - first] = -INFINITY;
@@ -120,9 +124,12 @@ inline void attendSlice(const SliceAttention& work) {
             if (work.scores.first != nullptr) {
                 std::copy_n(scores, count, work.scores[head] + first);
             }
+            prefetcher.advance();
             heads[head].weigh(scores, width);
         }
+        prefetcher.advance();
         tile.load(cache, true, range, width);
+        prefetcher.advance();
         for (std::size_t head = 0; head < work.heads; head += mixedHeads) {
             mixers[std::min(mixedHeads, work.heads - head) - 1](tile, weights[head], count, width,
                                                                 heads + head);
