@@ -6,5 +6,8 @@ target_compile_definitions(lamella_backend PRIVATE VULKAN_HPP_NO_CONSTRUCTORS)
 set(kernel_options -O2 -ffp-contract=off)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND kernel_options -march=x86-64-v2)
+else()
+    # Highway's NEON functions ask for this, though the kernels use none of its instructions.
+    list(APPEND kernel_options -march=armv8-a+crypto)
 endif()
 set_source_files_properties(cpu/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${kernel_options}")

@@ -57,6 +57,10 @@ WeightTile Matrix::tile(std::uint32_t index) const {
         tile.rows[row] = bytes + std::min(stored, rows - 1) * (tileBytes / panelRows);
         inHead = inHead + 1 == pairedHeadDim ? 0 : inHead + 1;
     }
+    if (!inPanels && first + panelRows < rows) {
+        tile.below = {bytes + (index + 1) * tileBytes,
+                      std::min(panelRows, rows - first - panelRows) * (tileBytes / panelRows)};
+    }
     return tile;
 }
 

@@ -33,6 +33,8 @@ struct WeightTile {
     std::uint32_t columns = 0;
     const std::byte* panel = nullptr;
     std::array<const std::byte*, panelRows> rows;
+    /// The rows of the next tile, which are likely to be wanted next.
+    std::span<const std::byte> below;
 };
 
 /// The most columns that a head can have.

@@ -189,7 +189,7 @@ DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, std::uin
         return DType::F32;
     }
     // A few rows wait for the weights, so rounding them would buy nothing.
-    constexpr std::uint32_t fewRows = 8;
+    constexpr std::uint32_t fewRows = 4;
     const bool bfloats =
         kernels.hasBfloatProducts && kind == PassKind::Prefill && rows > fewRows && weights == DType::BF16;
     return isQuantised(weights) ? DType::Q8_0 : bfloats ? DType::BF16 : DType::F32;

@@ -55,9 +55,30 @@ inline void packInput(std::span<const float> values, bool asBfloats, std::uint32
     }
 }
 
+/// Asks for the tile below, a few lines at a time among this one's products. Its rows lie together, and one
+/// stream arrives much faster than the 32 in which they are read.
+class NextTilePrefetcher {
+public:
+    NextTilePrefetcher(const WeightTile& weights, std::size_t steps)
+        : rest_(weights.below), stepBytes_(roundUp(ceilDiv(rest_.size(), steps), cacheLine)) {}
+
+    HWY_INLINE void advance() {
+        const std::size_t bytes = std::min(stepBytes_, rest_.size());
+        for (std::size_t line = 0; line < bytes; line += cacheLine) {
+            __builtin_prefetch(&rest_[line], 0, 2);
+        }
+        rest_ = rest_.subspan(bytes);
+    }
+
+private:
+    std::span<const std::byte> rest_;
+    std::size_t stepBytes_;
+};
+
 /// With `Pairs`, the words are the file's own pairs of bfloat16s.
 template <DType Type, bool Pairs = false>
-void transposeRows(const WeightTile& weights, std::size_t firstWord, std::size_t depth, float* slab) {
+void transposeRows(const WeightTile& weights, std::size_t firstWord, std::size_t depth, float* slab,
+                   NextTilePrefetcher& prefetcher) {
     for (std::size_t firstRow = 0; firstRow < panelRows; firstRow += lanes) {
         for (std::size_t word = 0; word < depth; word += lanes) {
             const std::size_t column = (firstWord + word) * (Pairs ? 2 : 1);
@@ -80,6 +101,7 @@ void transposeRows(const WeightTile& weights, std::size_t firstWord, std::size_t
                     square[row] = loadFloats < Pairs ? DType::F32 : Type > (padded[row]);
                 }
             }
+            prefetcher.advance();
             transpose(square);
             LAMELLA_UNROLLED
             for (std::size_t step = 0; step < lanes; ++step) {
@@ -113,50 +135,24 @@ void decodePanel(const WeightTile& weights, std::size_t firstColumn, std::size_t
 }
 
 inline void fillSlab(const WeightTile& weights, bool asBfloats, std::size_t firstWord, std::size_t depth,
-                     float* slab) {
+                     float* slab, NextTilePrefetcher& prefetcher) {
     switch (weights.type) {
     case DType::F32:
-        return transposeRows<DType::F32>(weights, firstWord, depth, slab);
+        return transposeRows<DType::F32>(weights, firstWord, depth, slab, prefetcher);
     case DType::F16:
-        return transposeRows<DType::F16>(weights, firstWord, depth, slab);
+        return transposeRows<DType::F16>(weights, firstWord, depth, slab, prefetcher);
     case DType::BF16:
-        return (asBfloats ? transposeRows<DType::BF16, true> : transposeRows<DType::BF16>)(weights, firstWord,
-                                                                                           depth, slab);
+        return (asBfloats ? transposeRows<DType::BF16, true>
+                          : transposeRows<DType::BF16>)(weights, firstWord, depth, slab, prefetcher);
     default:
         withQuantisedType(weights.type,
                           [&]<DType Type>() { decodePanel<Type>(weights, firstWord, depth, slab); });
     }
 }
 
-/// The lines of a tile's rows that its next slab will read, asked for a few at a time among the products.
-class SlabPrefetcher {
-public:
-    SlabPrefetcher(const WeightTile& weights, std::size_t nextColumn, std::size_t columns)
-        : rows_(weights.rows.data()) {
-        const std::size_t bytes = formatOf(weights.type).blockBytes;
-        // After the last slab comes the first of the tile below.
-        const bool wraps = nextColumn >= weights.columns;
-        offset_ = (wraps ? std::size_t{panelRows} * weights.columns : nextColumn) * bytes;
-        const std::size_t count = std::min(columns, weights.columns - (wraps ? 0 : nextColumn));
-        lines_ = weights.panel != nullptr ? 0 : count * bytes / cacheLine * panelRows;
-    }
-
-    HWY_INLINE void advance() {
-        for (const std::size_t end = std::min(next_ + 4, lines_); next_ < end; ++next_) {
-            __builtin_prefetch(rows_[next_ % panelRows] + offset_ + next_ / panelRows * cacheLine, 0, 2);
-        }
-    }
-
-private:
-    const std::byte* const* rows_;
-    std::size_t offset_;
-    std::size_t lines_;
-    std::size_t next_ = 0;
-};
-
 template <std::size_t RowCount, bool Bfloats>
 HWY_NOINLINE void multiplyStrip(const float* inputs, const float* slab, std::size_t depth, float* tile,
-                                SlabPrefetcher& prefetcher) {
+                                NextTilePrefetcher& prefetcher) {
     for (std::size_t output = 0; output < panelRows; output += stripVectors * lanes) {
         Floats sums[RowCount][stripVectors];
         LAMELLA_EACH_SUM(RowCount, stripVectors) {
@@ -178,14 +174,15 @@ void multiplySlabs(const WeightTile& weights, const float* packed, std::size_t r
     constexpr std::size_t third = stripRows / 3;
     constexpr std::array strips{multiplyStrip<third, Bfloats>, multiplyStrip<2 * third, Bfloats>,
                                 multiplyStrip<stripRows, Bfloats>};
-    constexpr std::size_t wordColumns = Bfloats ? 2 : 1;
     const std::size_t words = wordsOf(weights.columns, Bfloats);
+    const std::size_t stepsAVector =
+        ceilDiv(rows, stripRows) * (panelRows / stripVectors / lanes) + panelRows / lanes;
+    NextTilePrefetcher prefetcher(weights, words / lanes * stepsAVector);
     HWY_ALIGN float slab[slabWords * panelRows];
     std::fill_n(tile, roundUp(rows, third) * panelRows, 0.0F);
     for (std::size_t word = 0; word < words; word += slabWords) {
         const std::size_t depth = std::min(slabWords, words - word);
-        fillSlab(weights, Bfloats, word, depth, slab);
-        SlabPrefetcher prefetcher(weights, (word + depth) * wordColumns, slabWords * wordColumns);
+        fillSlab(weights, Bfloats, word, depth, slab, prefetcher);
         for (std::size_t row = 0; row < rows; row += stripRows) {
             strips[(std::min(stripRows, rows - row) - 1) / third](
                 packed + packedIndex(row, word, rows, words), slab, depth, tile + row * panelRows,
@@ -196,7 +193,10 @@ void multiplySlabs(const WeightTile& weights, const float* packed, std::size_t r
 
 inline void multiplyPacked(const WeightTile& weights, const float* packed, bool asBfloats, std::uint32_t rows,
                            float* tile) {
-    (asBfloats ? multiplySlabs<HWY_TARGET == HWY_AVX3> : multiplySlabs<false>)(weights, packed, rows, tile);
+    if (HWY_TARGET == HWY_AVX3 && asBfloats) {
+        return multiplySlabs<HWY_TARGET == HWY_AVX3>(weights, packed, rows, tile);
+    }
+    multiplySlabs<false>(weights, packed, rows, tile);
 }
 
 } // namespace lamella::cpu::HWY_NAMESPACE

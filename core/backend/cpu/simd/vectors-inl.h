@@ -199,11 +199,11 @@ HWY_INLINE void addOuterProducts(Floats (&sums)[RowCount][Vectors], const float*
 }
 
 /// A loop over a tile of sums. Unrolling it is what keeps them in registers.
-#define LAMELLA_EACH_SUM(rowCount, vectorCount)                                                              \
-    LAMELLA_UNROLLED                                                                                         \
-    for (std::size_t row = 0; row < (rowCount); ++row)                                                       \
-        LAMELLA_UNROLLED                                                                                     \
-    for (std::size_t vector = 0; vector < (vectorCount); ++vector)
+// clang-format off
+#define LAMELLA_EACH_SUM(rowCount, vectorCount)                                                               \
+    LAMELLA_UNROLLED for (std::size_t row = 0; row < (rowCount); ++row) /* NOLINT(modernize-loop-convert) */  \
+    LAMELLA_UNROLLED for (std::size_t vector = 0; vector < (vectorCount); ++vector) /* NOLINT(modernize-*) */
+// clang-format on
 
 } // namespace lamella::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
