@@ -66,20 +66,24 @@ WeightTile Matrix::tile(std::uint32_t index) const {
 
 HostWeights::HostWeights(const MemoryPlan& plan, std::span<const Weight> weights, ThreadPool& pool,
                          const Progress& progress)
-    : weights_(weights.begin(), weights.end()), blocks_(plan.weightBlocks.begin(), plan.weightBlocks.end()) {
+    : blocks_(plan.weightBlocks.begin(), plan.weightBlocks.end()) {
+    for (const HostMemory& block : blocks_) {
+        heldBytes_ += block.size();
+    }
     std::uint64_t done = 0;
     for (std::size_t index = 0; index < weights.size(); ++index) {
         const Weight& weight = weights[index];
         const WeightPlacement& placement = plan.weights[index];
         std::byte* copy = placement.inPlace ? nullptr : blocks_[placement.block].data() + placement.offset;
-        copies_.push_back(copy);
         Matrix& matrix = matrices_.emplace_back(asStored(weight));
         if (placement.inPlace) {
+            heldBytes_ += weight.bytes();
             if (weight.mapped && !weight.lookupOnly) {
                 fetchInPlace(weight, pool, progress);
             }
         } else if (weight.isVector) {
             std::ranges::copy(weight.decodeRow(0), reinterpret_cast<float*>(copy));
+            matrix.bytes = copy;
         } else {
             packPanels(weight, copy, placement.stride, pool, progress);
             matrix = {copy, placement.stride, weight.rows, weight.columns, 0, weight.type, true};
@@ -87,17 +91,6 @@ HostWeights::HostWeights(const MemoryPlan& plan, std::span<const Weight> weights
         progress.throwIfCancelled();
         progress.report(done += weight.bytes(), plan.weightBytes);
     }
-}
-
-std::uint64_t HostWeights::heldBytes() const {
-    std::uint64_t bytes = 0;
-    for (const HostMemory& block : blocks_) {
-        bytes += block.size();
-    }
-    for (std::size_t index = 0; index < weights_.size(); ++index) {
-        bytes += copies_[index] == nullptr ? weights_[index].bytes() : 0;
-    }
-    return bytes;
 }
 
 } // namespace lamella::cpu

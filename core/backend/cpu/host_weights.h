@@ -12,7 +12,7 @@ namespace lamella::cpu {
 
 /// All that a product needs of a weight, in few enough bytes that another core fetches it at once.
 struct Matrix {
-    /// Its panels if it is quantised, else its file's rows.
+    /// Its panels, or its file's rows.
     const std::byte* bytes = nullptr;
     std::uint64_t tileBytes = 0;
     std::uint32_t rows = 0;
@@ -31,19 +31,19 @@ public:
     HostWeights(const MemoryPlan& plan, std::span<const Weight> weights, ThreadPool& pool,
                 const Progress& progress);
 
-    const Weight& operator[](WeightIndex index) const { return weights_[index]; }
-    const float* vector(WeightIndex index) const { return reinterpret_cast<const float*>(copies_[index]); }
+    const float* vector(WeightIndex index) const {
+        return reinterpret_cast<const float*>(matrices_[index].bytes);
+    }
     const Matrix& matrix(WeightIndex index) const { return matrices_[index]; }
 
     /// The blocks, and the weights that are read in place.
-    std::uint64_t heldBytes() const;
+    std::uint64_t heldBytes() const { return heldBytes_; }
 
 private:
-    std::vector<Weight> weights_;
     std::vector<HostMemory> blocks_;
-    /// Null for a weight that is read in place.
-    std::vector<std::byte*> copies_;
+    /// By weight, vectors included.
     std::vector<Matrix> matrices_;
+    std::uint64_t heldBytes_ = 0;
 };
 
 } // namespace lamella::cpu

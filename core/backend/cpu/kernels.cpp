@@ -32,6 +32,7 @@ Kernels kernelTable(std::string_view id, std::string_view name, bool hasBfloatPr
             .packInput = packInput,
             .multiplyPacked = multiplyPacked,
             .multiplyRow = multiplyRow,
+            .decodePanelRow = decodePanelRow,
             .attendSlice = attendSlice,
             .attendBlock = attendBlock,
             .softmax = softmax,

@@ -129,6 +129,7 @@ struct Kernels {
                            float* tile);
     /// For floating-point weights and one row, which needs no packing.
     void (*multiplyRow)(const WeightTile& weights, const float* row, float* tile);
+    void (*decodePanelRow)(const WeightTile& weights, std::uint32_t row, float* values);
 
     void (*attendSlice)(const SliceAttention& work);
     void (*attendBlock)(const BlockAttention& work);

@@ -23,8 +23,14 @@ struct RowRunner {
     }
 
     void operator()(const op::Embed& embed) const {
-        const Weight& table = pass.weights[embed.table];
-        decode(table.type, table.storedRow(pass.input.rows[row].token), of(embed.out));
+        const Matrix& table = pass.weights.matrix(embed.table);
+        const TokenId token = pass.input.rows[row].token;
+        const WeightTile tile = table.tile(token / panelRows);
+        if (table.inPanels) {
+            pass.kernels.decodePanelRow(tile, token % panelRows, of(embed.out).data());
+        } else {
+            decode(table.type, {tile.rows[token % panelRows], table.tileBytes / panelRows}, of(embed.out));
+        }
     }
 
     void operator()(const op::RmsNorm& norm) const {

@@ -112,7 +112,8 @@ void transposeRows(const WeightTile& weights, std::size_t firstWord, std::size_t
 }
 
 template <DType Type>
-void decodePanel(const WeightTile& weights, std::size_t firstColumn, std::size_t depth, float* slab) {
+HWY_NOINLINE void decodePanel(const WeightTile& weights, std::size_t firstColumn, std::size_t depth,
+                              float* slab) {
     using Reader = PanelReader<Type>;
     for (std::size_t column = 0; column < depth; column += chunkColumns) {
         const Reader reader(weights.panel, (firstColumn + column) / chunkColumns);
@@ -126,10 +127,21 @@ void decodePanel(const WeightTile& weights, std::size_t firstColumn, std::size_t
                 for (std::size_t byte = 0; byte < 4; ++byte, codes = hn::ShiftRight<8>(codes)) {
                     const Integers level =
                         hn::BitCast(i32, codes & hn::Set(u32, 255)) - hn::Set(i32, Reader::zeroCode);
-                    hn::Store(hn::MulAdd(hn::ConvertTo(f32, level), scale, offset), f32,
+                    hn::Store(hn::ConvertTo(f32, level) * scale + offset, f32,
                               slab + (column + 4 * quad + byte) * panelRows + output);
                 }
             }
+        }
+    }
+}
+
+inline void decodePanelRow(const WeightTile& weights, std::uint32_t row, float* values) {
+    HWY_ALIGN float slab[chunkColumns * panelRows];
+    for (std::size_t first = 0; first < weights.columns; first += chunkColumns) {
+        withQuantisedType(weights.type,
+                          [&]<DType Type>() { decodePanel<Type>(weights, first, chunkColumns, slab); });
+        for (std::size_t column = 0; column < chunkColumns; ++column) {
+            values[first + column] = slab[column * panelRows + row];
         }
     }
 }
