@@ -4,6 +4,7 @@ It runs as a process of its own, because its OpenMP library and torch's cannot s
 """
 
 import ctypes
+import os
 import sys
 from ctypes import POINTER, c_bool, c_char_p, c_float, c_int32, c_void_p
 
@@ -32,6 +33,8 @@ class Batch(ctypes.Structure):
 
 
 def main(library: str, model_file: str, vocab: int, ids: list[int]) -> np.ndarray:
+    # Its threads would otherwise spin while they wait for a busy core.
+    os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
     llama = ctypes.CDLL(library)
 
     def call(name, result, *arguments):
@@ -47,7 +50,7 @@ def main(library: str, model_file: str, vocab: int, ids: list[int]) -> np.ndarra
     # From 32 tokens on, conda-forge's build hands products to BLAS, and llama.cpp's own kernels never run.
     settings.at_once = 16
     context = c_void_p(call("init_from_model", c_void_p, model, settings))
-    call("set_n_threads", None, context, 2, 2)
+    call("set_n_threads", None, context, os.cpu_count(), os.cpu_count())
     batch = Batch(len(ids), (c_int32 * len(ids))(*ids), wanted=(c_bool * len(ids))(*[True] * len(ids)))
     assert call("decode", c_int32, context, batch) == 0
     return np.ctypeslib.as_array(call("get_logits", POINTER(c_float), context), (len(ids), vocab))
