@@ -5,6 +5,7 @@
 #include "cli/model_options.h"
 #include "cli/report.h"
 #include "cli/task.h"
+#include "cli/terminal.h"
 #include "session/model_planner.h"
 
 namespace lamella::cli {
@@ -29,6 +30,37 @@ BenchmarkWork readBenchmarkWork(const Arguments& arguments) {
     return work;
 }
 
+Json profileJson(const std::vector<OperationTiming>& timings) {
+    Json list = Json::array();
+    for (const OperationTiming& timing : timings) {
+        list.push_back({{"name", timing.name},
+                        {"ms", 1000 * timing.seconds},
+                        {"bytes", timing.bytes},
+                        {"flops", 2 * timing.multiplyAdds}});
+    }
+    return list;
+}
+
+void printProfile(const std::string& title, const std::vector<OperationTiming>& timings) {
+    double total = 0;
+    for (const OperationTiming& timing : timings) {
+        total += timing.seconds;
+    }
+    std::vector<Row> rows{{"", "", "", "", ""}, {title, "ms", "Share", "GB/s", "GFLOPS"}};
+    for (const OperationTiming& timing : timings) {
+        const auto rate = [&](std::uint64_t amount) {
+            return amount == 0 || timing.seconds == 0 ? ""
+                                                      : fmt::format("{:.1f}", amount / timing.seconds / 1e9);
+        };
+        rows.push_back({std::string(timing.name), fmt::format("{:.3f}", 1000 * timing.seconds),
+                        fmt::format("{:.1f}%", 100 * timing.seconds / total), rate(timing.bytes),
+                        rate(2 * timing.multiplyAdds)});
+    }
+    if (!timings.empty()) {
+        printTable("<>>>>", rows);
+    }
+}
+
 void runBench(const Arguments& arguments) {
     BenchmarkWork work = readBenchmarkWork(arguments);
     SessionOptions deviceSettings = readDeviceOptions(arguments);
@@ -46,6 +78,9 @@ void runBench(const Arguments& arguments) {
     }
     Task task("Measuring", formatCount);
     const BenchmarkResult result = runBenchmark(session, work, task.progress());
+    const bool profiles = arguments.has("--profile");
+    const BenchmarkProfile profile =
+        profiles ? runProfile(session, work, task.progress()) : BenchmarkProfile{};
     task.hideBar();
     printFacts(
         arguments,
@@ -59,7 +94,14 @@ void runBench(const Arguments& arguments) {
          measuredFact("peak_flops", "  float32 limit", result.peakOperationsPerSecond, "GFLOPS", 1e9),
          measuredFact("decode_bytes_per_s", "Decode reads at", result.decodeBytesPerSecond, "GB/s", 1e9),
          measuredFact("peak_bytes_per_s", "  limit", result.peakBytesPerSecond, "GB/s", 1e9),
-         bytesFact("peak_memory_bytes", "Peak memory", peakResidentBytes())});
+         bytesFact("peak_memory_bytes", "Peak memory", peakResidentBytes()),
+         {"profile",
+          profiles ? Json{{"prefill", profileJson(profile.prefill)}, {"decode", profileJson(profile.decode)}}
+                   : Json()}});
+    if (!wantsJson(arguments)) {
+        printProfile("Prefill", profile.prefill);
+        printProfile("A decode step", profile.decode);
+    }
 }
 
 } // namespace
@@ -70,6 +112,7 @@ Command benchCommand() {
         {"--gen-tokens", "N", "Tokens to decode; 0 skips it (default: 128)"},
         {"--depth", "N", "Tokens already in the cache (default: 0)"},
         {"--repeat", "N", "Rounds to take the median of (default: 3)"},
+        {"--profile", "", "Also time each kind of operation"},
         {"--limits", "", "Also measure the processor's bandwidth and float32 peak; takes 1 GiB more"}};
     return {"bench",
             "Measure prefill, decode and inspection",

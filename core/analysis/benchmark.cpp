@@ -2,6 +2,7 @@
 
 #include "backend/processor_gauge.h"
 #include "base/units.h"
+#include "session/model_planner.h"
 
 #include <random>
 #include <vector>
@@ -22,6 +23,13 @@ double medianOf(std::vector<Round> rounds, double Round::*part) {
     return (rounds[(rounds.size() - 1) / 2].*part + rounds[rounds.size() / 2].*part) / 2;
 }
 
+void decodeAll(Session& session, Sequence& sequence, std::span<const TokenId> tokens,
+               const BenchmarkWork& work, const Progress& progress) {
+    for (const TokenId token : tokens.subspan(work.depth, work.generatedTokens)) {
+        session.decode(sequence, token, progress);
+    }
+}
+
 Round timeRound(Session& session, const Sequence& start, std::span<const TokenId> tokens,
                 const BenchmarkWork& work, const Progress& progress) {
     Round round;
@@ -33,11 +41,7 @@ Round timeRound(Session& session, const Sequence& start, std::span<const TokenId
             millisecondsFor([&] { session.inspect(fork, prompt, fork.size() - 1, {}, progress); });
     }
     Sequence fork = start;
-    round.decode = millisecondsFor([&] {
-        for (const TokenId token : tokens.subspan(work.depth, work.generatedTokens)) {
-            session.decode(fork, token, progress);
-        }
-    });
+    round.decode = millisecondsFor([&] { decodeAll(session, fork, tokens, work, progress); });
     if (work.gauge != nullptr) {
         round.peakBytes = work.gauge->readBytesPerSecond();
         round.peakOperations = work.gauge->operationsPerSecond();
@@ -45,48 +49,20 @@ Round timeRound(Session& session, const Sequence& start, std::span<const TokenId
     return round;
 }
 
-/// How many positions a token sees in a layer, on average over `count` tokens from `depth` on.
-double meanSeen(const ModelSpec& spec, std::uint32_t depth, std::uint32_t count) {
-    double seen = 0;
-    for (std::uint32_t layer = 0; layer < spec.layers; ++layer) {
-        const std::uint32_t window = spec.windowOf(layer) == 0 ? UINT32_MAX : spec.windowOf(layer);
-        for (std::uint32_t position = depth; position < depth + count; ++position) {
-            seen += std::min(position + 1, window);
-        }
+/// The total of one part of the costs of a pass over `positions`.
+double workOf(const Session& session, PassRole role, Range positions, std::uint64_t OperationTiming::*part) {
+    const ModelPlanner planner(session.model().spec, session.model().weights);
+    const Program& program = *planner.program(role, session.cache().type);
+    double total = 0;
+    for (const Operation& operation : program.operations) {
+        total += costOf(operation, program, planner.weights(), session.cache(), positions).*part;
     }
-    return seen / count / spec.layers;
+    return total;
 }
 
-double bytesAStep(const Session& session, const BenchmarkWork& work) {
-    const Model& model = session.model();
-    double bytes = meanSeen(model.spec, work.depth, work.generatedTokens) * session.cache().bytesPerToken();
-    for (const Weight& weight : model.weights) {
-        const bool onlyLookedUp =
-            weight.id.role == WeightRole::Embedding && model.spec.unembedding() != WeightRole::Embedding;
-        bytes += onlyLookedUp ? weight.rowBytes() : weight.bytes();
-    }
-    return bytes;
-}
-
-/// Prefill stops at the last layer's cache write, so that layer counts only for its K and V.
-double operationsAPrefilledToken(const Model& model, const BenchmarkWork& work) {
-    const ModelSpec& spec = model.spec;
-    double products =
-        2 * meanSeen(spec, work.depth, work.promptTokens) * spec.heads * spec.headDim * (spec.layers - 1);
-    for (const Weight& weight : model.weights) {
-        const WeightRole role = weight.id.role;
-        const bool inBlock = role != WeightRole::Embedding && role != WeightRole::Unembedding;
-        const bool runs =
-            weight.id.layer + 1 < spec.layers || role == WeightRole::Key || role == WeightRole::Value;
-        products +=
-            inBlock && runs && !weight.isVector ? static_cast<double>(weight.rows) * weight.columns : 0;
-    }
-    return 2 * products;
-}
-
-} // namespace
-
-BenchmarkResult runBenchmark(Session& session, const BenchmarkWork& work, const Progress& progress) {
+/// All the tokens that `work` needs, and a cache that holds the first `depth`.
+std::pair<Tokens, Sequence> prepareStart(Session& session, const BenchmarkWork& work,
+                                         const Progress& progress) {
     if (work.contextNeeded() > session.context()) {
         throw Error(fmt::format("The benchmark needs {} tokens of context, and the context is {}.",
                                 formatCount(work.contextNeeded()), formatCount(session.context())),
@@ -95,10 +71,47 @@ BenchmarkResult runBenchmark(Session& session, const BenchmarkWork& work, const 
     Tokens tokens(work.contextNeeded());
     std::mt19937 random(0);
     std::ranges::generate(tokens, [&] { return random() % session.model().spec.vocab; });
-
-    const Progress cancellation{.stop = progress.stop};
     Sequence start;
-    session.prefill(start, std::span(tokens).first(work.depth), cancellation);
+    session.prefill(start, std::span(tokens).first(work.depth), progress);
+    return {std::move(tokens), std::move(start)};
+}
+
+std::vector<OperationTiming> summedByName(const std::vector<OperationTiming>& timings, std::uint32_t passes) {
+    std::vector<OperationTiming> sums;
+    for (const OperationTiming& timing : timings) {
+        const auto found = std::ranges::find(sums, timing.name, &OperationTiming::name);
+        OperationTiming& sum = found != sums.end() ? *found : sums.emplace_back(OperationTiming{timing.name});
+        sum.bytes += timing.bytes;
+        sum.multiplyAdds += timing.multiplyAdds;
+        sum.seconds += timing.seconds;
+    }
+    for (OperationTiming& sum : sums) {
+        sum = {sum.name, sum.bytes / passes, sum.multiplyAdds / passes, sum.seconds / passes};
+    }
+    return sums;
+}
+
+} // namespace
+
+BenchmarkProfile runProfile(Session& session, const BenchmarkWork& work, const Progress& progress) {
+    const Progress cancellation{.stop = progress.stop};
+    const std::pair<Tokens, Sequence> prepared = prepareStart(session, work, cancellation);
+    const std::span<const TokenId> tokens = prepared.first;
+    const auto profile = [&](std::uint32_t passes, const std::function<void(Sequence&)>& run) {
+        Sequence fork = prepared.second;
+        return summedByName(session.timed([&] { run(fork); }), passes);
+    };
+    return {profile(1,
+                    [&](Sequence& fork) {
+                        session.prefill(fork, tokens.first(work.depth + work.promptTokens), cancellation);
+                    }),
+            profile(work.generatedTokens,
+                    [&](Sequence& fork) { decodeAll(session, fork, tokens, work, cancellation); })};
+}
+
+BenchmarkResult runBenchmark(Session& session, const BenchmarkWork& work, const Progress& progress) {
+    const Progress cancellation{.stop = progress.stop};
+    const auto [tokens, start] = prepareStart(session, work, cancellation);
     // A few decode steps warm up all that the rest would.
     BenchmarkWork warmUp = work;
     warmUp.generatedTokens = std::min(work.generatedTokens, 4U);
@@ -115,13 +128,17 @@ BenchmarkResult runBenchmark(Session& session, const BenchmarkWork& work, const 
     if (work.promptTokens > 0) {
         result.prefillTokensPerSecond = 1000.0 * work.promptTokens / medianOf(rounds, &Round::prefill);
         result.prefillOperationsPerSecond =
-            *result.prefillTokensPerSecond * operationsAPrefilledToken(session.model(), work);
+            *result.prefillTokensPerSecond / work.promptTokens * 2 *
+            workOf(session, PassRole::Prefill, {work.depth, work.depth + work.promptTokens},
+                   &OperationTiming::multiplyAdds);
         result.inspectMilliseconds = medianOf(rounds, &Round::inspect);
     }
     if (work.generatedTokens > 0) {
         const double step = medianOf(rounds, &Round::decode) / work.generatedTokens;
         result.decodeTokensPerSecond = 1000 / step;
-        result.decodeBytesPerSecond = 1000 / step * bytesAStep(session, work);
+        const std::uint32_t middle = work.depth + work.generatedTokens / 2;
+        result.decodeBytesPerSecond =
+            1000 / step * workOf(session, PassRole::Decode, {middle, middle + 1}, &OperationTiming::bytes);
         if (result.inspectMilliseconds) {
             result.inspectDecodeSteps = *result.inspectMilliseconds / step;
         }

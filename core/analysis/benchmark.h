@@ -1,9 +1,10 @@
 #pragma once
 
+#include "base/timing.h"
+#include "session/operation_timing.h"
 #include "session/session.h"
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 
 namespace lamella {
@@ -42,11 +43,15 @@ struct BenchmarkResult {
 /// Progress is in rounds, the warm-up included.
 BenchmarkResult runBenchmark(Session& session, const BenchmarkWork& work, const Progress& progress = {});
 
-template <typename Work>
-double millisecondsFor(const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
+/// By name, in the order that each first ran, and summed over the layers.
+struct BenchmarkProfile {
+    /// For the whole prompt.
+    std::vector<OperationTiming> prefill;
+    /// For a step, on average.
+    std::vector<OperationTiming> decode;
+};
+
+/// One round, with each operation timed. That slows a GPU a little.
+BenchmarkProfile runProfile(Session& session, const BenchmarkWork& work, const Progress& progress = {});
 
 } // namespace lamella

@@ -33,6 +33,8 @@ struct PassInput {
     std::span<const PageTable> sequences;
     /// For a program that starts from a residual: its rows, with no padding.
     std::span<const float> supplied;
+    /// Unless empty, takes the time of each of the program's operations.
+    std::span<double> seconds;
 
     void checkAgainst(const PassLimits& limits) const;
 };

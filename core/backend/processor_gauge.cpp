@@ -4,10 +4,10 @@
 #include "backend/cpu/thread_pool.h"
 #include "base/platform.h"
 #include "base/processor.h"
+#include "base/timing.h"
 #include "base/units.h"
 
 #include <algorithm>
-#include <chrono>
 
 namespace lamella {
 
@@ -15,10 +15,8 @@ struct ProcessorGauge::Parts {
     static constexpr std::uint32_t pieces = 1024;
 
     template <class Task>
-    double secondsFor(const Task& task) {
-        const auto start = std::chrono::steady_clock::now();
-        pool.run(pieces, task);
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    double secondsForAll(const Task& task) {
+        return secondsFor([&] { pool.run(pieces, task); });
     }
 
     std::span<std::byte> piece(std::size_t index) const {
@@ -32,7 +30,7 @@ struct ProcessorGauge::Parts {
 
 ProcessorGauge::ProcessorGauge(const std::string& device, std::uint32_t threads)
     : parts_(new Parts{cpu::kernelsFor(device), cpu::ThreadPool(threads != 0 ? threads : usableCores())}) {
-    parts_->secondsFor(
+    parts_->secondsForAll(
         [this](std::uint32_t index) { std::ranges::fill(parts_->piece(index), std::byte{1}); });
 }
 
@@ -44,7 +42,7 @@ double ProcessorGauge::readBytesPerSecond() {
     for (const bool severalStreams : {false, true}) {
         double seconds = 0;
         for (int sweep = 0; sweep < sweeps; ++sweep) {
-            seconds += parts_->secondsFor([&](std::uint32_t index) {
+            seconds += parts_->secondsForAll([&](std::uint32_t index) {
                 parts_->kernels.readThrough(parts_->piece(index), severalStreams);
             });
         }
@@ -55,8 +53,8 @@ double ProcessorGauge::readBytesPerSecond() {
 
 double ProcessorGauge::operationsPerSecond() {
     std::atomic<std::uint64_t> products = 0;
-    const double seconds =
-        parts_->secondsFor([&](std::uint32_t) { products += parts_->kernels.multiplyInRegisters(100'000); });
+    const double seconds = parts_->secondsForAll(
+        [&](std::uint32_t) { products += parts_->kernels.multiplyInRegisters(100'000); });
     return 2 * static_cast<double>(products) / seconds;
 }
 

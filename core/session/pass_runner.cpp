@@ -90,6 +90,12 @@ std::uint32_t PassRunner::rowsAtOnce(PassRole role) const {
                     stages_.back().planner().limits(role, workload_).rows);
 }
 
+void PassRunner::timeInto(std::vector<OperationTiming>* timings) {
+    for (Stage& stage : stages_) {
+        stage.timings = timings;
+    }
+}
+
 std::shared_ptr<Page> PassRunner::newPage() {
     auto page = std::make_unique<SpreadPage>();
     for (const Stage& stage : stages_) {

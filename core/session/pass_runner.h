@@ -19,6 +19,9 @@ public:
     MemoryReport memory() const;
     std::uint32_t rowsAtOnce(PassRole role) const;
 
+    /// See Stage::timings.
+    void timeInto(std::vector<OperationTiming>* timings);
+
     std::shared_ptr<Page> newPage();
     void copyPage(const Page& from, Page& to);
     /// One head's keys or values, as they are stored, from a slot on.

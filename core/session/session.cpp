@@ -77,6 +77,19 @@ BackendCounters Session::counters() const {
     return runner_->backend().counters();
 }
 
+std::vector<OperationTiming> Session::timed(const std::function<void()>& work) {
+    std::vector<OperationTiming> timings;
+    runner_->timeInto(&timings);
+    try {
+        work();
+    } catch (...) {
+        runner_->timeInto(nullptr);
+        throw;
+    }
+    runner_->timeInto(nullptr);
+    return timings;
+}
+
 void Session::prefill(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress) {
     check(tokens, tokens.size());
     prefillChecked(sequence, tokens, progress);

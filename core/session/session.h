@@ -16,6 +16,7 @@
 namespace lamella {
 
 struct BackendCounters;
+struct OperationTiming;
 class PassRunner;
 enum class PassRole : std::uint8_t;
 
@@ -55,6 +56,9 @@ public:
     std::uint32_t context() const;
     MemoryReport memory() const;
     BackendCounters counters() const;
+
+    /// The operations of every pass that `work` runs, in order, each timed on its device.
+    std::vector<OperationTiming> timed(const std::function<void()>& work);
 
     /// Throws the Error that `predict` would for an empty or overlong input, or an unknown token.
     void checkPrompt(std::span<const TokenId> tokens) const;

@@ -49,7 +49,13 @@ void Stage::run(PassRole role, const Workload& workload, std::vector<PassRow> ro
         row.ownPage = role == PassRole::Replay ? replayPage_.get() : row.ownPage;
     }
     last_ = &prepared;
-    backend_->run(*prepared.executable, {rows, {&pages, 1}, supplied}, stop);
+    std::vector<double> seconds(timings == nullptr ? 0 : program->operations.size());
+    backend_->run(*prepared.executable, {rows, {&pages, 1}, supplied, seconds}, stop);
+    for (std::size_t index = 0; index < seconds.size(); ++index) {
+        timings->push_back(costOf(program->operations[index], *program, planner_.weights(), plan_.cache,
+                                  {rows.front().position, rows.back().position + 1}));
+        timings->back().seconds = seconds[index];
+    }
 }
 
 std::vector<float> Stage::captured(TapId tap, std::size_t rows) const {

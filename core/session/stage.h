@@ -3,6 +3,7 @@
 #include "backend/backend.h"
 #include "session/model.h"
 #include "session/model_planner.h"
+#include "session/operation_timing.h"
 
 namespace lamella {
 
@@ -22,6 +23,9 @@ public:
 
     /// If it throws, the stage is as it was.
     void require(const Workload& workload, const Probing& probing);
+
+    /// While this is not null, each pass adds its operations to it.
+    std::vector<OperationTiming>* timings = nullptr;
 
     /// For a replay, the rows' own page is the stage's spare one.
     void run(PassRole role, const Workload& workload, std::vector<PassRow> rows, PageTable pages,

@@ -1,5 +1,7 @@
 #include "backend/backend.h"
+#include "base/timing.h"
 #include "seeded_model.h"
+#include "session/operation_timing.h"
 #include "session/placement.h"
 #include "session/session.h"
 #include "support/suite.h"
@@ -198,6 +200,26 @@ private slots:
         for (const auto& [tap, tensor] : expected.taps) {
             LAMELLA_VERIFY_CLOSE(trace.taps.at(tap).values, tensor.values, tolerance, nameOf(tap));
         }
+    }
+
+    void timedOperationsCoverTheModelAndChangeNothing() {
+        const Tokens tokens = test::seededTokens(30, vocab);
+        Sequence sequence;
+        const std::vector<float> untimed = predict(sequence, tokens);
+        std::vector<float> logits;
+        std::vector<OperationTiming> timings;
+        const double wall =
+            secondsFor([&] { timings = session_->timed([&] { logits = predict(sequence, tokens); }); });
+        QVERIFY(logits == untimed);
+        OperationTiming total;
+        for (const OperationTiming& timing : timings) {
+            total.seconds += timing.seconds;
+            total.multiplyAdds += timing.multiplyAdds;
+        }
+        QVERIFY(total.seconds > 0 && total.seconds <= wall);
+        // Two layers' matrices and attention over 30 positions, and the logits.
+        QCOMPARE(total.multiplyAdds, 2U * (36 * (48 + 24 + 24 + 48 + 3 * 44) + 2 * 30 * 48) + 36 * vocab);
+        QCOMPARE(std::ranges::count(timings, "attention", &OperationTiming::name), 2);
     }
 
     void aFullContextIsWhatThePlannerSaid() {

@@ -1,5 +1,7 @@
 #include "backend/cpu/pass.h"
 
+#include "base/timing.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -158,8 +160,13 @@ void runPass(const Pass& pass) {
             return std::holds_alternative<op::Projection>(later);
         });
         const bool waitsForMemory = pass.program.kind == PassKind::Decode && next != operations.end();
-        std::visit(OperationRunner{pass, waitsForMemory ? &std::get<op::Projection>(*next) : nullptr},
-                   *operation);
+        const OperationRunner runner{pass, waitsForMemory ? &std::get<op::Projection>(*next) : nullptr};
+        if (pass.input.seconds.empty()) {
+            std::visit(runner, *operation);
+        } else {
+            pass.input.seconds[operation - operations.begin()] =
+                secondsFor([&] { std::visit(runner, *operation); });
+        }
     }
 }
 

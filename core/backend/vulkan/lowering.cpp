@@ -1,7 +1,7 @@
 #include "backend/vulkan/lowering.h"
-#include "base/format_table.h"
 
 #include "base/arithmetic.h"
+#include "base/format_table.h"
 
 #include <shader_constants.h>
 
@@ -162,11 +162,9 @@ Kernel PassContext::cacheKernel(Shader shader, std::uint32_t threads,
     return kernel;
 }
 
-std::vector<Dispatch> lower(const PassContext& pass) {
+std::vector<Dispatch> lower(const PassContext& pass, const Operation& operation) {
     Lowerer lowerer{pass, {}};
-    for (const Operation& operation : pass.program.operations) {
-        std::visit(lowerer, operation);
-    }
+    std::visit(lowerer, operation);
     return std::move(lowerer.dispatches);
 }
 

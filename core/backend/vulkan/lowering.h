@@ -39,8 +39,8 @@ struct PassContext {
 /// The constant by which the shaders know a type.
 std::uint32_t shaderType(DType type);
 
-/// The dispatches of a pass, each of which depends on the one before.
-std::vector<Dispatch> lower(const PassContext& pass);
+/// The dispatches of an operation, each of which depends on the one before.
+std::vector<Dispatch> lower(const PassContext& pass, const Operation& operation);
 
 Dispatch lowerProjection(const PassContext& pass, const op::Projection& projection);
 void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vector<Dispatch>& dispatches);

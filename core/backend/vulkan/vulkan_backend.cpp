@@ -3,6 +3,7 @@
 #include "backend/vulkan/lowering.h"
 #include "backend/vulkan/pass_inputs.h"
 #include "backend/vulkan/pipelines.h"
+#include "backend/vulkan/stopwatch.h"
 #include "backend/vulkan/weight_store.h"
 
 #include <algorithm>
@@ -15,6 +16,7 @@ struct RecordingKey {
     std::uint64_t workspace = 0;
     std::uint32_t rows = 0;
     std::uint32_t depth = 0;
+    bool timed = false;
 
     bool operator==(const RecordingKey&) const = default;
 };
@@ -23,6 +25,7 @@ struct RecordedPass final : Executable {
     std::shared_ptr<const Program> program;
     PassLayout layout;
     RecordingKey key;
+    std::unique_ptr<Stopwatch> stopwatch;
     std::vector<vk::raii::CommandBuffer> batches;
     std::uint64_t dispatches = 0;
 };
@@ -88,12 +91,16 @@ public:
         writeInputs(*pass.program, pass.layout, input, scratch_->address(), transfer_->mapped());
         const bool decode = pass.program->kind == PassKind::Decode;
         const RecordingKey key{workspace_, static_cast<std::uint32_t>(input.rows.size()),
-                               decode ? pass.layout.limits.context : input.rows.back().position + 1};
+                               decode ? pass.layout.limits.context : input.rows.back().position + 1,
+                               !input.seconds.empty()};
         explained([&] {
             if (pass.key != key) {
                 record(pass, key);
             }
             queue_.run(pass.batches, stop);
+            if (pass.stopwatch) {
+                pass.stopwatch->read(input.seconds);
+            }
         });
         dispatches_ += pass.dispatches;
         resultBytes_ = pass.layout.resultBytes;
@@ -134,30 +141,48 @@ private:
     }
 
     void record(RecordedPass& pass, const RecordingKey& key) {
-        const std::vector<Dispatch> dispatches = lower(
-            {*pass.program, pass.layout, tuning_, cache_, weights_->placements, weights_->blockAddresses,
-             scratch_->address(), results_ ? results_->address() : 0, key.rows, key.depth});
+        const PassContext context{*pass.program,
+                                  pass.layout,
+                                  tuning_,
+                                  cache_,
+                                  weights_->placements,
+                                  weights_->blockAddresses,
+                                  scratch_->address(),
+                                  results_ ? results_->address() : 0,
+                                  key.rows,
+                                  key.depth};
+        const std::vector<Operation>& operations = pass.program->operations;
         std::vector<vk::raii::CommandBuffer> batches;
         batches.push_back(queue_.begin());
         orderedCopy(batches.back(), *transfer_, *scratch_, {.size = pass.layout.inputBytes});
-        // Drivers end a submission that runs for about two seconds, and Stop should act much sooner.
+        auto stopwatch =
+            key.timed ? std::make_unique<Stopwatch>(gpu_, batches.back(), operations.size()) : nullptr;
+        std::uint64_t dispatches = 0;
         std::uint64_t work = 0;
-        for (const Dispatch& dispatch : dispatches) {
-            if (work > 0 && work + dispatch.work > tuning_.submissionWork) {
-                batches.back().end();
-                batches.push_back(queue_.begin());
-                work = 0;
+        for (std::uint32_t index = 0; index < operations.size(); ++index) {
+            for (const Dispatch& dispatch : lower(context, operations[index])) {
+                // Drivers end a submission that runs for about two seconds, and Stop should act much sooner.
+                if (work > 0 && work + dispatch.work > tuning_.submissionWork) {
+                    batches.back().end();
+                    batches.push_back(queue_.begin());
+                    work = 0;
+                }
+                work += dispatch.work;
+                pipelines_.record(batches.back(), dispatch);
+                computeBarrier(batches.back());
+                ++dispatches;
             }
-            work += dispatch.work;
-            pipelines_.record(batches.back(), dispatch);
-            computeBarrier(batches.back());
+            if (stopwatch) {
+                stopwatch->mark(batches.back(), index);
+            }
         }
         if (pass.layout.resultBytes > 0) {
             orderedCopy(batches.back(), *results_, *transfer_, firstResults(pass.layout));
         }
         batches.back().end();
         pass.batches = std::move(batches);
-        pass.dispatches = dispatches.size();
+        pass.stopwatch = std::move(stopwatch);
+        pass.dispatches = dispatches;
         pass.key = key;
         ++recordings_;
     }
