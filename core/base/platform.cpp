@@ -82,6 +82,10 @@ HostMemory::HostMemory(std::size_t bytes) : size_(bytes) {
     ::madvise(address, bytes, MADV_HUGEPAGE);
 }
 
+void HostMemory::populate() const {
+    ::madvise(data(), size_, MADV_POPULATE_WRITE);
+}
+
 std::optional<FileLock> FileLock::tryToTake(const std::filesystem::path& path) {
     const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0664);
     if (descriptor >= 0 && ::flock(descriptor, LOCK_EX | LOCK_NB) == 0) {

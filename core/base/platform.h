@@ -36,6 +36,9 @@ public:
     /// Throws an Error if the system refuses.
     explicit HostMemory(std::size_t bytes);
 
+    /// Makes all of it resident, which is quicker than a fault for each page.
+    void populate() const;
+
     std::byte* data() const { return data_.get(); }
     std::size_t size() const { return size_; }
 

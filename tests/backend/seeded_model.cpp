@@ -63,6 +63,9 @@ std::shared_ptr<Model> seededModel(const ModelSpec& spec, std::span<const DType>
             }
         }
         weight.stored = stored;
+        // As in a Llama's GGUF file.
+        weight.pairedHeadDim =
+            weight.id.role == WeightRole::Key || weight.id.role == WeightRole::KeyBias ? spec.headDim : 0;
     }
     model->files = storage;
     return model;

@@ -27,7 +27,7 @@ private:
 };
 
 struct HostPage final : Page {
-    HostPage(std::uint64_t bytes, std::uint64_t& counter) : memory(bytes, counter) {}
+    HostPage(std::uint64_t bytes, std::uint64_t& counter) : memory(bytes, counter) { memory->populate(); }
 
     CountedMemory memory;
 };

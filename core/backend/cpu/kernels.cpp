@@ -37,6 +37,8 @@ Kernels kernelTable(std::string_view id, std::string_view name, bool hasBfloatPr
             .attendBlock = attendBlock,
             .softmax = softmax,
             .rmsNorm = rmsNorm,
+            .rotate = rotate,
+            .storeCacheRow = storeCacheRow,
             .add = combineRows<added>,
             .swiGlu = combineRows<gated>,
             .readThrough = readThrough,

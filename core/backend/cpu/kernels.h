@@ -137,6 +137,10 @@ struct Kernels {
     void (*softmax)(std::span<const float> scores, float top, float total, float* weights);
 
     void (*rmsNorm)(std::span<const float> in, const float* gain, float epsilon, float* out);
+    /// `turns` are those of `Rotary::turnsAt`, and serve every head.
+    void (*rotate)(std::span<const float> in, std::span<const float> turns, float* out);
+    /// As `encodeCacheRow`.
+    void (*storeCacheRow)(DType type, std::span<const float> values, std::span<std::byte> row);
     using Elementwise = void (*)(Rows<const float> left, Rows<const float> right, std::uint32_t rows,
                                  std::uint32_t columns, Rows<float> out);
     Elementwise add;

@@ -44,18 +44,7 @@ struct RowRunner {
     }
 
     void operator()(const op::Rope& rope) const {
-        const std::size_t pairs = pass.program.headShape.headDim / 2;
-        const float* __restrict turn = turns();
-        const float* __restrict in = of(rope.in).data();
-        float* __restrict out = of(rope.out).data();
-        for (std::size_t head = 0; head < pass.columnsOf(rope.in); head += 2 * pairs) {
-            for (std::size_t pair = 0; pair < pairs; ++pair) {
-                const float x = in[head + pair];
-                const float y = in[head + pairs + pair];
-                out[head + pair] = x * turn[2 * pair] - y * turn[2 * pair + 1];
-                out[head + pairs + pair] = y * turn[2 * pair] + x * turn[2 * pair + 1];
-            }
-        }
+        pass.kernels.rotate(of(rope.in), {turns(), pass.program.headShape.headDim}, of(rope.out).data());
     }
 
     void operator()(const op::Store& store) const {
@@ -68,7 +57,7 @@ struct RowRunner {
             const std::span<float> heads = of(value ? store.value : store.key);
             for (std::size_t first = 0; first < heads.size();
                  first += cache.headDim, to += cache.pageTokens * rowBytes) {
-                encodeCacheRow(cache.type, heads.subspan(first, cache.headDim), {to, rowBytes});
+                pass.kernels.storeCacheRow(cache.type, heads.subspan(first, cache.headDim), {to, rowBytes});
             }
         }
     }

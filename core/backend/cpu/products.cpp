@@ -1,6 +1,7 @@
 #include "backend/cpu/pass.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lamella::cpu {
 namespace {
@@ -128,6 +129,10 @@ private:
 
     void runTile(std::uint32_t task) const {
         const Tile tile = tileOf(task);
+        if (const Part& part = parts_[tile.part];
+            part.form == InputForm::Plain && part.matrix.pairedHeadDim != 0 && finished_.first == nullptr) {
+            return runInFileOrder(part, tile);
+        }
         // The finish would otherwise wait for these, which another core has or had.
         const Rows<float> result = finished_.first != nullptr ? finished_ : parts_[tile.part].out;
         for (std::uint32_t row = 0; row < tile.rows; ++row) {
@@ -145,6 +150,24 @@ private:
             kernels_.swiGlu(first, second, tile.rows, tile.outputs, tile.of(finished_));
         } else if (addend_.first != nullptr) {
             kernels_.add(tile.of(addend_), first, tile.rows, tile.outputs, tile.of(finished_));
+        }
+    }
+
+    /// A tile of outputs would take every second row of the file, which is much slower to read.
+    void runInFileOrder(const Part& part, const Tile& tile) const {
+        Matrix inOrder = part.matrix;
+        const std::uint32_t headDim = std::exchange(inOrder.pairedHeadDim, 0);
+        const WeightTile weights = inOrder.tile(tile.index);
+        for (std::uint32_t row = tile.firstRow; row < tile.firstRow + tile.rows; ++row) {
+            alignas(64) float values[panelRows];
+            kernels_.multiplyRow(weights, input_[row], values);
+            std::uint32_t inHead = tile.index * panelRows % headDim;
+            for (std::uint32_t lane = 0; lane < tile.outputs; ++lane) {
+                const std::uint32_t output =
+                    tile.index * panelRows + lane - inHead + inHead / 2 + inHead % 2 * (headDim / 2);
+                part.out[row][output] = values[lane] + (part.bias != nullptr ? part.bias[output] : 0);
+                inHead = inHead + 1 == headDim ? 0 : inHead + 1;
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-// Norms, sums and gates.
+// Norms, RoPE, the cache write, sums and gates.
 #if defined(LAMELLA_ELEMENTWISE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LAMELLA_ELEMENTWISE_INL
 #undef LAMELLA_ELEMENTWISE_INL
@@ -7,6 +7,7 @@
 #endif
 
 #include "backend/cpu/simd/vectors-inl.h"
+#include "base/packed_row.h"
 
 #include <cmath>
 
@@ -24,6 +25,36 @@ inline void rmsNorm(std::span<const float> in, const float* gain, float epsilon,
     for (std::size_t column = 0; column < in.size(); column += lanes) {
         storeWithin(loadWithin(in.data(), column, in.size()) * factor * loadWithin(gain, column, in.size()),
                     out, column, in.size());
+    }
+}
+
+inline void rotate(std::span<const float> in, std::span<const float> turns, float* out) {
+    const std::size_t pairs = turns.size() / 2;
+    for (std::size_t pair = 0; pair < pairs; pair += lanes) {
+        const Floats low = loadWithin(turns.data(), 2 * pair, turns.size());
+        const Floats high = loadWithin(turns.data(), 2 * pair + lanes, turns.size());
+        const Floats cosine = hn::ConcatEven(f32, high, low);
+        const Floats sine = hn::ConcatOdd(f32, high, low);
+        for (std::size_t head = 0; head < in.size(); head += 2 * pairs) {
+            const Floats x = loadWithin(&in[head], pair, pairs);
+            const Floats y = loadWithin(&in[head + pairs], pair, pairs);
+            storeWithin(x * cosine - y * sine, out + head, pair, pairs);
+            storeWithin(y * cosine + x * sine, out + head + pairs, pair, pairs);
+        }
+    }
+}
+
+inline void storeCacheRow(DType type, std::span<const float> values, std::span<std::byte> row) {
+    std::size_t done = 0;
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    const hn::Rebind<hwy::float16_t, decltype(f32)> halves;
+    for (; type == DType::F16 && done + lanes <= values.size(); done += lanes) {
+        hn::StoreU(hn::DemoteTo(halves, hn::LoadU(f32, &values[done])), halves,
+                   reinterpret_cast<hwy::float16_t*>(&row[2 * done]));
+    }
+#endif
+    if (done < values.size()) {
+        encodeCacheRow(type, values.subspan(done), row.subspan(2 * done));
     }
 }
 
