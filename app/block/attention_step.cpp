@@ -2,7 +2,6 @@
 #include "block/steps.h"
 
 #include "analysis/statistics.h"
-#include "widgets/heat_map.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,7 +29,7 @@ void drawPositionNames(Sketch& sketch, const QRectF& axis, const HeatLayout& lay
         if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
             taken.push_back(box.adjusted(-6, 0, 6, 0));
             sketch.fill({x, axis.top() + 2, 1, 3}, theme().quiet);
-            sketch.text(box, name, position == state.source() ? theme().text : theme().quiet, font);
+            sketch.word(box, name, position == state.source() ? theme().text : theme().quiet, font);
         }
     }
 }
@@ -42,7 +41,7 @@ void markOutsideWindow(Sketch& sketch, const HeatLayout& layout, const BlockStat
     }
     QRectF hidden = layout.box;
     hidden.setRight(end == layout.view.end ? hidden.right() : layout.cellBox(0, end).left());
-    sketch.painter.fillRect(hidden, QBrush(theme().line, Qt::BDiagPattern));
+    sketch.hatch(hidden);
     const QString caption = QObject::tr("outside the window");
     QRectF box(0, 0, textWidth(caption, textFont(12)) + 2 * gridUnit, 22);
     if (box.width() < hidden.width()) {
@@ -53,28 +52,15 @@ void markOutsideWindow(Sketch& sketch, const HeatLayout& layout, const BlockStat
 }
 
 void drawAllHeads(Sketch& sketch, QRectF area, BlockState& state) {
-    takeHeading(sketch, area, QObject::tr("Where all heads look"),
-                QObject::tr("click a cell to explain its score"));
     takeLeft(area, 60);
     const QRectF axis = takeBottom(area, 19);
-    const HeatLayout layout =
-        drawHeatMap(sketch, area.adjusted(0, 1, 0, 0),
-                    {.rows = rowsOf(state.at(Tap::Pattern)),
-                     .shade = HeatMap::Shade::Weight,
-                     .group = state.spec().headsPerKvHead(),
-                     .markedRow = state.head(),
-                     .markedColumn = state.source(),
-                     .describe =
-                         [&state](const Peak& peak) {
-                             return QObject::tr("Head %1, position %2 (%3): weight")
-                                 .arg(QString::number(peak.row), QString::number(peak.column),
-                                      state.labelAt(peak.column));
-                         },
-                     .pick =
-                         [&state](const Peak& peak) {
-                             state.selection().setHead(peak.row);
-                             state.selection().setSource(peak.column);
-                         }});
+    HeatMap map = headMapOf(state, Tap::Pattern);
+    map.shade = HeatMap::Shade::Weight;
+    map.markedColumn = state.source();
+    map.describe = [&state, name = map.describe](const Peak& peak) {
+        return name(peak) + ", " + state.labelAt(peak.column);
+    };
+    const HeatLayout layout = drawHeatMap(sketch, area.adjusted(0, 1, 0, 0), map);
     markOutsideWindow(sketch, layout, state);
     drawRowNumbers(sketch, layout, theme().query, state.head());
     drawKvHeadNames(sketch, layout, state);
@@ -90,7 +76,7 @@ void drawTopPositions(Sketch& sketch, QRectF area, BlockState& state) {
         const QColor color = isHeading ? theme().quiet : theme().text;
         const QFont figures = isHeading ? textFont(11) : figureFont(12);
         sketch.text(takeLeft(row, 60), cells[0], theme().quiet, figures);
-        sketch.text(takeLeft(row, tokenWidth), cells[1], color, textFont(isHeading ? 11 : 13));
+        sketch.word(takeLeft(row, tokenWidth), cells[1], color, textFont(isHeading ? 11 : 13));
         sketch.text(takeLeft(row, 64, 28), cells[2], color, figures, Qt::AlignRight);
         sketch.text(isHeading ? row : takeRight(row, 52), cells[3], color, figures,
                     isHeading ? Qt::AlignLeft : Qt::AlignRight);
@@ -100,47 +86,47 @@ void drawTopPositions(Sketch& sketch, QRectF area, BlockState& state) {
               {QObject::tr("Position"), QObject::tr("Token"), QObject::tr("Score"), QObject::tr("Weight")},
               true);
     const std::uint32_t source = state.source();
-    const double rows = std::max(std::floor(area.height() / tableRowHeight), 1.0);
-    const double height = area.height() / rows;
-    for (const std::uint32_t position : strongestWith(weights, static_cast<std::size_t>(rows), source)) {
-        const QRectF row = takeTop(area, height);
-        sketch.spot({.box = row.adjusted(-6, 0, 6, 0),
-                     .click = [&state, position] { state.selection().setSource(position); }});
-        if (position == source) {
-            sketch.fill(row.adjusted(-6, 0, 6, 0), theme().card, 5);
-            sketch.outline({row.left() + 64 + tokenWidth, row.top(), 66, row.height()}, theme().quiet);
+    const TableRows rows = tableRowsIn(area);
+    const TraceCell explained = state.cursor().cell();
+    for (const std::uint32_t position : strongestWith(weights, rows.count, source)) {
+        const QRectF row = takeTop(area, rows.height);
+        const auto explainer = [&cursor = state.cursor(), position](Tap tap) {
+            return [&cursor, position, tap] { cursor.explain(cursor.cellAt(tap, position)); };
+        };
+        markTableRow(sketch, row, position == source, explainer(Tap::Scores));
+        const QRectF score(row.left() + 64 + tokenWidth, row.top(), 66, row.height());
+        const QRectF weight(row.right() - 48, row.top(), 53, row.height());
+        sketch.spot({.box = weight, .click = explainer(Tap::Pattern)});
+        if (position == source && infoOf(explained.at.tap).columns == Axis::Positions) {
+            sketch.outline(explained.at.tap == Tap::Scores ? score : weight, theme().quiet);
         }
         const QRectF bar = drawCells(row,
                                      {QString::number(position), state.labelAt(position),
                                       figureText(scores[position]), figureText(weights[position])},
                                      false);
-        sketch.fill({bar.left(), std::round(bar.center().y()) - 5,
-                     std::max(1.5, bar.width() * reachOf(weights[position], 1)), 10},
-                    theme().accent, 2.5);
+        drawShareBar(sketch, bar, weights[position], theme().accent);
     }
 }
 
-void takeScoreCard(Sketch& sketch, QRectF& area, double height, const BlockState& state) {
-    const std::uint32_t source = state.source();
-    const QString origin = source == state.trace().position
-                               ? QObject::tr("with this token’s own key, KV head %1").arg(state.kvHead())
-                               : QObject::tr("from KV head %1, cache row %2").arg(state.kvHead()).arg(source);
-    const float score = state.at(Tap::Scores).row(state.head())[source];
-    const QRectF card =
-        takeCard(sketch, area, height, QObject::tr("Explain this number: %1").arg(figureText(score)),
-                 QObject::tr("%1 products, %2").arg(state.spec().headDim).arg(origin));
-    const bool isMasked = source < state.firstSource();
-    if (isMasked || state.sourceKey().empty()) {
-        sketch.text(card,
-                    isMasked
-                        ? QObject::tr("This position lies outside the sliding window, so it gets no weight.")
-                        : QObject::tr("Reading the key from the cache…"),
-                    theme().quiet, textFont(12), Qt::AlignHCenter);
-        return;
+void drawAttention(Sketch& sketch, QRectF area, BlockState& state) {
+    using View = BlockState::AttentionView;
+    const View view = state.attentionView();
+    QRectF row = takeTop(area, 21, 7);
+    takeTabs(sketch, row,
+             {QObject::tr("All heads"), QObject::tr("Scores and softmax"), QObject::tr("Full map")},
+             static_cast<qsizetype>(view),
+             [&state](qsizetype index) { state.setAttentionView(static_cast<View>(index)); });
+    drawRemark(sketch, row,
+               view == View::FullMap ? QObject::tr("scroll to zoom, drag to pan")
+                                     : QObject::tr("click a cell to explain it"));
+    if (view == View::FullMap) {
+        drawFullMap(sketch, area, state);
+    } else if (view == View::OneHead) {
+        drawOneHead(sketch, area, state);
+    } else {
+        drawTopPositions(sketch, takeBottom(area, area.height() * 0.38, 2), state);
+        drawAllHeads(sketch, area, state);
     }
-    drawExplainedSum(sketch, card,
-                     explainScore(state.trace(), state.layer(), state.head(), source, state.sourceKey()),
-                     {"q", theme().query, "k", theme().key, QObject::tr("score")});
 }
 
 } // namespace
@@ -151,7 +137,7 @@ StepPage attentionStep(BlockState& state) {
                          .arg(source)
                          .arg(figureText(state.at(Tap::Scores).row(state.head())[source]),
                               figureText(state.at(Tap::Pattern).row(state.head())[source]));
-    if (const HeadParts* parts = state.headParts()) {
+    if (const auto parts = state.headParts()) {
         worked += QObject::tr("     z adds %1 to the logit").arg(signedText(parts->pushes[state.head()]));
     }
     const QString keys = state.window() == 0
@@ -164,14 +150,12 @@ StepPage attentionStep(BlockState& state) {
             .arg(keys),
         QString(
             "A<sub>s</sub> = softmax<sub>s</sub>( %1 · %2 / √%4 )        z = Σ<sub>s</sub> A<sub>s</sub> %3")
-            .arg(inked("q", theme().query), inked("k<sub>s</sub>", theme().key),
+            .arg(inked("q′", theme().query), inked("k′<sub>s</sub>", theme().key),
                  inked("v<sub>s</sub>", theme().value), QString::number(state.spec().headDim)),
-        worked, [&state](Sketch& sketch, QRectF area) {
-            const double height = area.height();
-            takeScoreCard(sketch, area, std::clamp(height * 0.37, 150.0, 260.0), state);
-            drawTopPositions(sketch, takeBottom(area, height * 0.235, gridUnit), state);
-            drawAllHeads(sketch, area, state);
-        }};
+        worked,
+        [&state](Sketch& sketch, QRectF area) { drawAttention(sketch, area, state); },
+        {},
+        state.showsFullMap()};
 }
 
 } // namespace lamella

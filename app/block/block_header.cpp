@@ -2,12 +2,15 @@
 
 #include "base/units.h"
 #include "block/block_state.h"
+#include "shell/icons.h"
 #include "widgets/canvas.h"
 #include "widgets/token_text.h"
 
 #include <QEvent>
 #include <QHBoxLayout>
+#include <QMenu>
 #include <QPushButton>
+#include <QToolButton>
 
 #include <algorithm>
 #include <cmath>
@@ -27,7 +30,8 @@ QString headerNote(const BlockState& state) {
     const auto named = [&](const Candidate& other) {
         return quotedToken(state.model().tokenizer, other.id) + " (" + chanceText(other) + ")";
     };
-    if (const auto token = state.selection().token(); token && *token != state.trace().position) {
+    if (const auto token = state.selection().token();
+        token && *token != state.trace().position && !state.selection().follows()) {
         return QObject::tr("Opening token %1…").arg(*token);
     }
     if (prediction.likelier) {
@@ -53,7 +57,7 @@ void drawHeadline(Sketch& sketch, QRectF area, const BlockState& state) {
     const double room = area.width() - textWidth(readingText(state) + arrow + chance, font) - 2;
     const double readRoom = std::max(room / 2, room - textWidth(state.quotedPrediction(), font));
     const auto put = [&](const QString& text, const QColor& color, double width) {
-        const double used = sketch.text({area.topLeft(), QSizeF(width, area.height())}, text, color, font);
+        const double used = sketch.word({area.topLeft(), QSizeF(width, area.height())}, text, color, font);
         area.setLeft(area.left() + used);
         return used;
     };
@@ -64,7 +68,7 @@ void drawHeadline(Sketch& sketch, QRectF area, const BlockState& state) {
     put(chance, theme().quiet, area.width());
 }
 
-enum class WalkGlyph : std::uint8_t { Back, Forward, Pause };
+enum class WalkGlyph : std::uint8_t { Back, Forward, Pause, Dot, Ring };
 
 QIcon walkIcon(WalkGlyph glyph, const QColor& color) {
     QPixmap pixmap(48, 48);
@@ -76,6 +80,10 @@ QIcon walkIcon(WalkGlyph glyph, const QColor& color) {
     if (glyph == WalkGlyph::Pause) {
         painter.drawRoundedRect(8, 7, 11, 34, 2, 2);
         painter.drawRoundedRect(27, 7, 11, 34, 2, 2);
+    } else if (glyph == WalkGlyph::Dot || glyph == WalkGlyph::Ring) {
+        painter.setPen(QPen(color, 6));
+        painter.setBrush(glyph == WalkGlyph::Dot ? color : Qt::transparent);
+        painter.drawEllipse(9, 9, 30, 30);
     } else {
         const double base = glyph == WalkGlyph::Back ? 38 : 10;
         painter.drawPolygon(QPolygonF({{base, 7}, {base, 41}, {48 - base, 24}}));
@@ -85,7 +93,8 @@ QIcon walkIcon(WalkGlyph glyph, const QColor& color) {
 
 } // namespace
 
-BlockHeader::BlockHeader(BlockState& state, QWidget* parent) : QWidget(parent), state_(state) {
+BlockHeader::BlockHeader(BlockState& state, QMenu& exports, QWidget* parent)
+    : QWidget(parent), state_(state) {
     auto* headline = new Canvas("blockHeadline", [&state](Sketch& sketch, QRectF area) {
         if (!state.isEmpty()) {
             drawHeadline(sketch, area, state);
@@ -94,7 +103,7 @@ BlockHeader::BlockHeader(BlockState& state, QWidget* parent) : QWidget(parent), 
     headline->setFixedHeight(38);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(4, 0, 0, 0);
-    row->setSpacing(6);
+    row->setSpacing(4);
     row->addWidget(headline, 1);
 
     const auto addButton = [&](const QString& text, const QString& name, const QString& key, auto action) {
@@ -104,7 +113,9 @@ BlockHeader::BlockHeader(BlockState& state, QWidget* parent) : QWidget(parent), 
         button->setFont(textFont(12));
         button->setIconSize({12, 12});
         button->setFocusPolicy(Qt::TabFocus);
-        button->setFixedWidth(static_cast<int>(textWidth(tr("Pause"), textFont(12))) + 36);
+        button->setEnabled(false);
+        button->setFixedWidth(
+            static_cast<int>(textWidth(text == tr("Play") ? tr("Pause") : text, textFont(12))) + 30);
         connect(button, &QPushButton::clicked, this, action);
         row->addWidget(button);
         buttons_.push_back(button);
@@ -120,7 +131,24 @@ BlockHeader::BlockHeader(BlockState& state, QWidget* parent) : QWidget(parent), 
     addButton(tr("Token"), tr("Next token"), tr("Right"), [&selection] {
         selection.moveToken(1);
     })->setLayoutDirection(Qt::RightToLeft);
+    row->addSpacing(4);
+    follow_ = addButton(tr("Follow"), tr("Follow the model as it writes"), "F",
+                        [&selection] { selection.setFollows(!selection.follows()); });
+    follow_->setCheckable(true);
+    follow_->setEnabled(true);
+    buttons_.pop_back();
+    QToolButton* save = iconButton("export", tr("Export"));
+    save->setFocusPolicy(Qt::TabFocus);
+    save->setEnabled(false);
+    connect(save, &QToolButton::clicked, this,
+            [save, &exports] { exports.popup(save->mapToGlobal(save->rect().bottomLeft())); });
+    row->addWidget(save);
     refreshButtons();
+    connect(&selection, &Selection::changed, this, [this] {
+        if (isFollowing_ != state_.selection().follows()) {
+            refreshButtons();
+        }
+    });
 
     playTimer_.setInterval(playMilliseconds);
     connect(&playTimer_, &QTimer::timeout, this, [this] {
@@ -128,8 +156,12 @@ BlockHeader::BlockHeader(BlockState& state, QWidget* parent) : QWidget(parent), 
             setPlaying(false);
         }
     });
-    connect(&state, &BlockState::changed, this, [this, headline] {
+    connect(&state, &BlockState::changed, this, [this, headline, save] {
         headline->invalidate();
+        save->setEnabled(!state_.isEmpty());
+        for (QPushButton* button : buttons_) {
+            button->setEnabled(!state_.isEmpty());
+        }
         if (state_.isEmpty()) {
             setPlaying(false);
             headline->setAccessibleName({});
@@ -145,8 +177,7 @@ BlockHeader::BlockHeader(BlockState& state, QWidget* parent) : QWidget(parent), 
 void BlockHeader::togglePlay() {
     const bool starts = !playTimer_.isActive() && !state_.isEmpty();
     if (starts && !state_.selection().moveStep(1)) {
-        state_.selection().setLayer(0);
-        state_.selection().setStep(Step::Input);
+        state_.selection().setStep(Step::Embedding);
     }
     setPlaying(starts);
 }
@@ -168,10 +199,14 @@ void BlockHeader::refreshButtons() {
         button->setIcon(pauses ? walkIcon(WalkGlyph::Pause, theme().accent) : walkIcon(glyph, theme().text));
     }
     play_->setText(playTimer_.isActive() ? tr("Pause") : tr("Play"));
+    isFollowing_ = state_.selection().follows();
+    follow_->setChecked(isFollowing_);
+    follow_->setIcon(isFollowing_ ? walkIcon(WalkGlyph::Dot, theme().accent)
+                                  : walkIcon(WalkGlyph::Ring, theme().quiet));
 }
 
 void BlockHeader::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange && play_ != nullptr) {
+    if (event->type() == QEvent::PaletteChange && follow_ != nullptr) {
         refreshButtons();
     }
     QWidget::changeEvent(event);

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+class QMenu;
 class QPushButton;
 
 namespace lamella {
@@ -14,7 +15,7 @@ class BlockState;
 /// Names the token and its prediction, and holds the buttons that walk through tokens and steps.
 class BlockHeader : public QWidget {
 public:
-    BlockHeader(BlockState& state, QWidget* parent);
+    BlockHeader(BlockState& state, QMenu& exports, QWidget* parent);
 
     void togglePlay();
 
@@ -29,6 +30,8 @@ private:
     BlockState& state_;
     QTimer playTimer_;
     QPushButton* play_ = nullptr;
+    QPushButton* follow_ = nullptr;
+    bool isFollowing_ = false;
     std::vector<QPushButton*> buttons_;
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/replies.h"
+#include "chat/notice.h"
+#include "engine/cache_job.h"
 
 #include <QWidget>
 
-#include <cstdint>
 #include <memory>
 
 namespace lamella {
@@ -24,18 +24,23 @@ public:
     void setInspection(std::shared_ptr<const Inspection> inspection);
     /// The open model's (`OpenModel::cache`), for the bytes that a token writes.
     void setCache(const CacheShape& cache);
-    void setCachedRow(CachedRow row);
+    /// It must be set before the first inspection, and outlive the page.
+    void setCacheRunner(CacheRunner runner);
+    /// Whether anything on show is still being worked out.
+    bool isWorking() const;
 
     void togglePlay();
     /// Selects the head that pushed the prediction most. A large model's is selected once it has been found.
     void selectMostTellingHead();
 
 signals:
-    void cachedRowWanted(std::uint32_t layer, std::uint32_t kvHead, std::uint32_t position);
+    void noticed(const lamella::Notice& notice);
 
 private:
+    void addKeys();
+
     BlockState* state_;
-    BlockHeader* header_;
+    BlockHeader* header_ = nullptr;
 };
 
 } // namespace lamella

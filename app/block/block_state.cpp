@@ -1,32 +1,37 @@
 #include "block/block_state.h"
 
+#include "analysis/arithmetic_steps.h"
 #include "analysis/statistics.h"
 #include "widgets/token_text.h"
-
-#include <QCoreApplication>
-#include <QThreadPool>
 
 #include <algorithm>
 
 namespace lamella {
+namespace {
 
-BlockState::BlockState(Selection& selection, QObject* parent) : QObject(parent), selection_(selection) {
-    connect(&selection, &Selection::changed, this, &BlockState::refresh);
+/// Whether some layers' output projections can be read in about a millisecond.
+bool areQuickToRead(const ModelSpec& spec, std::uint32_t layers) {
+    return std::uint64_t{spec.hidden} * spec.heads * spec.headDim * layers <= 1U << 19U;
 }
 
-BlockState::~BlockState() {
-    partsStop_.request_stop();
-    searchStop_.request_stop();
+} // namespace
+
+BlockState::BlockState(Selection& selection, QObject* parent) : QObject(parent), selection_(selection) {
+    connect(&selection, &Selection::changed, this, &BlockState::changed);
+    connect(&workings_, &Workings::arrived, this, [this] {
+        continueSearch();
+        emit changed();
+    });
 }
 
 void BlockState::setInspection(std::shared_ptr<const Inspection> inspection) {
-    partsStop_.request_stop();
-    searchStop_.request_stop();
     searching_ = false;
-    partsLayer_.reset();
-    askedRow_.reset();
+    drawRound_ = 0;
+    workings_.restart(inspection);
+    cursor_.forgetToken();
     if (!inspection || !inspection_ || inspection->model != inspection_->model) {
-        picks_.clear();
+        cursor_.forgetAll();
+        mapBuilder_.forget();
     }
     inspection_ = std::move(inspection);
     if (inspection_) {
@@ -37,43 +42,44 @@ void BlockState::setInspection(std::shared_ptr<const Inspection> inspection) {
                                    inspection_->wroteNext);
         attribution_ = attribute(model(), trace(), prediction_.token.id);
     }
-    refresh();
+    emit changed();
 }
 
 void BlockState::setCache(const CacheShape& cache) {
     cache_ = cache;
+    mapBuilder_.forget();
     emit changed();
 }
 
-void BlockState::setCachedRow(CachedRow row) {
-    if (askedRow_ == RowPlace(row.layer, row.kvHead, row.position) && row.row.key.size() == spec().headDim) {
-        cachedKey_ = std::move(row.row.key);
-        emit changed();
-    }
-}
-
-void BlockState::pick(Pick what, std::uint32_t index) {
-    picks_[what] = index;
+void BlockState::setAttentionView(AttentionView view) {
+    attentionView_ = view;
     emit changed();
 }
 
-std::optional<std::uint32_t> BlockState::picked(Pick what) const {
-    const auto found = picks_.find(what);
-    return found == picks_.end() ? std::nullopt : std::optional(found->second);
+Sampling BlockState::sampling() const {
+    return triedSampling_.value_or(inspection_->sampling.value_or(Sampling{}));
 }
 
-void BlockState::refresh() {
-    const bool needsRow = !isEmpty() && selection_.step() == Step::Attention && source() != trace().position;
-    if (needsRow && askedRow_ != wantedRow()) {
-        askedRow_ = wantedRow();
-        cachedKey_.clear();
-        emit cachedRowWanted(layer(), kvHead(), source());
-    }
+void BlockState::trySampling(std::optional<Sampling> sampling) {
+    triedSampling_ = sampling;
+    drawRound_ = 0;
+    workings_.drop(Workings::Topic::Draws);
     emit changed();
+}
+
+void BlockState::drawAgain() {
+    ++drawRound_;
+    emit changed();
+}
+
+// The selection may already be that of a model whose first inspection has not come.
+Step BlockState::step() const {
+    return selection_.step() == Step::HeadNorm && !spec().qkNorm ? Step::Projections : selection_.step();
 }
 
 std::uint32_t BlockState::layer() const {
-    return std::min(selection_.layer(), spec().layers - 1);
+    return step() > Step::FeedForwardSum ? spec().layers - 1
+                                         : std::min(selection_.layer(), spec().layers - 1);
 }
 
 std::uint32_t BlockState::head() const {
@@ -82,13 +88,11 @@ std::uint32_t BlockState::head() const {
 
 std::uint32_t BlockState::source() const {
     const std::optional<std::uint32_t> chosen = selection_.source();
-    return chosen && *chosen <= trace().position ? *chosen
-                                                 : strongest(at(Tap::Pattern).row(head()), 1).front();
+    return chosen && *chosen <= trace().position ? *chosen : strongest(rowAt(Tap::Pattern), 1).front();
 }
 
 std::uint32_t BlockState::firstSource() const {
-    const std::uint32_t positions = trace().position + 1;
-    return window() == 0 ? 0 : positions - std::min(positions, window());
+    return positionsInSight(trace().position, window()).begin;
 }
 
 QString BlockState::labelAt(std::uint32_t position) const {
@@ -99,25 +103,13 @@ QString BlockState::quotedPrediction() const {
     return quotedToken(model().tokenizer, prediction_.token.id);
 }
 
-std::span<const float> BlockState::sourceKey() const {
-    if (source() == trace().position) {
-        return at(Tap::RotatedKey).row(kvHead());
-    }
-    return askedRow_ == wantedRow() ? std::span(cachedKey_) : std::span<const float>();
-}
-
-const HeadParts* BlockState::headParts() {
-    if (partsLayer_ != layer()) {
-        partsLayer_ = layer();
-        parts_.reset();
-        readWeights(partsStop_, [this, inspection = inspection_, attribution = attribution_,
-                                 layer = layer()](const Progress& progress) {
-            const auto parts = std::make_shared<const HeadParts>(
-                headPartsOf(*inspection->model, inspection->trace, attribution, layer, progress));
-            return [this, parts] { parts_ = parts; };
-        });
-    }
-    return parts_.get();
+std::shared_ptr<const HeadParts> BlockState::headParts() {
+    return workings_.fromWeights(
+        Workings::Topic::HeadParts, {layer()},
+        [target = prediction_.token.id, layer = layer()](const Inspection& at, const Progress& progress) {
+            return headPartsOf(*at.model, at.trace, attribute(*at.model, at.trace, target), layer, progress);
+        },
+        areQuickToRead(spec(), 1));
 }
 
 void BlockState::selectMostTellingHead() {
@@ -125,44 +117,28 @@ void BlockState::selectMostTellingHead() {
         return;
     }
     searching_ = true;
-    readWeights(searchStop_, [this, inspection = inspection_,
-                              attribution = attribution_](const Progress& progress) {
-        const HeadPush best = mostTellingHead(*inspection->model, inspection->trace, attribution, progress);
-        return [this, best] {
-            searching_ = false;
-            selection_.setSource(std::nullopt);
-            selection_.setLayer(best.layer);
-            selection_.setHead(best.head);
-        };
-    });
+    searchedFrom_ = {layer(), head()};
+    continueSearch();
     emit changed();
 }
 
-void BlockState::readWeights(std::stop_source& stop, Job job) {
-    // For each layer, about a millisecond's reading.
-    constexpr std::uint64_t fewWeights = 1U << 19U;
-    stop.request_stop();
-    stop = {};
-    if (std::uint64_t{spec().hidden} * spec().heads * spec().headDim <= fewWeights) {
-        job({})();
+void BlockState::continueSearch() {
+    if (!searching_) {
         return;
     }
-    // The destructor stops the token, so `this` is used only while it lives.
-    QThreadPool::globalInstance()->start([this, job = std::move(job), token = stop.get_token()] {
-        try {
-            QMetaObject::invokeMethod(
-                QCoreApplication::instance(),
-                [this, token, finish = job({.stop = token})] {
-                    if (!token.stop_requested()) {
-                        finish();
-                        emit changed();
-                    }
-                },
-                Qt::QueuedConnection);
-        } catch (const Cancelled&) {
-            return;
-        }
-    });
+    const auto best = workings_.fromWeights(
+        Workings::Topic::Search, {},
+        [attribution = attribution_](const Inspection& at, const Progress& progress) {
+            return mostTellingHead(*at.model, at.trace, attribution, progress);
+        },
+        areQuickToRead(spec(), spec().layers));
+    searching_ = !best && workings_.problem(Workings::Topic::Search).isEmpty();
+    // A user who has moved on meanwhile is not pulled back.
+    if (best && isInBlock(step()) && searchedFrom_ == std::pair(layer(), head())) {
+        selection_.setSource(std::nullopt);
+        selection_.setLayer(best->layer);
+        selection_.setHead(best->head);
+    }
 }
 
 } // namespace lamella

@@ -2,15 +2,9 @@
 
 #include "analysis/attribution.h"
 #include "analysis/prediction.h"
-#include "engine/replies.h"
-#include "shell/selection.h"
-
-#include <QObject>
-
-#include <functional>
-#include <map>
-#include <stop_token>
-#include <tuple>
+#include "block/cursor.h"
+#include "block/map_builder.h"
+#include "block/workings.h"
 
 namespace lamella {
 
@@ -20,22 +14,29 @@ class BlockState : public QObject {
     Q_OBJECT
 
 public:
-    /// The values that a view singles out. Until one is picked, it shows the strongest.
-    enum class Pick : std::uint8_t { Dimension, Projection, Pair, Neuron };
+    enum class AttentionView : std::uint8_t { AllHeads, OneHead, FullMap };
 
     BlockState(Selection& selection, QObject* parent);
-    ~BlockState() override;
 
     void setInspection(std::shared_ptr<const Inspection> inspection);
     void setCache(const CacheShape& cache);
-    void setCachedRow(CachedRow row);
     void selectMostTellingHead();
-    void pick(Pick what, std::uint32_t index);
+    void setAttentionView(AttentionView view);
+    /// Settings to try on this token's logits; with none, those that wrote the next token.
+    void trySampling(std::optional<Sampling> sampling);
+    void drawAgain();
 
     Selection& selection() const { return selection_; }
+    Cursor& cursor() { return cursor_; }
+    const Cursor& cursor() const { return cursor_; }
+    Workings& workings() { return workings_; }
+    MapBuilder& mapBuilder() { return mapBuilder_; }
+    AttentionView attentionView() const { return attentionView_; }
+    bool isSearching() const { return searching_; }
     /// All that follows needs an inspection.
     bool isEmpty() const { return inspection_ == nullptr; }
 
+    const std::shared_ptr<const Inspection>& inspection() const { return inspection_; }
     const Model& model() const { return *inspection_->model; }
     const ModelSpec& spec() const { return model().spec; }
     const Trace& trace() const { return inspection_->trace; }
@@ -43,6 +44,10 @@ public:
     const Prediction& prediction() const { return prediction_; }
     const Attribution& attribution() const { return attribution_; }
 
+    Step step() const;
+    bool showsFullMap() const {
+        return attentionView_ == AttentionView::FullMap && step() == Step::Attention;
+    }
     std::uint32_t layer() const;
     std::uint32_t head() const;
     std::uint32_t kvHead() const { return head() / spec().headsPerKvHead(); }
@@ -51,44 +56,41 @@ public:
     std::uint32_t window() const { return spec().windowOf(layer()); }
     /// The earliest position that the window leaves in sight.
     std::uint32_t firstSource() const;
-    std::optional<std::uint32_t> picked(Pick what) const;
     /// In the selected layer.
     const TensorView& at(Tap tap) const { return trace().at(tap, layer()); }
+    /// The selected head's, where the tap has heads.
+    std::span<const float> rowAt(Tap tap) const { return at(tap).row(cursor_.cellAt(tap, 0).row); }
     QString labelAt(std::uint32_t position) const;
     QString quotedPrediction() const;
 
-    /// The key at `source()`; empty until the cache has answered.
-    std::span<const float> sourceKey() const;
     /// The selected layer's; null while a large model's weights are being read.
-    const HeadParts* headParts();
-    bool isSearching() const { return searching_; }
+    std::shared_ptr<const HeadParts> headParts();
+
+    Sampling sampling() const;
+    bool isTryingSampling() const { return triedSampling_.has_value(); }
+    /// How often the user has asked for draws with these settings.
+    std::uint32_t drawRound() const { return drawRound_; }
 
 signals:
     void changed();
-    void cachedRowWanted(std::uint32_t layer, std::uint32_t kvHead, std::uint32_t position);
 
 private:
-    using RowPlace = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>;
-    using Job = std::function<std::function<void()>(const Progress&)>;
-
-    void refresh();
-    RowPlace wantedRow() const { return {layer(), kvHead(), source()}; }
-    /// Runs `job`, and on this thread what it returns: at once for a small model, else in the background.
-    void readWeights(std::stop_source& stop, Job job);
+    void continueSearch();
 
     Selection& selection_;
     std::shared_ptr<const Inspection> inspection_;
     std::optional<CacheShape> cache_;
     Prediction prediction_;
     Attribution attribution_;
-    std::map<Pick, std::uint32_t> picks_;
-    std::optional<RowPlace> askedRow_;
-    std::vector<float> cachedKey_;
-    std::optional<std::uint32_t> partsLayer_;
-    std::shared_ptr<const HeadParts> parts_;
+    Cursor cursor_{*this};
+    Workings workings_;
+    MapBuilder mapBuilder_{*this};
+    AttentionView attentionView_ = AttentionView::AllHeads;
+    std::optional<Sampling> triedSampling_;
+    std::uint32_t drawRound_ = 0;
     bool searching_ = false;
-    std::stop_source partsStop_;
-    std::stop_source searchStop_;
+    /// The layer and head that were selected when the search began.
+    std::pair<std::uint32_t, std::uint32_t> searchedFrom_;
 };
 
 } // namespace lamella

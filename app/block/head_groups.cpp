@@ -23,7 +23,7 @@ void drawPatternSpark(Sketch& sketch, const QRectF& box, std::span<const float> 
 }
 
 void drawHeadTile(Sketch& sketch, QRectF tile, BlockState& state, std::uint32_t head, float pushScale) {
-    const HeadParts* parts = state.headParts();
+    const auto parts = state.headParts();
     const bool selected = head == state.head();
     QString hint = QObject::tr("Head %1").arg(head);
     if (parts != nullptr) {
@@ -73,7 +73,7 @@ void drawCacheTile(Sketch& sketch, QRectF tile, const BlockState& state, std::ui
 void drawHeadGroups(Sketch& sketch, QRectF area, BlockState& state) {
     const ModelSpec& spec = state.spec();
     QRectF title = takeTop(area, 19, 2);
-    const bool lit = state.selection().step() == Step::Attention;
+    const bool lit = state.step() == Step::Attention;
     takeLeft(title,
              sketch.text(title, QObject::tr("Attention"), lit ? theme().accent : theme().text,
                          textFont(11, QFont::DemiBold)),
@@ -82,10 +82,12 @@ void drawHeadGroups(Sketch& sketch, QRectF area, BlockState& state) {
                             : spec.kvHeads == 1
                                 ? QObject::tr("%1 heads share 1 KV head").arg(spec.heads)
                                 : QObject::tr("%1 heads share %2 KV heads").arg(spec.heads).arg(spec.kvHeads);
-    sketch.text(title, sharing, theme().quiet, textFont(10), Qt::AlignRight);
+    const QString windowed =
+        QObject::tr("%1 on %2 KV · window %3").arg(spec.heads).arg(spec.kvHeads).arg(state.window());
+    sketch.text(title, state.window() == 0 ? sharing : windowed, theme().quiet, textFont(10), Qt::AlignRight);
 
     const QRectF caches = takeBottom(area, 19, std::floor(area.height() * 0.16));
-    const HeadParts* parts = state.headParts();
+    const auto parts = state.headParts();
     const float pushScale = parts != nullptr ? magnitudePercentile(parts->pushes, 1) : 0;
     const double groupGap = std::min(5.0, std::floor(area.width() / spec.kvHeads / 6));
     const double headGap = std::min(2.0, std::floor(area.width() / spec.heads / 5));

@@ -8,7 +8,7 @@
 namespace lamella {
 
 void drawInvitation(Sketch& sketch, QRectF area) {
-    paintCard(sketch.painter, area.adjusted(12, 12, -12, -12));
+    paintCard(sketch.painter, area);
     QRectF middle(0, 0, 680, 250);
     middle.moveCenter(area.center().toPoint());
     sketch.text(takeTop(middle, 34, 4), QObject::tr("Open any token"), theme().text,

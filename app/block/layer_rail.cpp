@@ -7,25 +7,39 @@
 #include <cmath>
 
 namespace lamella {
+namespace {
+
+void drawRailEnd(Sketch& sketch, const QRectF& tile, BlockState& state, Step step, bool selected) {
+    const bool isFirst = step == Step::Embedding;
+    sketch.fill(tile, theme().dark ? theme().card : theme().panel, 5);
+    if (selected) {
+        sketch.outline(tile, theme().accent, 5, 1.5);
+    }
+    sketch.text(tile, isFirst ? QObject::tr("In") : QObject::tr("Out"),
+                selected ? theme().text : theme().quiet, textFont(11, QFont::Medium), Qt::AlignHCenter);
+    sketch.spot({tile, isFirst ? QObject::tr("The embedding (Home)") : QObject::tr("The draw (End)"),
+                 [&state, step] { state.selection().setStep(step); }});
+}
+
+} // namespace
 
 void drawLayerRail(Sketch& sketch, QRectF area, BlockState& state) {
     area.adjust(4, 1, 0, -1);
     sketch.text(takeLeft(area, 40), QObject::tr("Layer"), theme().quiet, textFont(12));
     const std::uint32_t layers = state.spec().layers;
-    const QRectF rail = takeLeft(area, std::min(area.width() - 160, layers * 72.0), 10);
-    sketch.text(takeTop(area, 20), QObject::tr("Heads’ push to %1").arg(state.quotedPrediction()),
+    drawRailEnd(sketch, takeLeft(area, 28, 6), state, Step::Embedding, state.step() == Step::Embedding);
+    const QRectF rail = takeLeft(area, std::min(area.width() - 194, layers * 72.0), 4);
+    drawRailEnd(sketch, takeLeft(area, 32, 10), state, Step::Draw, state.step() > Step::FeedForwardSum);
+    sketch.word(takeTop(area, 20), QObject::tr("Heads’ push to %1").arg(state.quotedPrediction()),
                 theme().quiet, textFont(11));
-    const QRectF link = takeTop(area, 18);
-    const double linkWidth = sketch.text(link,
-                                         state.isSearching() ? QObject::tr("Reading every head…")
-                                                             : QObject::tr("Find the strongest head"),
-                                         theme().query, textFont(11, QFont::Medium));
-    sketch.spot({{link.left() - 3, link.top(), linkWidth + 6, link.height()},
-                 QObject::tr("Open the head that adds most to the logit of %1").arg(state.quotedPrediction()),
-                 [&state] {
-                     state.selectMostTellingHead();
-                     state.selection().setStep(Step::Attention);
-                 }});
+    sketch.link(takeTop(area, 18),
+                state.isSearching() ? QObject::tr("Reading every head…")
+                                    : QObject::tr("Find the strongest head"),
+                QObject::tr("Open the head that adds most to the logit of %1").arg(state.quotedPrediction()),
+                [&state] {
+                    state.selection().setStep(Step::Attention);
+                    state.selectMostTellingHead();
+                });
 
     const std::vector<float>& pushes = state.attribution().attention;
     const Statistics range = statisticsOf(pushes);
@@ -36,7 +50,7 @@ void drawLayerRail(Sketch& sketch, QRectF area, BlockState& state) {
     const double zero = std::round(rail.top() + 4 + plotHeight * reachOf(above, extent));
     const std::uint32_t stride = pitch >= 16 ? 1 : pitch >= 6 ? 5 : 10;
     for (std::uint32_t layer = 0; layer < layers; ++layer) {
-        const bool selected = layer == state.layer();
+        const bool selected = layer == state.layer() && isInBlock(state.step());
         const QRectF tile = cellAcross(rail, layers, layer).adjusted(0, 0, pitch >= 12 ? -2 : -1, 0);
         const double radius = std::min(5.0, tile.width() / 3);
         sketch.fill(tile, theme().dark ? theme().card : theme().panel, radius);
@@ -57,8 +71,9 @@ void drawLayerRail(Sketch& sketch, QRectF area, BlockState& state) {
                      [&state, layer] { state.selection().setLayer(layer); }});
     }
     for (std::uint32_t layer = 0; layer < layers; ++layer) {
-        const bool selected = layer == state.layer();
-        const bool isClear = stride == 1 || std::abs(layer * pitch - state.layer() * pitch) >= 22;
+        const bool selected = layer == state.layer() && isInBlock(state.step());
+        const bool isClear =
+            stride == 1 || !isInBlock(state.step()) || std::abs(layer * pitch - state.layer() * pitch) >= 22;
         if (selected || (layer % stride == 0 && isClear)) {
             const QRectF label(cellAcross(rail, layers, layer).center().x() - 13, rail.bottom() - 15, 24, 13);
             if (selected && stride > 1) {

@@ -1,8 +1,7 @@
 #include "block/step_parts.h"
 #include "block/steps.h"
 
-#include "analysis/statistics.h"
-#include "base/units.h"
+#include "widgets/figures.h"
 
 #include <algorithm>
 #include <array>
@@ -11,66 +10,83 @@ namespace lamella {
 namespace {
 
 constexpr std::array projectionTaps{Tap::Query, Tap::Key, Tap::Value};
-constexpr std::array projectionSymbols{"q", "k", "v"};
 
-QColor projectionColor(std::uint32_t which) {
-    return std::array{theme().query, theme().key, theme().value}[which];
-}
-
-/// One value of the selected head's q, k or v. Its pick counts through the three in turn.
-struct ProjectionCell {
-    std::uint32_t which = 0;
-    std::uint32_t row = 0;
-    std::uint32_t column = 0;
-
-    QString name() const { return QString("%1[%2, %3]").arg(projectionSymbols[which]).arg(row).arg(column); }
-};
-
-ProjectionCell pickedProjection(const BlockState& state) {
-    const std::uint32_t pick =
-        pickedOrStrongest(state, BlockState::Pick::Projection, state.at(Tap::Query).row(state.head()));
-    const std::uint32_t which = pick / state.spec().headDim;
-    return {which, which == 0 ? state.head() : state.kvHead(), pick % state.spec().headDim};
-}
-
-void drawProjectionMaps(Sketch& sketch, QRectF area, BlockState& state, const ProjectionCell& picked) {
-    const ModelSpec& spec = state.spec();
+void drawProjectionMaps(Sketch& sketch, QRectF area, BlockState& state) {
     const std::array titles{QObject::tr("Queries"), QObject::tr("Keys"), QObject::tr("Values")};
     area.adjust(60, 0, 12, 0);
     for (std::uint32_t which = 0; which < 3; ++which) {
+        const Tap tap = projectionTaps[which];
         QRectF column = cellAcross(area, 3, which).adjusted(0, 0, -12, 0);
-        const TensorView& tensor = state.at(projectionTaps[which]);
-        takeHeading(sketch, column, titles[which], QString("%1×%2").arg(tensor.rows).arg(tensor.columns),
-                    projectionColor(which));
-        const HeatLayout layout = drawHeatMap(
-            sketch, column,
-            {.rows = rowsOf(tensor),
-             .group = which == 0 ? spec.headsPerKvHead() : 1,
-             .markedRow = which == 0 ? state.head() : state.kvHead(),
-             .markedColumn = which == picked.which ? std::optional(picked.column) : std::nullopt,
-             .describe =
-                 [which](const Peak& peak) {
-                     return ProjectionCell{which, peak.row, peak.column}.name();
-                 },
-             .pick =
-                 [&state, which](const Peak& peak) {
-                     if (which == 0 || peak.row != state.kvHead()) {
-                         state.selection().setHead(peak.row *
-                                                   (which == 0 ? 1 : state.spec().headsPerKvHead()));
-                     }
-                     state.pick(BlockState::Pick::Projection, which * state.spec().headDim + peak.column);
-                 }});
-        if (which == 0) {
+        takeHeading(sketch, column, titles[which],
+                    QString("%1×%2").arg(state.at(tap).rows).arg(state.at(tap).columns), tapColor(tap));
+        const HeatLayout layout = drawHeatMap(sketch, column, headMapOf(state, tap));
+        if (tap == Tap::Query) {
             drawRowNumbers(sketch, layout, theme().query, state.head());
             drawKvHeadNames(sketch, layout, state);
         }
     }
 }
 
+/// As many lines of a row's bytes as fit. Hovering gives the value that they stand for.
+void drawStoredBytes(Sketch& sketch, QRectF area, Tap tap, DType type, std::span<const std::byte> bytes,
+                     const std::vector<float>& values) {
+    constexpr double lineHeight = 14;
+    const QFont font = figureFont(10);
+    sketch.text({takeLeft(area, 22).topLeft(), QSizeF(22, lineHeight)}, symbolText(tap), tapColor(tap),
+                figureFont(11));
+    const bool isFloat = !isQuantised(type);
+    const auto hex = QByteArray::fromRawData(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    const qsizetype wordBytes = isFloat ? formatOf(type).blockBytes : 1;
+    const double pitch = textWidth(QString(2 * wordBytes + 1, '0'), font);
+    const auto across = static_cast<qsizetype>(area.width() / pitch);
+    const qsizetype words = hex.size() / wordBytes;
+    const qsizetype room = across * std::max<qsizetype>(area.height() / lineHeight, 1);
+    const qsizetype shown = words <= room ? words : room - 1;
+    for (qsizetype first = 0; first < shown; first += across) {
+        QStringList line;
+        for (qsizetype word = first; word < std::min(first + across, shown); ++word) {
+            line << hex.mid(word * wordBytes, wordBytes).toHex();
+        }
+        const QRectF box = takeTop(area, lineHeight);
+        const double width = sketch.text(
+            box, line.join(' ') + (first + across > shown && shown < words ? " …" : ""), theme().text, font);
+        if (isFloat) {
+            const QRectF cells(
+                box.topLeft(),
+                QSizeF(std::min(width + 4, textWidth(line.join(' ') + ' ', font)), lineHeight));
+            sketch.spot(cells, [=](QPointF point) {
+                const std::uint32_t word = cellAtX(cells, line.size(), point.x());
+                return Hint{cellAcross(cells, line.size(), word).translated(-3, 0),
+                            QObject::tr("Cached %1[%2] = %3\nLow byte first")
+                                .arg(symbolText(tap))
+                                .arg(first + word)
+                                .arg(preciseText(values[first + word], 5))};
+            });
+        }
+    }
+}
+
+QString drawCacheRow(Sketch& sketch, QRectF area, BlockState& state) {
+    const auto row = state.workings().fromCache(
+        Workings::Topic::CacheRow, {state.layer(), state.kvHead()}, state.trace().position + 1,
+        [layer = state.layer(), kvHead = state.kvHead()](const Inspection& at, Session& session,
+                                                         const Sequence& sequence, const Progress&) {
+            return std::pair(session.cache().type,
+                             session.cacheRow(sequence, layer, kvHead, at.trace.position));
+        });
+    if (!row) {
+        drawWaiting(sketch, area, state, Workings::Topic::CacheRow, QObject::tr("Reading the cache…"));
+        return {};
+    }
+    const auto& [type, stored] = *row;
+    const QRectF key = takeTop(area, area.height() / 2 - 3, 6);
+    drawStoredBytes(sketch, key, Tap::RotatedKey, type, stored.storedKey, stored.key);
+    drawStoredBytes(sketch, area, Tap::Value, type, stored.storedValue, stored.value);
+    return QObject::tr("KV head %1: 2 × %2").arg(state.kvHead()).arg(bytesText(stored.storedKey.size()));
+}
+
 void takeCacheFigures(Sketch& sketch, QRectF& area, const CacheShape& cache, std::uint32_t heads) {
-    const auto bytes = [](const CacheShape& shape) {
-        return QString::fromStdString(formatBytes(shape.bytesPerToken()));
-    };
+    const auto bytes = [](const CacheShape& shape) { return bytesText(shape.bytesPerToken()); };
     CacheShape layer = cache;
     layer.layers = 1;
     CacheShape unshared = cache;
@@ -88,17 +104,13 @@ void takeCacheFigures(Sketch& sketch, QRectF& area, const CacheShape& cache, std
 } // namespace
 
 StepPage projectionsStep(BlockState& state) {
-    const ProjectionCell cell = pickedProjection(state);
-    const std::uint32_t index = cell.row * state.spec().headDim + cell.column;
-    const ExplainedSum sum =
-        explainProjection(state.model(), state.trace(), {projectionTaps[cell.which], state.layer()}, index);
+    const TraceCell cell = state.cursor().cell();
     QStringList formulas;
-    for (std::uint32_t which = 0; which < 3; ++which) {
-        const QString symbol = projectionSymbols[which];
-        formulas << inked(symbol, projectionColor(which)) +
+    for (const Tap tap : projectionTaps) {
+        formulas << inked(symbolText(tap), tapColor(tap)) +
                         QString(state.spec().qkvBias ? " = W<sub>%1</sub> x + b<sub>%1</sub>"
                                                      : " = W<sub>%1</sub> x")
-                            .arg(symbol.toUpper());
+                            .arg(symbolText(tap).toUpper());
     }
     return {QObject::tr("Queries, keys and values"),
             QObject::tr("Three matrices turn x into what each head asks for, what this token answers to, and "
@@ -106,21 +118,17 @@ StepPage projectionsStep(BlockState& state) {
                         "over. Keys and values go into the cache; queries are used once."),
             formulas.join("        "),
             QObject::tr("%1 = (row %2 of W) · x%3 = %4")
-                .arg(cell.name(), QString::number(index), state.spec().qkvBias ? " + b" : "",
-                     figureText(sum.total)),
-            [&state, cell, sum](Sketch& sketch, QRectF area) {
-                const QRectF card =
-                    takeCard(sketch, area, std::clamp(area.height() * 0.37, 150.0, 260.0),
-                             QObject::tr("Explain this number: %1").arg(figureText(sum.total)),
-                             QObject::tr("%1 products; click any cell above").arg(sum.terms.size()));
-                drawExplainedSum(sketch, card, sum,
-                                 {"W", projectionColor(cell.which), "x", theme().quiet, cell.name()});
+                .arg(cellText(cell), QString::number(cell.row * state.spec().headDim + cell.column),
+                     state.spec().qkvBias ? " + b" : "", figureText(state.rowAt(cell.at.tap)[cell.column])),
+            [&state](Sketch& sketch, QRectF area) {
                 if (state.cache()) {
                     QRectF figures = takeBottom(area, 46, 10);
                     takeCacheFigures(sketch, figures, *state.cache(), state.spec().heads);
                 }
-                drawProjectionMaps(sketch, area, state, cell);
-            }};
+                drawProjectionMaps(sketch, area, state);
+            },
+            {{QObject::tr("Cache row %1").arg(state.trace().position),
+              [&state](Sketch& sketch, QRectF area) { return drawCacheRow(sketch, area, state); }}}};
 }
 
 } // namespace lamella

@@ -1,3 +1,4 @@
+#include "block/step_parts.h"
 #include "block/steps.h"
 #include "block/views.h"
 #include "widgets/card.h"
@@ -11,27 +12,74 @@ namespace lamella {
 namespace {
 
 StepPage selectedStepPage(BlockState& state) {
-    switch (const Step step = state.selection().step()) {
+    switch (const Step step = state.step()) {
+    case Step::Embedding:
+        return embeddingStep(state);
     case Step::Input:
         return inputStep(state);
     case Step::AttentionNorm:
     case Step::FeedForwardNorm:
-        return normStep(state, step == Step::FeedForwardNorm);
+    case Step::FinalNorm:
+        return normStep(state, tapsOf(step).front());
     case Step::Projections:
         return projectionsStep(state);
+    case Step::HeadNorm:
+        return headNormStep(state);
     case Step::Rope:
         return ropeStep(state);
     case Step::Attention:
         return attentionStep(state);
     case Step::AttentionOut:
-        return outputStep(state);
-    case Step::FeedForward:
-        return feedForwardStep(state);
+        return headPartsStep(state);
     case Step::AttentionSum:
     case Step::FeedForwardSum:
+        return sumStep(state, step == Step::FeedForwardSum);
+    case Step::FeedForward:
+        return feedForwardStep(state);
+    case Step::Logits:
+        return logitsStep(state);
+    case Step::Draw:
         break;
     }
-    return sumStep(state, state.selection().step() == Step::FeedForwardSum);
+    return drawStep(state);
+}
+
+QString placeInWalk(const BlockState& state) {
+    const Step step = state.step();
+    if (!isInBlock(step)) {
+        return step == Step::Embedding
+                   ? QObject::tr("Before the blocks")
+                   : QObject::tr("After the blocks · step %1 of 3")
+                         .arg(static_cast<int>(step) - static_cast<int>(Step::FeedForwardSum));
+    }
+    const std::vector<Step> steps = state.selection().blockSteps();
+    return QObject::tr("Layer %1 · step %2 of %3")
+        .arg(state.layer())
+        .arg(std::ranges::find(steps, step) - steps.begin() + 1)
+        .arg(steps.size());
+}
+
+void drawCards(Sketch& sketch, QRectF area, BlockState& state, std::vector<StepCard> cards) {
+    sketch.fill(area, theme().card, 8);
+    area.adjust(12, 6, -12, -7);
+    cards.push_back(explanationCard(state));
+    QStringList titles;
+    for (const StepCard& card : cards) {
+        titles << card.title;
+    }
+    Cursor& cursor = state.cursor();
+    const std::size_t shown = std::min(cursor.card(), cards.size() - 1);
+    QRectF row = takeTop(area, 21, 6);
+    takeTabs(sketch, row, titles, static_cast<qsizetype>(shown),
+             [&cursor](qsizetype index) { cursor.showCard(index); });
+    if (cursor.canGoBack()) {
+        takeRight(row,
+                  sketch.link(
+                      row, QObject::tr("‹ Back"), QObject::tr("To the number that led here (Backspace)"),
+                      [&cursor] { cursor.goBack(); }, Qt::AlignRight),
+                  12);
+    }
+    drawRemark(sketch, row, cards[shown].draw(sketch, area));
 }
 
 void drawFormula(Sketch& sketch, const QRectF& box, const QString& formula) {
@@ -73,20 +121,32 @@ void drawStepDetail(Sketch& sketch, QRectF area, BlockState& state) {
     const StepPage page = selectedStepPage(state);
 
     QRectF title = takeTop(area, 30, 3);
-    const QString place = QObject::tr("Layer %1 · step %2 of %3")
-                              .arg(state.layer())
-                              .arg(static_cast<int>(state.selection().step()) + 1)
-                              .arg(stepCount);
+    const QString place = placeInWalk(state);
     takeRight(title, sketch.text(title, place, theme().quiet, textFont(12), Qt::AlignRight), gridUnit);
     sketch.text(title, page.title, theme().text, textFont(17, QFont::DemiBold));
-    drawSentences(sketch, area, page.sentences);
+    constexpr double shortestWithSentences = 490;
+    if (area.height() >= shortestWithSentences) {
+        drawSentences(sketch, area, page.sentences);
+    } else {
+        sketch.spot({title, page.sentences});
+    }
 
-    QRectF formula = takeTop(area, 58, gridUnit);
+    QRectF formula = takeTop(area, 54, gridUnit);
     sketch.fill(formula, theme().card, 8);
-    formula.adjust(gridUnit, 5, -gridUnit, -6);
-    drawFormula(sketch, takeTop(formula, 29), page.formula);
+    formula.adjust(gridUnit, 4, -gridUnit, -5);
+    drawFormula(sketch, takeTop(formula, 28), page.formula);
     sketch.text(formula, page.worked, theme().quiet, figureFont(11), Qt::AlignHCenter);
+    const QRectF cards =
+        page.fillsPage ? QRectF() : takeBottom(area, std::clamp(area.height() * 0.41, 164.0, 280.0), 10);
     page.draw(sketch, area);
+    if (!page.fillsPage) {
+        drawCards(sketch, cards, state, page.cards);
+    }
+}
+
+void showNextCard(BlockState& state) {
+    const std::size_t shown = state.cursor().card();
+    state.cursor().showCard(shown < selectedStepPage(state).cards.size() ? shown + 1 : 0);
 }
 
 } // namespace lamella

@@ -19,21 +19,91 @@ QString meanAndRms(std::span<const float> values) {
     return QObject::tr("mean %1 · rms %2").arg(figureText(statistics.mean), figureText(statistics.rms));
 }
 
-void takeHeading(Sketch& sketch, QRectF& area, const QString& title, const QString& remark,
-                 const QColor& color) {
-    QRectF row = takeTop(area, 20, 2);
-    takeLeft(row, sketch.text(row, title, color, textFont(12, QFont::DemiBold)), gridUnit);
-    if (!remark.isEmpty()) {
+QString cellText(const TraceCell& cell) {
+    return QString::fromStdString(nameOf(cell));
+}
+
+void drawRemark(Sketch& sketch, const QRectF& row, const QString& remark) {
+    if (!remark.isEmpty() && textWidth(remark, textFont(11)) <= row.width()) {
         sketch.text(row, remark, theme().quiet, textFont(11), Qt::AlignRight);
     }
 }
 
-QRectF takeCard(Sketch& sketch, QRectF& area, double height, const QString& title, const QString& remark) {
-    QRectF card = takeBottom(area, height, gridUnit);
-    sketch.fill(card, theme().card, 8);
-    card.adjust(12, 7, -12, -7);
-    takeHeading(sketch, card, title, remark);
-    return card;
+void takeHeading(Sketch& sketch, QRectF& area, const QString& title, const QString& remark,
+                 const QColor& color) {
+    QRectF row = takeTop(area, 20, 2);
+    takeLeft(row, sketch.text(row, title, color, textFont(12, QFont::DemiBold)), gridUnit);
+    drawRemark(sketch, row, remark);
+}
+
+void takeTabs(Sketch& sketch, QRectF& row, const QStringList& titles, qsizetype shown,
+              const std::function<void(qsizetype)>& show) {
+    const QFont font = textFont(12, QFont::DemiBold);
+    for (qsizetype index = 0; index < titles.size(); ++index) {
+        const QRectF tab = takeLeft(row, textWidth(titles[index], font), 16);
+        sketch.text(tab, titles[index], index == shown ? theme().text : theme().quiet, font);
+        if (titles.size() > 1) {
+            sketch.fill({tab.left(), tab.bottom() - 1, tab.width(), 2},
+                        index == shown ? theme().accent : theme().line, 1);
+            sketch.spot({.box = tab.adjusted(-5, -1, 5, 3), .click = [show, index] { show(index); }});
+        }
+    }
+}
+
+void drawMessage(Sketch& sketch, const QRectF& area, const QString& message) {
+    sketch.painter.setFont(textFont(12));
+    sketch.painter.setPen(theme().quiet);
+    sketch.painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, message);
+    sketch.caption(area, message);
+}
+
+void drawWaiting(Sketch& sketch, const QRectF& area, BlockState& state, Workings::Topic topic,
+                 const QString& waiting) {
+    const QString problem = state.workings().problem(topic);
+    if (state.workings().awaitsCache(topic)) {
+        sketch.expectMore();
+    }
+    drawMessage(sketch, area, problem.isEmpty() ? waiting : problem);
+}
+
+void drawShareBar(Sketch& sketch, const QRectF& box, double share, const QColor& color) {
+    sketch.fill(
+        {box.left(), std::round(box.center().y()) - 4, std::max(1.5, box.width() * reachOf(share, 1)), 8},
+        color, 2.5);
+}
+
+VectorStrip stripToward(BlockState& state, Tap tap, const QString& name, std::span<const float> values) {
+    return {.name = name, .values = values, .pick = [&cursor = state.cursor(), tap](std::uint32_t index) {
+                cursor.explain(cursor.cellAt(tap, index));
+            }};
+}
+
+VectorStrip stripOf(BlockState& state, Tap tap) {
+    VectorStrip strip = stripToward(state, tap, {}, state.rowAt(tap));
+    strip.describe = [&cursor = state.cursor(), tap](std::uint32_t index) {
+        return cellText(cursor.cellAt(tap, index));
+    };
+    if (const TraceCell explained = state.cursor().cell(); explained.at.tap == tap) {
+        strip.marked = explained.column;
+    }
+    return strip;
+}
+
+HeatMap headMapOf(BlockState& state, Tap tap) {
+    const TraceCell own = state.cursor().cellAt(tap, 0);
+    const TraceCell explained = state.cursor().cell();
+    return {.rows = rowsOf(state.at(tap)),
+            .group = infoOf(tap).rows == Axis::Heads ? state.spec().headsPerKvHead() : 1,
+            .markedRow = own.row,
+            .markedColumn = explained.at == own.at ? std::optional(explained.column) : std::nullopt,
+            .describe =
+                [own](const Peak& peak) {
+                    return cellText({own.at, peak.row, peak.column});
+                },
+            .pick =
+                [&state, own](const Peak& peak) {
+                    state.cursor().explain({own.at, peak.row, peak.column});
+                }};
 }
 
 void takeFigures(Sketch& sketch, QRectF& area, const std::vector<std::pair<QString, QString>>& figures) {
@@ -48,19 +118,30 @@ void takeFigures(Sketch& sketch, QRectF& area, const std::vector<std::pair<QStri
     }
 }
 
-void drawPlotRows(Sketch& sketch, QRectF area, const std::vector<PlotRow>& rows, BlockState& state,
-                  BlockState::Pick pick, std::uint32_t marked) {
-    drawItemAxis(sketch, takeBottom(area, 14, 2),
-                 pick == BlockState::Pick::Neuron ? QObject::tr("neuron") : QObject::tr("dimension"),
-                 rows.front().strip.values.size());
+void drawPlotRows(Sketch& sketch, QRectF area, const std::vector<PlotRow>& rows, std::uint32_t marked,
+                  const QString& item) {
+    constexpr double shortestWithHeading = 62;
+    constexpr double gutter = 148;
+    QRectF axis = takeBottom(area, 14, 2);
     const double height = area.height() / static_cast<double>(rows.size());
+    // Short rows give their height to the bars, and are named at the side.
+    const bool isNamedBeside = height < shortestWithHeading && area.width() > 3 * gutter;
+    takeLeft(axis, isNamedBeside ? gutter : 0);
+    drawItemAxis(sketch, axis, item, rows.front().strip.values.size());
     for (const PlotRow& row : rows) {
         QRectF box = takeTop(area, height);
-        takeHeading(sketch, box, row.title, row.remark, row.color);
+        if (isNamedBeside) {
+            QRectF names = takeLeft(box, gutter - 4, 4);
+            takeTop(names, names.height() / 2 - 15);
+            sketch.text(takeTop(names, 16), row.title, row.color, textFont(12, QFont::DemiBold));
+            sketch.text(takeTop(names, 14), row.remark, theme().quiet, textFont(10));
+        } else {
+            takeHeading(sketch, box, row.title, row.remark, row.color);
+            box.adjust(0, -3, 0, 0);
+        }
         VectorStrip strip = row.strip;
         strip.marked = marked;
-        strip.pick = picker(state, pick);
-        drawBars(sketch, box.adjusted(0, -4, 0, 0), strip);
+        drawBars(sketch, box, strip);
     }
 }
 
@@ -84,43 +165,38 @@ void drawKvHeadNames(Sketch& sketch, const HeatLayout& layout, const BlockState&
     }
 }
 
-std::vector<std::uint32_t> strongestWith(std::span<const float> values, std::size_t count,
-                                         std::uint32_t picked) {
-    std::vector<std::uint32_t> indices = strongest(values, std::max<std::size_t>(count, 1));
-    if (std::ranges::find(indices, picked) == indices.end()) {
-        indices.back() = picked;
+TableRows tableRowsIn(const QRectF& area, std::size_t most) {
+    const std::size_t count =
+        std::clamp<std::size_t>(std::max(area.height() / 19, 1.0), 1, std::max<std::size_t>(most, 1));
+    return {count, std::min(std::floor(area.height() / static_cast<double>(count)), 26.0)};
+}
+
+void markTableRow(Sketch& sketch, const QRectF& row, bool isMarked, std::function<void()> click,
+                  const QString& hint) {
+    const QRectF box = row.adjusted(-5, 0, 5, 0);
+    if (isMarked) {
+        sketch.fill(box, blend(theme().card, theme().accent, 0.14), 4);
     }
-    return indices;
+    sketch.spot({box, hint, std::move(click)});
 }
 
-std::uint32_t pickedOrStrongest(const BlockState& state, BlockState::Pick pick,
-                                std::span<const float> values) {
-    return state.picked(pick).value_or(strongest(values, 1).front());
-}
-
-std::function<void(std::uint32_t)> picker(BlockState& state, BlockState::Pick pick) {
-    return [&state, pick](std::uint32_t index) { state.pick(pick, index); };
-}
-
-void drawValueTable(Sketch& sketch, QRectF area, const ValueTable& table) {
-    const auto columns = static_cast<std::uint32_t>(table.headings.size());
-    const auto drawRow = [&](QRectF row, const QStringList& cells, const QFont& font, const QColor& color) {
-        sketch.text(takeLeft(row, 56), cells.front(), theme().quiet, font);
-        for (std::uint32_t column = 1; column < columns; ++column) {
-            sketch.text(cellAcross(row, columns - 1, column - 1), cells[column], color, font, Qt::AlignRight);
-        }
-    };
-    drawRow(takeTop(area, 18), table.headings, textFont(11), theme().quiet);
-    const auto fitting = static_cast<std::size_t>(std::max(area.height() / tableRowHeight, 1.0));
-    const double rowHeight = std::floor(area.height() / static_cast<double>(fitting));
-    for (const std::uint32_t index : strongestWith(table.ranking, fitting, table.marked)) {
-        const QRectF row = takeTop(area, rowHeight);
-        if (index == table.marked) {
-            sketch.fill(row.adjusted(-5, 0, 5, 0), blend(theme().card, theme().accent, 0.16), 4);
-        }
-        sketch.spot({.box = row.adjusted(-5, 0, 5, 0), .click = [pick = table.pick, index] { pick(index); }});
-        drawRow(row, table.row(index), figureFont(12), theme().text);
+std::shared_ptr<const Explanation> explanationOf(BlockState& state, const TraceCell& cell,
+                                                 Workings::Topic topic) {
+    const Workings::Key key{static_cast<std::uint32_t>(cell.at.tap), cell.at.layer, cell.row, cell.column};
+    if (!needsCache(state.spec(), state.trace(), cell)) {
+        return state.workings().fromWeights(
+            topic, key,
+            [cell](const Inspection& at, const Progress&) { return explain(*at.model, at.trace, cell); },
+            true);
     }
+    return state.workings().fromCache(
+        topic, key, state.trace().position,
+        [cell](const Inspection& at, Session& session, const Sequence& sequence, const Progress&) {
+            return explain(*at.model, at.trace, cell,
+                           [&](std::uint32_t layer, std::uint32_t kvHead, bool values, Range positions) {
+                               return session.cacheRows(sequence, layer, kvHead, values, positions);
+                           });
+        });
 }
 
 } // namespace lamella

@@ -1,5 +1,8 @@
 #include "chat/inspector.h"
 
+#include <QScopedValueRollback>
+#include <QThreadPool>
+
 #include <algorithm>
 #include <utility>
 
@@ -10,7 +13,9 @@ Inspector::Inspector(Engine& engine, Conversation& conversation, Selection& sele
     connect(&selection, &Selection::changed, this, &Inspector::followSelection);
     connect(&conversation, &Conversation::transcriptChanged, this, &Inspector::followTranscript);
     connect(&conversation, &Conversation::replyEnded, this, [this] {
-        if (!selection_.token() || automatic_) {
+        if (selection_.follows()) {
+            selectLatest();
+        } else if (!selection_.token() || automatic_) {
             selectLeastCertain();
         }
     });
@@ -28,12 +33,10 @@ Inspector::Inspector(Engine& engine, Conversation& conversation, Selection& sele
             emit progressed(activity);
         }
     });
-    connect(&engine, &Engine::cachedRowRead, this, [this](Request request, const CachedRow& row) {
-        if (request == rowRequest_) {
-            rowRequest_ = 0;
-            emit cachedRowRead(row);
-        }
-    });
+    // Long enough to be seen, and so that replays take a small share of a quick model's time.
+    dwell_.setInterval(120);
+    dwell_.setSingleShot(true);
+    connect(&dwell_, &QTimer::timeout, this, &Inspector::followReply);
 }
 
 void Inspector::pick(std::uint32_t clickedToken) {
@@ -41,14 +44,44 @@ void Inspector::pick(std::uint32_t clickedToken) {
     selection_.setToken(transcript_->positionBehind(clickedToken));
 }
 
-void Inspector::readCachedRow(std::uint32_t layer, std::uint32_t kvHead, std::uint32_t position) {
-    if (position < conversation_.length()) {
-        rowRequest_ =
-            engine_.readCachedRow(transcript_, {.layer = layer, .kvHead = kvHead, .position = position});
+void Inspector::run(const CacheJob& job) {
+    jobs_.erase(job.topic);
+    if (!job.work) {
+        engine_.cancel(job.topic);
+        return;
+    }
+    const auto work = [job](JobContext& context) {
+        // The page may still show a token of a chat that has been left.
+        if (job.inspection->model != context.transcript.model ||
+            sharedLength(job.inspection->tokens, context.transcript.tokens) <
+                std::min(job.length, context.session.context())) {
+            throw Cancelled();
+        }
+        return job.runOn(context.session, context.sequence, context.progress);
+    };
+    const Request request = engine_.compute(job.topic, job.pace, transcript_, this, work,
+                                            [this, topic = job.topic, done = job.done](const auto& result) {
+                                                jobs_.erase(topic);
+                                                done(*result, {});
+                                            });
+    jobs_[job.topic] = {request, job.done};
+}
+
+void Inspector::followReply() {
+    if (selection_.follows() && conversation_.isReplying() && request_ <= answered_ && !dwell_.isActive()) {
+        selectLatest();
+    }
+}
+
+void Inspector::selectLatest() {
+    if (const std::uint32_t length = conversation_.length(); length > 1 && transcript_->written[length - 1]) {
+        const QScopedValueRollback own(isOwnMove_, true);
+        selection_.setToken(length - 2);
     }
 }
 
 void Inspector::followTranscript() {
+    const QScopedValueRollback own(isOwnMove_, true);
     const SharedTranscript former = std::exchange(transcript_, conversation_.transcript());
     if (!former || former->model != transcript_->model) {
         selection_.setToken(std::nullopt);
@@ -60,14 +93,19 @@ void Inspector::followTranscript() {
         }
     }
     const ModelSpec& spec = transcript_->model->spec;
-    selection_.setLimits(conversation_.length(), spec.layers, spec.heads);
+    selection_.setLimits(conversation_.length(), spec.layers, spec.heads, spec.qkNorm);
     followSelection();
+    followReply();
 }
 
 void Inspector::followSelection() {
     const auto token = selection_.token();
     if (token != automatic_) {
         automatic_.reset();
+    }
+    // Choosing another token is how a user holds the page still.
+    if (std::exchange(lastToken_, token) != token && !isOwnMove_ && conversation_.isReplying()) {
+        selection_.setFollows(false);
     }
     if (!token) {
         forget();
@@ -100,24 +138,28 @@ void Inspector::take(Request request, const std::shared_ptr<const Inspection>& i
         return;
     }
     answered_ = request;
-    inspection_ = inspection;
+    std::shared_ptr<const Inspection> former = std::exchange(inspection_, inspection);
+    dwell_.start();
     emit inspectionChanged();
+    // Giving back the hundreds of megabytes of a long chat's trace would hold up the window.
+    QThreadPool::globalInstance()->start([former = std::move(former)] {});
     if (inspection->trace.position == automatic_ && std::exchange(headPending_, false)) {
         emit tellingHeadWanted();
     }
 }
 
 void Inspector::fail(Request request, const QString& error) {
-    if (request != request_ && request != rowRequest_) {
+    const auto job =
+        std::ranges::find_if(jobs_, [&](const auto& entry) { return entry.second.first == request; });
+    if (job != jobs_.end()) {
+        jobs_.extract(job).mapped().second(nullptr, error);
+    }
+    if (request != request_) {
         return;
     }
-    if (request == request_) {
-        answered_ = request;
-        inspection_.reset();
-        emit inspectionChanged();
-    } else {
-        rowRequest_ = 0;
-    }
+    answered_ = request;
+    inspection_.reset();
+    emit inspectionChanged();
     if (error.isEmpty()) {
         // It gave way to a model that was being loaded, and that may have failed.
         inspectAgain();
@@ -131,12 +173,12 @@ void Inspector::fail(Request request, const QString& error) {
 
 void Inspector::forget() {
     asked_.reset();
-    if (!inspection_ && !isWaiting()) {
+    if (!inspection_ && request_ <= answered_) {
         return;
     }
     engine_.cancelInspections();
     answered_ = std::max(answered_, request_);
-    request_ = rowRequest_ = 0;
+    request_ = 0;
     inspection_.reset();
     emit inspectionChanged();
 }

@@ -11,8 +11,8 @@ void connectBlockPage(BlockPage& page, Workbench& bench) {
     QObject::connect(inspector, &Inspector::inspectionChanged, &page,
                      [&page, inspector] { page.setInspection(inspector->inspection()); });
     QObject::connect(inspector, &Inspector::tellingHeadWanted, &page, &BlockPage::selectMostTellingHead);
-    QObject::connect(inspector, &Inspector::cachedRowRead, &page, &BlockPage::setCachedRow);
-    QObject::connect(&page, &BlockPage::cachedRowWanted, inspector, &Inspector::readCachedRow);
+    QObject::connect(&page, &BlockPage::noticed, inspector, &Inspector::noticed);
+    page.setCacheRunner([inspector](const CacheJob& job) { inspector->run(job); });
 }
 
 } // namespace lamella

@@ -21,13 +21,17 @@ bool needsPlainKeys(const QWidget* widget) {
 
 } // namespace
 
+QShortcut* addPlainKey(QWidget& owner, Qt::Key key, const std::function<void()>& action) {
+    auto* shortcut = new QShortcut(key, &owner, &owner, action);
+    QObject::connect(
+        qApp, &QApplication::focusChanged, shortcut,
+        [shortcut](const QWidget*, const QWidget* now) { shortcut->setEnabled(!needsPlainKeys(now)); });
+    return shortcut;
+}
+
 void addSelectionKeys(QWidget& window, Selection& selection, const std::function<void()>& togglePlay) {
     const auto add = [&window](Qt::Key key, const std::function<void()>& action) {
-        auto* shortcut = new QShortcut(key, &window, &window, action);
-        QObject::connect(
-            qApp, &QApplication::focusChanged, shortcut,
-            [shortcut](const QWidget*, const QWidget* now) { shortcut->setEnabled(!needsPlainKeys(now)); });
-        return shortcut;
+        return addPlainKey(window, key, action);
     };
     const auto addPair = [&](Qt::Key back, Qt::Key forward, bool (Selection::*move)(int)) {
         add(back, [&selection, move] { (selection.*move)(-1); });
@@ -37,6 +41,9 @@ void addSelectionKeys(QWidget& window, Selection& selection, const std::function
     addPair(Qt::Key_Up, Qt::Key_Down, &Selection::moveStep);
     addPair(Qt::Key_PageUp, Qt::Key_PageDown, &Selection::moveLayer);
     addPair(Qt::Key_BracketLeft, Qt::Key_BracketRight, &Selection::moveHead);
+    add(Qt::Key_Home, [&selection] { selection.setStep(Step::Embedding); });
+    add(Qt::Key_End, [&selection] { selection.setStep(Step::Draw); });
+    add(Qt::Key_F, [&selection] { selection.setFollows(!selection.follows()); })->setAutoRepeat(false);
     add(Qt::Key_Space, togglePlay)->setAutoRepeat(false);
 }
 

@@ -1,14 +1,21 @@
 #pragma once
 
+#include <Qt>
+
 #include <functional>
 
+class QShortcut;
 class QWidget;
 
 namespace lamella {
 
 class Selection;
 
-/// The keys that move the selection. They rest while the focus is on a control that needs them itself.
+/// A key with no modifier. It rests while `owner` is hidden, or the focus is on a control that needs such
+/// keys.
+QShortcut* addPlainKey(QWidget& owner, Qt::Key key, const std::function<void()>& action);
+
+/// The keys that move the selection.
 void addSelectionKeys(QWidget& window, Selection& selection, const std::function<void()>& togglePlay);
 
 } // namespace lamella

@@ -1,19 +1,65 @@
 #include "widgets/canvas.h"
 
 #include "widgets/label.h"
+#include "widgets/picture_file.h"
 
+#include <QApplication>
 #include <QMouseEvent>
 #include <QToolTip>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace lamella {
+namespace {
+
+constexpr int patienceMilliseconds = 40;
+constexpr int pulseMilliseconds = 1500;
+
+/// How far along its ruler a point lies, from 0 to 1.
+double shareAlong(const Sketch::Ruler& ruler, QPointF point) {
+    return ruler.extent.first == Zoom::MapRows ? (point.y() - ruler.box.top()) / ruler.box.height()
+                                               : (point.x() - ruler.box.left()) / ruler.box.width();
+}
+
+Range viewWithin(const Sketch::Ruler& ruler, double begin, double length) {
+    const auto first =
+        static_cast<std::uint32_t>(std::clamp(std::round(begin), 0.0, ruler.extent.second - length));
+    return {first, first + static_cast<std::uint32_t>(length)};
+}
+
+} // namespace
 
 Canvas::Canvas(const QString& name, Draw draw, QWidget* parent) : QWidget(parent), draw_(std::move(draw)) {
     setObjectName(name);
     setAccessibleName(name);
     setMouseTracking(true);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    patience_.setSingleShot(true);
+    patience_.setInterval(patienceMilliseconds);
+    connect(&patience_, &QTimer::timeout, this, [this] {
+        shown_ = picture_;
+        update();
+    });
+    pulse_.setStartValue(0);
+    // One value for each frame, at 30 a second.
+    pulse_.setEndValue(pulseMilliseconds * 30 / 1000);
+    pulse_.setDuration(pulseMilliseconds);
+    connect(&pulse_, &QVariantAnimation::valueChanged, this, [this] {
+        QRectF reach;
+        for (const QPainterPath& path : sketch_.flows_) {
+            reach |= path.controlPointRect().adjusted(-4, -4, 4, 4);
+        }
+        update(reach.toAlignedRect());
+    });
+}
+
+void Canvas::pulse() {
+    pulse_.stop();
+    if (isVisible()) {
+        pulse_.start();
+    }
 }
 
 void Canvas::invalidate() {
@@ -32,18 +78,24 @@ void Canvas::redrawIfStale() {
         return;
     }
     stale_ = false;
-    if (picture_.size() != pixels) {
-        picture_ = QImage(pixels, QImage::Format_RGB32);
-        picture_.setDevicePixelRatio(devicePixelRatioF());
-    }
+    picture_ = QImage(pixels, QImage::Format_RGB32);
+    picture_.setDevicePixelRatio(devicePixelRatioF());
     picture_.fill(theme().window);
     sketch_.captions_.clear();
     sketch_.spots_.clear();
     sketch_.rulers_.clear();
+    sketch_.flows_.clear();
+    sketch_.expectsMore_ = false;
     sketch_.painter.begin(&picture_);
     sketch_.painter.setRenderHint(QPainter::Antialiasing);
     draw_(sketch_, rect());
     sketch_.painter.end();
+    if (!sketch_.expectsMore_ || shown_.size() != pixels) {
+        shown_ = picture_;
+        patience_.stop();
+    } else if (!patience_.isActive()) {
+        patience_.start();
+    }
 
     QStringList lines;
     for (const Sketch::Caption& caption : sketch_.captions_) {
@@ -58,7 +110,7 @@ Hint Canvas::hintAt(QPointF point) {
     for (const Sketch::Spot& spot : sketch_.spots_) {
         if (spot.box.contains(point)) {
             Hint above = spot.hint(point);
-            found = {above.box, above.text, above.click ? above.click : found.click};
+            found = {above.box, above.text, above.click ? above.click : found.click, above.drag};
         }
     }
     return found;
@@ -80,19 +132,76 @@ bool Canvas::event(QEvent* event) {
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
+    if (isTakingPicture()) {
+        Sketch sketch;
+        sketch.zooms_ = sketch_.zooms_;
+        sketch.painter.begin(this);
+        sketch.painter.setRenderHint(QPainter::Antialiasing);
+        draw_(sketch, rect());
+        return;
+    }
     redrawIfStale();
     QPainter painter(this);
-    painter.drawImage(0, 0, picture_);
+    painter.drawImage(0, 0, shown_);
+    painter.setRenderHint(QPainter::Antialiasing);
     if (!hovered_.isEmpty()) {
-        painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(theme().quiet);
         painter.drawRoundedRect(hovered_.adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3);
+    }
+    if (pulse_.state() == QAbstractAnimation::Running) {
+        drawBeads(painter);
+    }
+}
+
+void Canvas::drawBeads(QPainter& painter) const {
+    constexpr double pitch = 16;
+    constexpr double travel = 4 * pitch;
+    const double time = pulse_.currentTime() / double{pulseMilliseconds};
+    painter.setOpacity(std::min(1.0, 4 * (1 - time)));
+    painter.setPen(QPen(theme().accent, 1.2));
+    painter.setBrush(theme().dark ? theme().text : theme().panel);
+    for (const QPainterPath& path : sketch_.flows_) {
+        const double length = path.length();
+        const double first = std::fmod(time * travel, pitch);
+        for (int bead = 0; first + bead * pitch < length; ++bead) {
+            painter.drawEllipse(path.pointAtPercent(path.percentAtLength(first + bead * pitch)), 2.4, 2.4);
+        }
+    }
+}
+
+std::vector<std::pair<Sketch::Ruler, Range>> Canvas::viewsAt(QPointF point) const {
+    std::vector<std::pair<Sketch::Ruler, Range>> views;
+    for (const Sketch::Ruler& ruler : sketch_.rulers_) {
+        if (ruler.box.contains(point)) {
+            const auto zoom = sketch_.zooms_.find(ruler.extent);
+            views.emplace_back(ruler,
+                               zoom == sketch_.zooms_.end() ? Range{0, ruler.extent.second} : zoom->second);
+        }
+    }
+    return views;
+}
+
+void Canvas::pan(Grip& grip, QPointF point) {
+    const bool isFar = (point - grip.start).manhattanLength() >= QApplication::startDragDistance();
+    for (const auto& [ruler, view] : grip.views) {
+        const double length = view.end - view.begin;
+        if (length < ruler.extent.second && (grip.isPanning || isFar)) {
+            grip.isPanning = true;
+            const double shift = length * (shareAlong(ruler, grip.start) - shareAlong(ruler, point));
+            sketch_.zooms_[ruler.extent] = viewWithin(ruler, view.begin + shift, length);
+            setCursor(Qt::ClosedHandCursor);
+            invalidate();
+        }
     }
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    if (grip_ && event->buttons().testFlag(Qt::LeftButton)) {
+        grip_->drag ? grip_->drag(event->position()) : pan(*grip_, event->position());
+        return;
+    }
     const Hint hint = hintAt(event->position());
-    setCursor(hint.click ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setCursor(hint.click || hint.drag ? Qt::PointingHandCursor : Qt::ArrowCursor);
     QToolTip::showText(event->globalPosition().toPoint(),
                        hint.text.isEmpty() ? QString() : plainTooltip(hint.text), this);
     if (hint.box != hovered_) {
@@ -102,36 +211,45 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event) {
-    const Hint hint = hintAt(event->position());
-    if (event->button() == Qt::LeftButton && hint.click) {
-        hint.click();
-    }
-    // The window takes the keyboard back on a click.
-    event->ignore();
-}
-
-void Canvas::wheelEvent(QWheelEvent* event) {
-    redrawIfStale();
-    const QPointF point = event->position();
-    const auto ruler =
-        std::ranges::find_if(sketch_.rulers_, [&](const auto& at) { return at.box.contains(point); });
-    if (ruler == sketch_.rulers_.end()) {
+    if (event->button() != Qt::LeftButton) {
         event->ignore();
         return;
     }
+    const QPointF point = event->position();
+    grip_ = Grip{point, hintAt(point).drag, viewsAt(point)};
+    if (grip_->drag) {
+        grip_->drag(point);
+    }
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+    if (event->button() != Qt::LeftButton || !grip_) {
+        return;
+    }
+    const Grip grip = *std::exchange(grip_, std::nullopt);
+    // Asked now, because what was drawn when the button went down may be gone.
+    if (const Hint hint = hintAt(grip.start); hint.click && !grip.isPanning && !grip.drag) {
+        hint.click();
+    }
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
     constexpr double fewestInView = 8;
     constexpr double notch = 120;
-    const double count = ruler->extent.second;
-    Range& view = sketch_.zooms_.try_emplace(ruler->extent, Range{0, ruler->extent.second}).first->second;
-    const double before = view.end - view.begin;
-    const double scaled = before * std::pow(0.7, event->angleDelta().y() / notch);
-    const double after = std::clamp(scaled < before ? std::floor(scaled) : std::ceil(scaled),
-                                    std::min(count, fewestInView), count);
-    const double anchor = (point.x() - ruler->box.left()) / ruler->box.width();
-    const double shift = anchor * (before - after) - before * event->angleDelta().x() / notch / 4;
-    view.begin = static_cast<std::uint32_t>(std::clamp(std::round(view.begin + shift), 0.0, count - after));
-    view.end = view.begin + static_cast<std::uint32_t>(after);
-    invalidate();
+    redrawIfStale();
+    event->ignore();
+    for (const auto& [ruler, view] : viewsAt(event->position())) {
+        const double count = ruler.extent.second;
+        const double before = view.end - view.begin;
+        const double scaled = before * std::pow(0.7, event->angleDelta().y() / notch);
+        const double after = std::clamp(scaled < before ? std::floor(scaled) : std::ceil(scaled),
+                                        std::min(count, fewestInView), count);
+        const double sideways = ruler.extent.first == Zoom::MapRows ? 0 : event->angleDelta().x() / notch / 4;
+        const double shift = shareAlong(ruler, event->position()) * (before - after) - before * sideways;
+        sketch_.zooms_[ruler.extent] = viewWithin(ruler, view.begin + shift, after);
+        event->accept();
+        invalidate();
+    }
 }
 
 } // namespace lamella

@@ -2,7 +2,11 @@
 
 #include "widgets/sketch.h"
 
+#include <QTimer>
+#include <QVariantAnimation>
 #include <QWidget>
+
+#include <optional>
 
 namespace lamella {
 
@@ -14,6 +18,8 @@ public:
     Canvas(const QString& name, Draw draw, QWidget* parent = nullptr);
 
     void invalidate();
+    /// Runs beads along the drawing's flows for a moment.
+    void pulse();
     Hint hintAt(QPointF point);
     const std::vector<Sketch::Caption>& captions();
 
@@ -22,15 +28,32 @@ protected:
     void paintEvent(QPaintEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
+    /// From the button going down until it comes up.
+    struct Grip {
+        QPointF start;
+        std::function<void(QPointF)> drag;
+        std::vector<std::pair<Sketch::Ruler, Range>> views;
+        bool isPanning = false;
+    };
+
     void redrawIfStale();
+    void drawBeads(QPainter& painter) const;
+    std::vector<std::pair<Sketch::Ruler, Range>> viewsAt(QPointF point) const;
+    void pan(Grip& grip, QPointF point);
 
     Draw draw_;
     Sketch sketch_;
     QImage picture_;
+    /// `picture_`, unless that expects more and `patience_` still runs.
+    QImage shown_;
+    QTimer patience_;
     QRectF hovered_;
+    std::optional<Grip> grip_;
+    QVariantAnimation pulse_;
     bool stale_ = true;
 };
 

@@ -15,9 +15,8 @@ constexpr double heatGroupGap = 4;
 constexpr double heatTileSize = 6;
 
 QRgb heatShade(HeatMap::Shade shade, float value, float scale) {
-    if (shade == HeatMap::Shade::Weight && std::isfinite(value)) {
-        return mixRgb(mixRgb(theme().card.rgb(), theme().line.rgb(), 0.3), theme().accent.rgb(),
-                      std::sqrt(std::abs(reachOf(value, 1))));
+    if (shade == HeatMap::Shade::Weight) {
+        return weightShade(value);
     }
     const QRgb color = signedShade(value, scale);
     return std::abs(value) > scale ? mixRgb(color, theme().text.rgb(), 0.45) : color;
@@ -70,7 +69,7 @@ HeatLayout drawHeatMap(Sketch& sketch, const QRectF& box, const HeatMap& map) {
     const auto rows = static_cast<std::uint32_t>(map.rows.size());
     const auto columns = static_cast<std::uint32_t>(map.rows.front().size());
     const Range view =
-        sketch.zoomed(box, columns, map.shade == HeatMap::Shade::Weight ? Axis::Positions : Axis::None);
+        sketch.zoomed(box, columns, map.shade == HeatMap::Shade::Weight ? Zoom::Positions : Zoom::Values);
     const auto cellsIn = [](double length) { return static_cast<std::uint32_t>(std::max(length, 1.0)); };
     PooledGrid grid = poolGrid(map.rows, view, cellsIn(box.height() / 2), cellsIn(box.width() / 3));
     if (map.markedRow && grid.rows < rows) {
@@ -100,7 +99,7 @@ HeatLayout drawHeatMap(Sketch& sketch, const QRectF& box, const HeatMap& map) {
             ++row;
         }
         const Peak peak = grid.at(row, cellAtX(layout.box, grid.columns, point.x()));
-        Hint hint{layout.cellBox(peak.row, peak.column), describe(peak) + " = " + figureText(peak.value, 4)};
+        Hint hint{layout.cellBox(peak.row, peak.column), describe(peak) + " = " + preciseText(peak.value, 5)};
         if (grid.columns < layout.view.end - layout.view.begin) {
             hint.text += QObject::tr("\nThe largest in this cell; scroll to zoom");
         }

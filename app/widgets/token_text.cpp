@@ -13,7 +13,8 @@ QString visibleText(const QString& text) {
         } else if (character == '\t') {
             visible += u'⇥';
         } else if (category == QChar::Other_Control || category == QChar::Other_Format ||
-                   category == QChar::Separator_Line || category == QChar::Separator_Paragraph) {
+                   category == QChar::Separator_Line || category == QChar::Separator_Paragraph ||
+                   QChar::isNonCharacter(character)) {
             visible += "<U+" + QString::number(character, 16).toUpper().rightJustified(4, '0') + '>';
         } else {
             visible += QString::fromUcs4(&character, 1);

@@ -29,17 +29,19 @@ QString stripSummary(std::span<const float> values, float scale) {
 /// Pools the strip to the room in `box`, and makes its cells answer the pointer.
 StripCells layOutStrip(Sketch& sketch, const QRectF& box, const VectorStrip& strip) {
     const auto count = static_cast<std::uint32_t>(strip.values.size());
-    StripCells cells{strip.zoomable ? sketch.zoomed(box, count) : Range{0, count}};
-    cells.pooled =
-        poolVector(strip.values, cells.view, static_cast<std::uint32_t>(std::max(box.width() / 2, 1.0)));
+    StripCells cells{strip.zoomable ? sketch.zoomed(box, count, strip.zoom) : Range{0, count}};
+    const auto room = static_cast<std::uint32_t>(std::max(box.width() / 2, 1.0));
+    cells.pooled = (strip.poolsHighest ? poolHighest : poolVector)(strip.values, cells.view, room);
     cells.scale = strip.scale ? *strip.scale : stripScale(strip.values, cells.pooled);
-    sketch.spot(box, [box, cells, name = strip.name, pick = strip.pick, zoomable = strip.zoomable,
+    sketch.spot(box, [box, cells, name = strip.name, describe = strip.describe, pick = strip.pick,
+                      zoomable = strip.zoomable,
                       summary = stripSummary(strip.values, cells.scale)](QPointF point) {
         const std::uint32_t cell = cellAtX(box, cells.pooled.columns, point.x());
         const Peak peak = cells.pooled.at(0, cell);
         const Range items = itemsOfCell(cells.view, cells.pooled.columns, cell);
         Hint hint{cellAcross(box, cells.pooled.columns, cell),
-                  name + QString("[%1] = %2\n").arg(peak.column).arg(figureText(peak.value, 4)) + summary};
+                  (describe ? describe(peak.column) : name + QString("[%1]").arg(peak.column)) + " = " +
+                      preciseText(peak.value, 5) + '\n' + summary};
         if (items.end - items.begin > 1) {
             hint.text += QObject::tr("\nThe largest of %1 to %2").arg(items.begin).arg(items.end - 1) +
                          (zoomable ? QObject::tr("; scroll to zoom") : QString());
@@ -68,6 +70,29 @@ void drawOverflowMark(Sketch& sketch, QPointF base, double height, const QColor&
     sketch.painter.setBrush(color);
     sketch.painter.drawPolygon(
         QPolygonF({base - QPointF(2.5, 0), base + QPointF(2.5, 0), base - QPointF(0, height)}));
+}
+
+void drawBarNumbers(Sketch& sketch, const QRectF& box, const VectorStrip& strip, const StripCells& cells) {
+    const QFont font = figureFont(9);
+    std::vector<QRectF> taken;
+    for (const std::uint32_t index : strip.numbered) {
+        if (!cells.view.contains(index)) {
+            continue;
+        }
+        const QString number = QString::number(index);
+        const QRectF cell =
+            cellAcross(box, cells.pooled.columns, cellOfItem(cells.view, cells.pooled.columns, index));
+        QRectF label(cell.right() + 3, strip.values[index] < 0 ? box.bottom() - 11 : box.top(),
+                     textWidth(number, font) + 4, 11);
+        if (label.right() > box.right()) {
+            label.moveRight(cell.left() - 3);
+        }
+        if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(label); })) {
+            taken.push_back(label.adjusted(-6, 0, 6, 0));
+            sketch.fill(label, theme().line, 3);
+            sketch.text(label, number, theme().text, font, Qt::AlignHCenter);
+        }
+    }
 }
 
 } // namespace
@@ -125,6 +150,7 @@ void drawBars(Sketch& sketch, const QRectF& box, const VectorStrip& strip) {
             drawOverflowMark(sketch, {cell.center().x(), zero - reach - side}, 4 * side, theme().text);
         }
     }
+    drawBarNumbers(sketch, box, strip, cells);
     drawZoomThumb(sketch, box, cells.view, strip.values.size());
 }
 
@@ -140,6 +166,12 @@ QColor signColor(double value) {
 QRgb signedShade(float value, float scale) {
     const double reach = std::abs(reachOf(value, scale));
     return mixRgb(theme().card.rgb(), signColor(value).rgb(), reach * (1.5 - reach / 2));
+}
+
+QRgb weightShade(float weight) {
+    return std::isfinite(weight) ? mixRgb(mixRgb(theme().card.rgb(), theme().line.rgb(), 0.3),
+                                          theme().accent.rgb(), std::sqrt(std::abs(reachOf(weight, 1))))
+                                 : theme().text.rgb();
 }
 
 QRgb mixRgb(QRgb from, QRgb to, double amount) {

@@ -21,6 +21,13 @@ struct VectorStrip {
     bool centred = false;
     /// For bars of weights; activations take the colour of their sign.
     std::optional<QColor> barColor;
+    /// Names a value, where `name` and its index are not enough.
+    std::function<QString(std::uint32_t index)> describe;
+    /// Bars that are numbered where there is room, most important first.
+    std::vector<std::uint32_t> numbered;
+    /// Values that share a cell show the highest, not the one of largest magnitude.
+    bool poolsHighest = false;
+    Zoom zoom = Zoom::Values;
 };
 
 /// As coloured cells, in a frame of `edge`.
@@ -42,6 +49,9 @@ QRgb signedShade(float value, float scale);
 /// Cell `index` of `count` across `box`, on whole pixels; and the cell at `x`.
 QRectF cellAcross(const QRectF& box, std::uint32_t count, std::uint32_t index);
 std::uint32_t cellAtX(const QRectF& box, std::uint32_t count, double x);
+
+/// Attention, by its square root.
+QRgb weightShade(float weight);
 
 /// `blend` for maps of many thousand cells.
 QRgb mixRgb(QRgb from, QRgb to, double amount);

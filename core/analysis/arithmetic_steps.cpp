@@ -30,9 +30,27 @@ std::vector<float> silu(std::span<const float> gates) {
     return result;
 }
 
+Range positionsInSight(std::uint32_t position, std::uint32_t window) {
+    const std::uint32_t end = position + 1;
+    return {window == 0 ? 0 : end - std::min(end, window), end};
+}
+
+double shareOfSquares(std::span<const float> values, std::span<const std::uint32_t> indices) {
+    double held = 0;
+    for (const std::uint32_t index : indices) {
+        held += double{values[index]} * values[index];
+    }
+    return held == 0 ? 0 : held / dotProduct(values, values);
+}
+
 double cosineBetween(std::span<const float> left, std::span<const float> right) {
     const double lengths = lengthOf(left) * lengthOf(right);
     return lengths == 0 ? 0 : dotProduct(left, right) / lengths;
+}
+
+double lengthRatio(std::span<const float> part, std::span<const float> whole) {
+    const double length = lengthOf(part);
+    return length == 0 ? 0 : length / lengthOf(whole);
 }
 
 std::size_t fewestHolding(std::span<const float> values, double share) {
@@ -58,7 +76,15 @@ RotaryTurn rotaryTurnOf(float frequency, std::uint32_t position) {
     constexpr double fullTurn = 2 * std::numbers::pi;
     const double radians = double{frequency} * position;
     const double turns = std::floor(radians / fullTurn);
-    return {radians, turns, (radians / fullTurn - turns) * 360, fullTurn / frequency};
+    return {radians, turns, (radians / fullTurn - turns) * 360};
+}
+
+std::vector<double> rotaryWavelengths(const ModelSpec& spec) {
+    std::vector<double> wavelengths;
+    for (const float frequency : rotaryFrequencies(spec)) {
+        wavelengths.push_back(2 * std::numbers::pi / frequency);
+    }
+    return wavelengths;
 }
 
 } // namespace lamella

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "llama/model_spec.h"
+#include "program/tap.h"
+
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -15,8 +18,17 @@ std::vector<float> normalised(std::span<const float> values, float epsilon);
 float silu(float gate);
 std::vector<float> silu(std::span<const float> gates);
 
+/// The positions that a token attends to. `window` is 0 for none.
+Range positionsInSight(std::uint32_t position, std::uint32_t window);
+
+/// The share of the sum of squares that the values at `indices` hold.
+double shareOfSquares(std::span<const float> values, std::span<const std::uint32_t> indices);
+
 /// The cosine of the angle between two vectors; 0 when one has no length.
 double cosineBetween(std::span<const float> left, std::span<const float> right);
+
+/// 0 when `part` has no length.
+double lengthRatio(std::span<const float> part, std::span<const float> whole);
 
 /// The fewest values that hold `share` of the sum of squares.
 std::size_t fewestHolding(std::span<const float> values, double share);
@@ -39,10 +51,10 @@ struct RotaryTurn {
     /// In whole turns, and what is left of them in degrees.
     double turns = 0;
     double degrees = 0;
-    /// The positions that one full turn takes.
-    double wavelength = 0;
 };
 
 RotaryTurn rotaryTurnOf(float frequency, std::uint32_t position);
+/// For each pair, the positions that one full turn takes.
+std::vector<double> rotaryWavelengths(const ModelSpec& spec);
 
 } // namespace lamella

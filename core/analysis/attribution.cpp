@@ -16,9 +16,13 @@ std::vector<float> Attribution::runningLogit() const {
     return sums;
 }
 
+double finalDivisor(const ModelSpec& spec, const Trace& trace) {
+    return normDivisor(trace.at(Tap::ResidualOut, spec.layers - 1).values, spec.normEpsilon);
+}
+
 Attribution attribute(const Model& model, const Trace& trace, TokenId target) {
     const ModelSpec& spec = model.spec;
-    const double divisor = normDivisor(trace.at(Tap::ResidualOut, spec.layers - 1).values, spec.normEpsilon);
+    const double divisor = finalDivisor(spec, trace);
     const std::vector<float> gain = model.readRow({WeightRole::FinalNorm});
     Attribution result{model.readRow({WeightRole::Unembedding}, target)};
     for (std::size_t index = 0; index < gain.size(); ++index) {
@@ -40,12 +44,14 @@ HeadParts headPartsOf(const Model& model, const Trace& trace, const Attribution&
     const ModelSpec& spec = model.spec;
     const TensorView& mixed = trace.at(Tap::Mixed, layer);
     HeadParts result{std::vector(spec.heads, std::vector<float>(spec.hidden))};
+    const Weight& matrix = model.weight({WeightRole::AttentionOut, layer});
+    std::vector<float> weights(matrix.columns);
+    const TensorView slices{weights, spec.heads, spec.headDim};
     for (std::uint32_t output = 0; output < spec.hidden; ++output) {
         progress.throwIfCancelled();
-        const std::vector<float> weights = model.readRow({WeightRole::AttentionOut, layer}, output);
-        const TensorView slices{weights, spec.heads, spec.headDim};
+        decode(matrix.type, matrix.storedRow(output), weights);
         for (std::uint32_t head = 0; head < spec.heads; ++head) {
-            result.parts[head][output] = static_cast<float>(dotProduct(slices.row(head), mixed.row(head)));
+            result.parts[head][output] = quickDotProduct(slices.row(head), mixed.row(head));
         }
     }
     for (const std::vector<float>& part : result.parts) {

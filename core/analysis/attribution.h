@@ -23,6 +23,9 @@ struct Attribution {
     std::vector<float> runningLogit() const;
 };
 
+/// What the final RMSNorm divides by.
+double finalDivisor(const ModelSpec& spec, const Trace& trace);
+
 /// Reads two rows of weights.
 Attribution attribute(const Model& model, const Trace& trace, TokenId target);
 

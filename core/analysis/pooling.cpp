@@ -67,6 +67,21 @@ PooledGrid poolVector(std::span<const float> values, Range items, std::uint32_t 
     return poolGrid({&values, 1}, items, 1, maxCells);
 }
 
+PooledGrid poolHighest(std::span<const float> values, Range items, std::uint32_t maxCells) {
+    PooledGrid grid = poolVector(values, items, maxCells);
+    items.end = std::min(items.end, static_cast<std::uint32_t>(values.size()));
+    for (std::uint32_t cell = 0; cell < grid.columns; ++cell) {
+        Peak& peak = grid.cells[cell];
+        const Range across = itemsOfCell(items, grid.columns, cell);
+        for (std::uint32_t column = across.begin; column < across.end; ++column) {
+            if (values[column] > peak.value) {
+                peak = {values[column], 0, column};
+            }
+        }
+    }
+    return grid;
+}
+
 float stripScale(std::span<const float> values, const PooledGrid& pooled) {
     const bool isPooled = pooled.cells.size() < values.size();
     const float scale = std::max(magnitudePercentile(values, 0.99),

@@ -37,6 +37,8 @@ std::uint32_t cellOfItem(Range items, std::uint32_t cells, std::uint32_t item);
 PooledGrid poolGrid(std::span<const std::span<const float>> rows, Range columns, std::uint32_t maxRows,
                     std::uint32_t maxColumns);
 PooledGrid poolVector(std::span<const float> values, Range items, std::uint32_t maxCells);
+/// The same cells, each with its highest value, as logits are read.
+PooledGrid poolHighest(std::span<const float> values, Range items, std::uint32_t maxCells);
 
 /// The magnitude that gets full colour: the values' 99th percentile. A cell that pools hundreds of values
 /// nearly always holds one beyond that, so the scale rises until at most a tenth of the cells lie beyond it.

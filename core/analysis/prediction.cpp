@@ -25,4 +25,29 @@ Prediction predictionOf(std::span<const float> logits, std::optional<TokenId> ne
     return {candidate(*next), logits[best] > logits[*next] ? std::optional(candidate(best)) : std::nullopt};
 }
 
+double DrawOdds::probabilityOf(float logit) const {
+    return std::exp(logit - logTotal);
+}
+
+std::optional<DrawOdds> drawOddsOf(std::span<const float> logits, std::span<const TokenId> history,
+                                   const Sampling& sampling) {
+    if (statisticsOf(logits).notFinite > 0) {
+        return std::nullopt;
+    }
+    DrawOdds odds{.chances = Sampler(sampling).odds(logits, history), .logTotal = logSumExp(logits)};
+    odds.kept = std::ranges::count_if(odds.chances, [](float chance) { return chance > 0; });
+    return odds;
+}
+
+std::vector<float> sharesOfDraws(std::span<const float> logits, std::span<const TokenId> history,
+                                 const Sampling& sampling, std::uint32_t count, const Progress& progress) {
+    Sampler sampler(sampling);
+    std::vector<float> shares(logits.size());
+    for (std::uint32_t draw = 0; draw < count; ++draw) {
+        progress.throwIfCancelled();
+        shares[sampler.choose(logits, history)] += 1.0F / static_cast<float>(count);
+    }
+    return shares;
+}
+
 } // namespace lamella

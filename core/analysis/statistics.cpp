@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <functional>
 #include <limits>
 #include <numeric>
@@ -58,6 +59,59 @@ std::vector<std::uint32_t> strongest(std::span<const float> values, std::size_t 
         return leftRank != rightRank ? leftRank > rightRank : left < right;
     });
     return {order.begin(), end};
+}
+
+std::vector<std::uint32_t> strongestWith(std::span<const float> values, std::size_t count,
+                                         std::optional<std::uint32_t> included) {
+    std::vector<std::uint32_t> indices = strongest(values, std::max<std::size_t>(count, 1));
+    if (included && std::ranges::find(indices, *included) == indices.end()) {
+        indices.back() = *included;
+    }
+    return indices;
+}
+
+std::vector<std::uint32_t> outliersOf(std::span<const float> values, std::size_t count) {
+    const float bound = outlierRatio * magnitudePercentile(values, 0.5);
+    const auto beyond =
+        std::ranges::count_if(values, [bound](float value) { return std::abs(value) > bound; });
+    return strongest(values, std::min<std::size_t>(count, beyond));
+}
+
+std::vector<float> histogramOf(std::span<const float> values, double reach, std::uint32_t bins) {
+    std::vector<float> counts(bins);
+    for (const float value : values) {
+        if (std::abs(value) < reach) {
+            ++counts[std::min(static_cast<std::uint32_t>((value / reach + 1) / 2 * bins), bins - 1)];
+        }
+    }
+    return counts;
+}
+
+float quickDotProduct(std::span<const float> left, std::span<const float> right) {
+    // The compiler may not reorder one sum, so the vector lanes each get their own.
+    using Lanes = float __attribute__((vector_size(16)));
+    const auto product =
+        [ a = left.data(), b = right.data() ](std::size_t at) __attribute__((always_inline)) {
+        Lanes first;
+        Lanes second;
+        std::memcpy(&first, a + at, sizeof first);
+        std::memcpy(&second, b + at, sizeof second);
+        return first * second;
+    };
+    const std::size_t count = left.size();
+    Lanes even{};
+    Lanes odd{};
+    std::size_t index = 0;
+    for (; index + 16 <= count; index += 16) {
+        even += product(index) + product(index + 4);
+        odd += product(index + 8) + product(index + 12);
+    }
+    even += odd;
+    float sum = even[0] + even[1] + even[2] + even[3];
+    for (; index < count; ++index) {
+        sum += left[index] * right[index];
+    }
+    return sum;
 }
 
 double dotProduct(std::span<const float> left, std::span<const float> right) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,12 +28,26 @@ float magnitudePercentile(std::span<const float> values, double fraction);
 /// hidden.
 std::vector<std::uint32_t> strongest(std::span<const float> values, std::size_t count);
 
+/// The same, at least one, with `included` in the last place if it is not among them.
+std::vector<std::uint32_t> strongestWith(std::span<const float> values, std::size_t count,
+                                         std::optional<std::uint32_t> included);
+
+/// How many times the median magnitude makes a value an outlier.
+inline constexpr float outlierRatio = 10;
+/// The strongest outliers, at most `count`.
+std::vector<std::uint32_t> outliersOf(std::span<const float> values, std::size_t count);
+
+/// How many values lie in each of `bins` equal bands from `-reach` to `reach`.
+std::vector<float> histogramOf(std::span<const float> values, double reach, std::uint32_t bins);
+
 /// Orders values by magnitude, with infinity and then NaN above every number.
 inline std::uint32_t magnitudeRank(float value) {
     return std::bit_cast<std::uint32_t>(value) & 0x7fffffffU;
 }
 
 double dotProduct(std::span<const float> left, std::span<const float> right);
+/// In float32, for work over a whole matrix.
+float quickDotProduct(std::span<const float> left, std::span<const float> right);
 /// The Euclidean length.
 double lengthOf(std::span<const float> values);
 

@@ -1,3 +1,4 @@
+#include "block/walk.h"
 #include "block_rig.h"
 #include "hub/hub.h"
 #include "support/suite.h"
@@ -5,10 +6,12 @@
 #include <QRegularExpression>
 #include <QSet>
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
+#include <set>
 #include <utility>
 
 using namespace lamella;
@@ -52,18 +55,27 @@ class BlockFamiliesTest : public QObject {
                                  features.contains("paired"));
     }
 
-    /// The lines add up to `value`, and a wrong row or key cannot hide in the one for rounding.
+    /// The lines above the total add up to it in every place, and it is `value`. A wrong row or key cannot
+    /// hide in the line for rounding.
     void verifySum(float value, double mostRounding) const {
-        static const QRegularExpression addend("^( /[0-9.]+)? =$|smaller terms$|^bias$|^rounding$");
-        const QStringList shown = rig_->shown();
-        double sum = 0;
-        for (qsizetype index = 1; index < shown.size(); ++index) {
-            sum += shown[index].contains(addend) ? shown[index - 1].toDouble() : 0;
-            QVERIFY2(shown[index] != "rounding" || std::abs(shown[index - 1].toDouble()) < mostRounding,
-                     qPrintable(shown[index - 1]));
+        const std::vector<Sketch::Caption>& captions = rig_->view("blockDetail").captions();
+        const auto heading =
+            std::ranges::find(captions, "Explain this number: " + preciseText(value), &Sketch::Caption::text);
+        QVERIFY2(heading != captions.end(), qPrintable(rig_->shown().join('|')));
+        std::vector<double> lines;
+        for (auto caption = heading; caption != captions.end(); ++caption) {
+            bool isFigure = false;
+            const double figure = caption->text.toDouble(&isFigure);
+            if (isFigure && caption->box.right() > rig_->view("blockDetail").width() - 32) {
+                lines.push_back(figure);
+                QVERIFY2((caption + 1)->text != "rounding" || std::abs(figure) < mostRounding,
+                         qPrintable(caption->text));
+            }
         }
-        QVERIFY(shown.contains("Explain this number: " + figureText(value)));
-        QVERIFY2(std::abs(sum - value) < 0.004, qPrintable(shown.join('|')));
+        QVERIFY(lines.size() > 1);
+        QVERIFY2(std::abs(std::accumulate(lines.begin(), lines.end() - 1, 0.0) - lines.back()) < 1e-9,
+                 qPrintable(rig_->shown().join('|')));
+        QVERIFY(std::abs(lines.back() - value) <= 0.00051);
     }
 
     void verifyScores(bool hasWindow, bool roundsItsOwnKey) const {
@@ -74,6 +86,7 @@ class BlockFamiliesTest : public QObject {
             const auto scores = answer_->trace.at(Tap::Scores, layer).row(rig_->selection.head());
             for (std::uint32_t source = 0; source <= position; ++source) {
                 rig_->selection.setSource(source);
+                rig_->settle();
                 const bool isHidden = hasWindow && layer == 1 && source + window <= position;
                 QCOMPARE(rig_->shown().join('\n').contains("outside the sliding window"), isHidden);
                 if (!isHidden) {
@@ -83,19 +96,49 @@ class BlockFamiliesTest : public QObject {
         }
     }
 
-    void verifyProjections() const {
-        rig_->selection.setStep(Step::Projections);
-        const std::array titles{"Queries", "Keys", "Values"};
-        const std::array taps{Tap::Query, Tap::Key, Tap::Value};
-        for (int cell = 0; cell < 12; ++cell) {
-            const QRectF title = rig_->placeOf(titles[cell % 3]);
-            rig_->click("blockDetail", title.bottomLeft() + QPointF(3 + 11 * cell, 12 + 5 * cell));
-            const auto picked = QRegularExpression(R"(^([qkv])\[(\d+), (\d+)\])").match(rig_->shown().at(4));
-            QCOMPARE(picked.captured(1), QString("qkv"[cell % 3]));
-            verifySum(answer_->trace.at(taps[cell % 3], 1)
-                          .row(picked.captured(2).toUInt())[picked.captured(3).toUInt()],
-                      0.02);
+    /// Clicks along every strip of the diagram. The hint, the heading and the sum all give the trace's value.
+    void verifyDiagramCells(Step step) const {
+        static const QRegularExpression cellHint(R"(^(\S+?)\[(?:(\d+), )?(\d+)\] = (\S+))");
+        std::set<Tap> seen;
+        Canvas& diagram = rig_->view("blockDiagram");
+        for (int point = 0; point < 3 * diagram.height() / 4; ++point) {
+            rig_->selection.setStep(step);
+            const QPoint place(diagram.width() * (40 + point % 3 * 24) / 100, point / 3 * 4);
+            const auto match = cellHint.match(diagram.hintAt(place).text);
+            for (std::size_t index = 0; index < tapCount && match.hasMatch(); ++index) {
+                const auto tap = static_cast<Tap>(index);
+                if (symbolText(tap) != match.captured(1) || !seen.insert(tap).second) {
+                    continue;
+                }
+                const float value = answer_->trace.at(tap, rig_->selection.layer())
+                                        .row(match.captured(2).toUInt())[match.captured(3).toUInt()];
+                QCOMPARE(match.captured(4), preciseText(value, 5));
+                rig_->click("blockDiagram", place);
+                QVERIFY(rig_->selection.step() == stepOf(tap));
+                if (rig_->shown().contains("÷")) {
+                    QVERIFY(rig_->shown().contains(preciseText(value, 5)));
+                } else {
+                    verifySum(value, 0.02);
+                }
+            }
         }
+        QCOMPARE(seen.size(), isInBlock(step) ? chat_->model->spec.qkNorm ? 17U : 15U : 3U);
+    }
+
+    void verifyStoredWeight(bool isQuantised) const {
+        rig_->selection.setStep(Step::AttentionOut);
+        rig_->settle();
+        const QStringList shown = rig_->shown();
+        const qsizetype at = shown.indexOf(rig_->captionFrom("WO["));
+        const auto stored =
+            QRegularExpression(R"(^q8_0: integer (\S+) × scale (\S+)$)").match(shown.at(at + 1));
+        QCOMPARE(stored.hasMatch(), isQuantised);
+        const auto place = QRegularExpression(R"((\d+), (\d+))").match(shown.at(at));
+        const float weight = chat_->model->readRow({WeightRole::AttentionOut, rig_->selection.layer()},
+                                                   place.captured(1).toUInt())[place.captured(2).toUInt()];
+        QCOMPARE(shown.at(at - 1), preciseText(weight, 5));
+        QVERIFY(!isQuantised ||
+                std::abs(stored.captured(1).toInt() * stored.captured(2).toDouble() / weight - 1) < 1e-3);
     }
 
     /// Each dial's figures are the trace's, and its angle with the formula's factor takes one to the other.
@@ -104,7 +147,7 @@ class BlockFamiliesTest : public QObject {
             R"(dimensions (\d+) and (\d+)\n\((\S+), (\S+)\) → \((\S+), (\S+)\)\nTurned by (?:.* )?(\S+)°)");
         const auto before = answer_->trace.at(input, 1).row(head);
         const auto after = answer_->trace.at(output, 1).row(head);
-        const auto factor = QRegularExpression("← ([0-9.]+) · R").match(rig_->shown().at(3));
+        const auto factor = QRegularExpression("= ([0-9.]+) · R").match(rig_->shown().at(3));
         const double magnitude = factor.hasMatch() ? factor.captured(1).toDouble() : 1;
         const QRectF heading = rig_->placeOf(title);
         Canvas& detail = rig_->view("blockDetail");
@@ -162,10 +205,13 @@ private slots:
         verifyDials(QString("Key of KV head %1").arg(spec.kvHeads - 1) + normed,
                     spec.qkNorm ? Tap::NormedKey : Tap::Key, Tap::RotatedKey, spec.kvHeads - 1);
 
-        verifyProjections();
-        for (int step = 0; step < stepCount; ++step) {
-            rig_->selection.setStep(static_cast<Step>(step));
-            QVERIFY2(rig_->clipped().isEmpty(), qPrintable(rig_->clipped().join('\n')));
+        verifyDiagramCells(Step::Input);
+        verifyStoredWeight(features.contains("quantised"));
+        verifyDiagramCells(Step::Embedding);
+        for (const Step step : test::stepsOf(spec)) {
+            rig_->visit(step, [this] {
+                QVERIFY2(rig_->clipped().isEmpty(), qPrintable(rig_->clipped().join('\n')));
+            });
         }
     }
 };

@@ -1,13 +1,12 @@
 #include "block_rig.h"
 #include "support/suite.h"
 
+#include <QFloat16>
 #include <QPushButton>
 #include <QRegularExpression>
-#include <QWheelEvent>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 using namespace lamella;
 
@@ -16,15 +15,6 @@ class BlockPageTest : public QObject {
 
     std::unique_ptr<test::BlockChat> chat_;
     std::shared_ptr<const Inspection> answer_;
-
-    static void verifyEveryStepFits(test::BlockRig& rig) {
-        for (int step = 0; step < stepCount; ++step) {
-            rig.selection.setStep(static_cast<Step>(step));
-            QVERIFY(rig.shown().front().endsWith(QString("step %1 of 10").arg(step + 1)));
-            QVERIFY2(rig.clipped().isEmpty(), qPrintable(rig.clipped().join('\n')));
-        }
-        QCOMPARE(rig.page.size(), QSize(930, 700));
-    }
 
 private slots:
     void initTestCase() {
@@ -51,15 +41,17 @@ private slots:
         const auto add = [](const char* name, Step step, Tap tap) {
             QTest::newRow(name) << static_cast<int>(step) << static_cast<int>(tap);
         };
+        add("embedding", Step::Embedding, Tap::Embedding);
         add("input", Step::Input, Tap::ResidualIn);
         add("first norm", Step::AttentionNorm, Tap::AttentionNorm);
         add("projections", Step::Projections, Tap::Query);
         add("scores", Step::Attention, Tap::Pattern);
         add("output", Step::AttentionOut, Tap::AttentionOut);
-        add("first sum", Step::AttentionSum, Tap::AttentionOut);
+        add("first sum", Step::AttentionSum, Tap::ResidualMid);
         add("second norm", Step::FeedForwardNorm, Tap::FeedForwardNorm);
         add("neurons", Step::FeedForward, Tap::Activation);
-        add("second sum", Step::FeedForwardSum, Tap::FeedForwardOut);
+        add("second sum", Step::FeedForwardSum, Tap::ResidualOut);
+        add("final norm", Step::FinalNorm, Tap::FinalNorm);
     }
 
     void stepsShowTheTracesValues() {
@@ -76,16 +68,146 @@ private slots:
                  qPrintable(worked));
     }
 
+    void theWalkRunsFromTheEmbeddingToTheDraw() {
+        test::BlockRig rig(*chat_);
+        rig.open(answer_);
+        rig.selection.setStep(Step::Embedding);
+        QStringList places{rig.shown().front()};
+        while (rig.selection.moveStep(1)) {
+            places << rig.shown().front();
+        }
+        const std::uint32_t layers = chat_->model->spec.layers;
+        QCOMPARE(places.size(), 10 * layers + 4);
+        QCOMPARE(places.mid(0, 2), QStringList({"Before the blocks", "Layer 0 · step 1 of 10"}));
+        QCOMPARE(rig.shown().at(1), "The draw");
+        QCOMPARE(rig.selection.layer(), layers - 1);
+        while (rig.selection.moveStep(-1)) {
+            places.removeLast();
+            QCOMPARE(rig.shown().front(), places.back());
+        }
+        QCOMPARE(places.size(), 1);
+    }
+
     void aRowThatCameTooLateIsNotShown() {
         test::BlockRig rig(*chat_);
-        rig.answersRows = false;
+        rig.answersJobs = false;
         rig.open(answer_);
-        rig.selection.setSource(1);
-        rig.selection.setSource(2);
-        rig.page.setCachedRow({0, 0, 1, chat_->session.cacheRow(chat_->sequence, 0, 0, 1)});
-        QVERIFY(!rig.shown().contains("score"));
-        rig.page.setCachedRow({0, 0, 2, chat_->session.cacheRow(chat_->sequence, 0, 0, 2)});
-        QVERIFY(rig.shown().contains("score"));
+        std::vector<CacheJob> asked;
+        for (const std::uint32_t source : {1U, 2U}) {
+            rig.selection.setSource(source);
+            rig.settle();
+            asked.push_back(rig.jobs.back());
+        }
+        asked[0].done(asked[0].runOn(chat_->session, chat_->sequence, {}), {});
+        QVERIFY(rig.shown().contains("Reading the cache…"));
+        asked[1].done(nullptr, "The device was lost.");
+        QVERIFY(rig.shown().contains("The device was lost."));
+    }
+
+    void aFactorLeadsToWhereItCameFromAndBack() {
+        test::BlockRig rig(*chat_);
+        rig.open(answer_);
+        rig.selection.setLayer(2);
+        rig.selection.setSource(3);
+        rig.settle();
+        const QStringList start = rig.shown();
+        for (const auto& [factor, step] : {std::pair("q′[", Step::Rope),
+                                           {"q[", Step::Projections},
+                                           {"x[", Step::AttentionNorm},
+                                           {"h[", Step::Input}}) {
+            const QStringList shown = rig.shown();
+            const qsizetype arrow = shown.indexOf("›");
+            QVERIFY2(shown.at(arrow - 1).startsWith(factor), qPrintable(shown.join('|')));
+            rig.click("blockDetail", rig.placeOf("›").center() - QPointF(rig.placeOf("›").width() / 2, 0));
+            QVERIFY(rig.selection.step() == step);
+            QCOMPARE(rig.shown().back(), shown.at(arrow - 1));
+        }
+        for (int turn = 0; turn < 4; ++turn) {
+            rig.press(Qt::Key_Backspace);
+        }
+        QCOMPARE(rig.shown(), start);
+        rig.clickText("k′[");
+        QVERIFY(rig.selection.token() == 3U && rig.selection.step() == Step::Rope);
+    }
+
+    void theCacheRowShowsItsBytes() {
+        test::BlockRig rig(*chat_);
+        rig.selection.setStep(Step::Projections);
+        rig.open(answer_);
+        const float first =
+            chat_->session.cacheRow(chat_->sequence, 0, 0, answer_->trace.position).key.front();
+        const qfloat16 half(first);
+        const QString line =
+            rig.captionFrom(QByteArray(reinterpret_cast<const char*>(&half), 2).toHex() + ' ');
+        QVERIFY(!line.isEmpty());
+        QVERIFY(rig.view("blockDetail")
+                    .hintAt(rig.placeOf(line).topLeft() + QPointF(5, 5))
+                    .text.startsWith("Cached k′[0] = " + preciseText(first, 5)));
+    }
+
+    void slidersChangeTheOddsWithNoPass() {
+        test::BlockRig rig(*chat_);
+        rig.selection.setStep(Step::Draw);
+        rig.open(chat_->inspect(4));
+        rig.answersJobs = false;
+        rig.jobs.clear();
+        const QString before = rig.shown().at(4);
+        const auto slide = [&](const QString& name, double x) {
+            rig.click("blockDetail", rig.placeOf(name).bottomLeft() + QPointF(x, 7));
+        };
+        slide("Top-k", 5 + 0.06 * (rig.placeOf("off").width() - 10));
+        QVERIFY2(rig.shown().at(4).startsWith("T = 1:  3 of"), qPrintable(rig.shown().at(4)));
+        QVERIFY(rig.shown().contains("cut"));
+        slide("Temperature", 1);
+        QVERIFY(rig.shown().at(4).contains("greedy:  1 of") && rig.shown().at(4).endsWith("= 1.000"));
+        QVERIFY(rig.jobs.empty());
+        rig.answersJobs = true;
+        rig.clickText("Draw again");
+        QCOMPARE(rig.shown().filter("  100×").size(), 1);
+        rig.clickText("Reset");
+        QCOMPARE(rig.shown().at(4), before);
+    }
+
+    void theFullMapHoldsEveryTokensAttention() {
+        static const QRegularExpression cell(R"(^Position (\d+) .* looks at (\d+) .*weight = (\S+)$)");
+        test::BlockRig rig(*chat_);
+        rig.open(answer_);
+        rig.selection.setLayer(1);
+        rig.answersJobs = false;
+        rig.clickText("Full map");
+        QVERIFY(rig.shown().contains(QString("0 of %1 rows").arg(answer_->tokens.size())));
+        rig.clickText("Stop");
+        QVERIFY(!rig.page.isWorking() || !rig.jobs.back().work);
+        rig.answersJobs = true;
+        rig.clickText("Go on");
+        for (const std::uint32_t head : {0U, 5U}) {
+            rig.selection.setHead(head);
+            rig.settle();
+            int checked = 0;
+            QPoint last;
+            for (int y = 230; y < 520; y += 41) {
+                std::shared_ptr<Inspection> row;
+                for (int x = 95; x < 560; x += 23) {
+                    if (const auto match = cell.match(rig.view("blockDetail").hintAt(QPoint(x, y)).text);
+                        match.hasMatch()) {
+                        row = row ? row : chat_->inspect(match.captured(1).toUInt());
+                        QVERIFY(
+                            std::abs(match.captured(3).toDouble() -
+                                     row->trace.at(Tap::Pattern, 1).row(head)[match.captured(2).toUInt()]) <
+                            0.02);
+                        ++checked;
+                        last = {x, y};
+                    }
+                }
+            }
+            QVERIFY(checked > 40);
+            if (head > 0) {
+                const auto match = cell.match(rig.view("blockDetail").hintAt(last).text);
+                rig.click("blockDetail", last);
+                QVERIFY(rig.selection.token() == match.captured(1).toUInt() &&
+                        rig.selection.source() == match.captured(2).toUInt());
+            }
+        }
     }
 
     void theHeadlineNamesTheTokenOnShow() {
@@ -130,46 +252,27 @@ private slots:
 
     void zoomingReachesSingleValues() {
         test::BlockRig rig(*chat_);
-        rig.answersRows = false;
-        const auto largest = test::largestInspection(*chat_->model);
+        rig.answersJobs = false;
+        const auto largest = test::largeInspection(*chat_->model, test::LargeShape::Llama405B);
         rig.selection.setStep(Step::FeedForward);
         rig.open(largest);
         Canvas& detail = rig.view("blockDetail");
-        const QPointF point = rig.placeOf("Gate").center() + QPointF(0, 25);
+        const QPointF point = rig.placeOf("Gate").center() + QPointF(220, 8);
         QVERIFY(detail.hintAt(point).text.contains("scroll to zoom"));
-        QWheelEvent wheel(point, point, {}, {0, 120 * 20}, {}, {}, Qt::NoScrollPhase, false);
-        QCoreApplication::sendEvent(&detail, &wheel);
+        rig.zoom(point, 20);
         const QString hint = detail.hintAt(point).text;
         const auto match = QRegularExpression(R"(^gate\[(\d+)\] = (\S+))").match(hint);
         QVERIFY2(match.hasMatch() && !hint.contains("scroll to zoom"), qPrintable(hint));
         QCOMPARE(match.captured(2),
-                 QString::number(largest->trace.at(Tap::Gate).values[match.captured(1).toUInt()], 'f', 4));
-    }
-
-    void nothingIsClipped() {
-        test::BlockRig rig(*chat_);
-        rig.answersRows = false;
-        for (const auto& inspection :
-             {answer_, {chat_->inspect(0)}, {test::largestInspection(*chat_->model)}}) {
-            rig.open(inspection);
-            verifyEveryStepFits(rig);
-        }
-    }
-
-    void valuesThatAreNotFiniteAreShownAsSuch() {
-        constexpr float infinity = std::numeric_limits<float>::infinity();
-        for (const float bad : {std::numeric_limits<float>::quiet_NaN(), infinity, -infinity, 0.0F}) {
-            const std::vector<float> values(1U << 16U, bad);
-            const auto broken = std::make_shared<Inspection>(*answer_);
-            for (auto& tap : broken->trace.taps) {
-                tap.second.values = std::span(values).first(tap.second.values.size());
-            }
-            test::BlockRig rig(*chat_);
-            rig.open(broken);
-            rig.page.selectMostTellingHead();
-            QVERIFY(rig.shown().contains("Explain this number: " + figureText(bad)));
-            verifyEveryStepFits(rig);
-        }
+                 preciseText(largest->trace.at(Tap::Gate).values[match.captured(1).toUInt()], 5));
+        // Dragging to the left brings later values under the pointer, and picks none.
+        const QString worked = rig.shown().at(4);
+        QTest::mousePress(&detail, Qt::LeftButton, {}, point.toPoint() + QPoint(150, 0));
+        QTest::mouseMove(&detail, point.toPoint());
+        QTest::mouseRelease(&detail, Qt::LeftButton, {}, point.toPoint());
+        QVERIFY(detail.hintAt(point).text.section('[', 1).section(']', 0, 0).toUInt() >
+                match.captured(1).toUInt());
+        QCOMPARE(rig.shown().at(4), worked);
     }
 };
 

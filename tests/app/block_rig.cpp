@@ -4,12 +4,15 @@
 
 #include <QFloat16>
 #include <QTest>
+#include <QThreadPool>
+#include <QWheelEvent>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <list>
 #include <random>
+#include <utility>
 
 namespace lamella::test {
 
@@ -34,26 +37,46 @@ std::shared_ptr<Inspection> BlockChat::inspect(std::uint32_t position) {
                                                    .trace = session.inspect(sequence, tokens, position)});
 }
 
-BlockRig::BlockRig(BlockChat& chat) {
-    QObject::connect(
-        &page, &BlockPage::cachedRowWanted, &page,
-        [this, &chat](std::uint32_t layer, std::uint32_t kvHead, std::uint32_t position) {
-            if (answersRows) {
-                page.setCachedRow(
-                    {layer, kvHead, position, chat.session.cacheRow(chat.sequence, layer, kvHead, position)});
-            }
-        });
+BlockRig::BlockRig(BlockChat& chat, QSize size) : chat(chat) {
+    page.setCacheRunner([this](const CacheJob& job) { jobs.push_back(job); });
     page.setCache(chat.session.cache());
-    page.resize(930, 700);
+    page.resize(size);
     page.show();
+    page.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&page));
+    // The keys rest while a button has the focus.
+    page.setFocus();
 }
 
 void BlockRig::open(const std::shared_ptr<const Inspection>& inspection) {
     const ModelSpec& spec = inspection->model->spec;
-    selection.setLimits(static_cast<std::uint32_t>(inspection->tokens.size()), spec.layers, spec.heads);
+    selection.setLimits(static_cast<std::uint32_t>(inspection->tokens.size()), spec.layers, spec.heads,
+                        spec.qkNorm);
     selection.setToken(inspection->trace.position);
     page.setInspection(inspection);
-    QCoreApplication::processEvents();
+    settle();
+}
+
+void BlockRig::settle() {
+    while (true) {
+        QCoreApplication::processEvents();
+        view("blockDiagram").captions();
+        view("blockDetail").captions();
+        if (!answersJobs || !page.isWorking()) {
+            return;
+        }
+        for (const CacheJob& job : std::exchange(jobs, {})) {
+            if (job.work) {
+                job.done(job.runOn(chat.session, chat.sequence, {}), {});
+            }
+        }
+        QThreadPool::globalInstance()->waitForDone();
+    }
+}
+
+void BlockRig::press(Qt::Key key) {
+    QTest::keyClick(&page, key);
+    settle();
 }
 
 Canvas& BlockRig::view(const QString& name) const {
@@ -71,20 +94,72 @@ QRectF BlockRig::placeOf(const QString& text, const QString& name) const {
     return found == captions.end() ? QRectF() : found->box;
 }
 
-void BlockRig::click(const QString& name, QPointF point) const {
+QString BlockRig::captionFrom(const QString& start) const {
+    const QStringList texts = shown();
+    const auto found =
+        std::ranges::find_if(texts, [&](const QString& text) { return text.startsWith(start); });
+    return found == texts.end() ? QString() : *found;
+}
+
+void BlockRig::click(const QString& name, QPointF point) {
     QTest::mouseClick(&view(name), Qt::LeftButton, {}, point.toPoint());
+    settle();
+}
+
+void BlockRig::clickText(const QString& start) {
+    const auto& captions = view("blockDetail").captions();
+    const auto found = std::ranges::find(captions, captionFrom(start), &Sketch::Caption::text);
+    QVERIFY2(found != captions.end(), qPrintable(start + " is not among " + shown().join('|')));
+    click("blockDetail", found->ink.center());
+}
+
+void BlockRig::zoom(QPointF point, int notches) {
+    QWheelEvent wheel(point, point, {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(&view("blockDetail"), &wheel);
+    settle();
+}
+
+void BlockRig::visit(Step step, const std::function<void()>& look) {
+    // No step has more than three views or cards, and six presses go round two as well.
+    selection.setStep(step);
+    settle();
+    for (int turn = 0; turn < 6; ++turn) {
+        if (turn < 3) {
+            look();
+        }
+        const QStringList before = shown();
+        press(step == Step::Attention ? Qt::Key_M : Qt::Key_C);
+        QVERIFY(shown() != before || (step != Step::Attention && step != Step::FeedForward));
+    }
 }
 
 QStringList BlockRig::clipped() const {
-    QStringList texts;
+    QStringList faults;
     for (const char* name : {"blockHeadline", "blockRail", "blockDiagram", "blockDetail"}) {
-        for (const Sketch::Caption& caption : view(name).captions()) {
-            if (caption.cut || !view(name).rect().contains(caption.box.toRect())) {
-                texts << caption.text;
+        const std::vector<Sketch::Caption>& captions = view(name).captions();
+        for (auto caption = captions.begin(); caption != captions.end(); ++caption) {
+            if (caption->cut || !view(name).rect().contains(caption->ink.toRect())) {
+                faults << shown().at(1) + ": cut " + caption->text;
+            }
+            for (auto other = captions.begin(); other != caption; ++other) {
+                if (other->ink.intersects(caption->ink.adjusted(0.5, 0, -0.5, 0))) {
+                    faults << shown().at(1) + ": " + caption->text + " over " + other->text;
+                }
             }
         }
     }
-    return texts;
+    return faults;
+}
+
+std::vector<Step> stepsOf(const ModelSpec& spec) {
+    Selection selection;
+    selection.setLimits(1, 1, 1, spec.qkNorm);
+    selection.setStep(Step::Embedding);
+    std::vector<Step> steps{selection.step()};
+    while (selection.moveStep(1)) {
+        steps.push_back(selection.step());
+    }
+    return steps;
 }
 
 std::shared_ptr<const Model> seededModel(const Model& sample, const ModelSpec& spec, DType type,
@@ -120,22 +195,23 @@ std::shared_ptr<const Model> seededModel(const Model& sample, const ModelSpec& s
     return model;
 }
 
-std::shared_ptr<Inspection> largestInspection(const Model& sample) {
+std::shared_ptr<Inspection> largeInspection(const Model& sample, LargeShape shape) {
+    const bool isLargest = shape == LargeShape::Llama405B;
     constexpr std::uint32_t positions = 32768;
     const auto model = std::make_shared<Model>(sample);
     ModelSpec& spec = model->spec;
-    spec = {.layers = 126,
-            .hidden = 16384,
-            .ffn = 28672,
-            .heads = 128,
+    spec = {.layers = isLargest ? 126U : 32U,
+            .hidden = isLargest ? 16384U : 4096U,
+            .ffn = isLargest ? 28672U : 14336U,
+            .heads = isLargest ? 128U : 32U,
             .kvHeads = 8,
             .headDim = 128,
-            .vocab = spec.vocab,
+            .vocab = 128256,
             .trainedContext = positions,
             .ropeTheta = 500000};
     model->weights = weightsOf(spec, DType::BF16);
     // Pages that are only read stay shared, so this takes no memory.
-    const std::shared_ptr<void> zeros(std::calloc(std::size_t{spec.hidden} * spec.ffn, 2), std::free);
+    const std::shared_ptr<void> zeros(std::calloc(std::size_t{spec.hidden} * spec.vocab, 2), std::free);
     for (Weight& weight : model->weights) {
         weight.stored = {static_cast<const std::byte*>(zeros.get()), weight.bytes()};
     }

@@ -23,12 +23,21 @@ private slots:
         test::BlockRig rig(*chat);
         rig.open(chat->inspect(63));
         rig.page.selectMostTellingHead();
+        rig.settle();
         QCOMPARE(rig.selection.layer(), 23U);
         QCOMPARE(rig.selection.head(), 8U);
         QCOMPARE(rig.shown("blockHeadline").join(""),
                  "Reading token 63 “ the”  →  predicting “ library” (40%)");
         const QString worked = rig.shown().at(4);
         QVERIFY2(worked.contains("A = 0.80") && worked.contains("adds +1.88"), qPrintable(worked));
+
+        // The last layer's lens is the model's own guess.
+        rig.selection.setLayer(29);
+        rig.selection.setStep(Step::FeedForwardSum);
+        rig.settle();
+        const QStringList lens = rig.shown();
+        QCOMPARE(lens.mid(lens.indexOf("and after, at h″") + 1, 6),
+                 QStringList({"1", "library", "40%", "2", "cell", "21%"}));
     }
 };
 

@@ -1,9 +1,11 @@
 #include "analysis/arithmetic_steps.h"
+#include "analysis/attention_map.h"
 #include "analysis/attribution.h"
-#include "analysis/explained_sum.h"
+#include "analysis/explanation.h"
 #include "analysis/pooling.h"
 #include "analysis/prediction.h"
 #include "analysis/statistics.h"
+#include "analysis/vocabulary_reading.h"
 #include "hub/hub.h"
 #include "session/session.h"
 #include "support/suite.h"
@@ -20,6 +22,8 @@ class AnalysisTest : public QObject {
     Q_OBJECT
 
     std::shared_ptr<const Model> model_;
+    std::unique_ptr<Session> session_;
+    Sequence sequence_;
     Trace trace_;
 
     static bool near(double left, double right) { return std::abs(left - right) <= 1e-3; }
@@ -27,10 +31,14 @@ class AnalysisTest : public QObject {
 private slots:
     void initTestCase() {
         model_ = Model::open(locateModel("sample"));
-        Session session(model_, {.exact = true});
-        Sequence sequence;
+        session_ = std::make_unique<Session>(model_, SessionOptions{.exact = true});
         const Tokens tokens = model_->tokenizer.encode(model_->suggestedPrompts.at(0));
-        trace_ = session.inspect(sequence, tokens, static_cast<std::uint32_t>(tokens.size()) - 1);
+        trace_ = session_->inspect(sequence_, tokens, static_cast<std::uint32_t>(tokens.size()) - 1);
+    }
+
+    void cleanupTestCase() {
+        sequence_ = {};
+        session_.reset();
     }
 
     void statisticsCountWhatIsNotFinite() {
@@ -102,15 +110,111 @@ private slots:
         }
     }
 
-    void explainedSumsLeaveNothingOver() {
-        const ModelSpec& spec = model_->spec;
-        for (const Tap tap : {Tap::Query, Tap::Key, Tap::Value}) {
-            QVERIFY(near(explainProjection(*model_, trace_, {tap, 1}, 5).sumWithout({}),
-                         trace_.at(tap, 1).values[5]));
+    void everyTapIsExplainedWithNothingLeftOver() {
+        std::mt19937 random(9);
+        const CacheReader cache = [this](std::uint32_t layer, std::uint32_t kvHead, bool values, Range rows) {
+            return session_->cacheRows(sequence_, layer, kvHead, values, rows);
+        };
+        for (const auto& tap : trace_.taps) {
+            for (int turn = 0; turn < 6; ++turn) {
+                const TraceCell cell{tap.first, static_cast<std::uint32_t>(random() % tap.second.rows),
+                                     static_cast<std::uint32_t>(random() % tap.second.columns)};
+                const Explanation explanation = explain(
+                    *model_, trace_, cell, needsCache(model_->spec, trace_, cell) ? cache : CacheReader());
+                const ExplainedSum& sum = explanation.sum;
+                QCOMPARE(sum.total, tap.second.row(cell.row)[cell.column]);
+                QVERIFY2(std::abs(sum.rounding()) < 1e-4, sum.name.c_str());
+                QVERIFY(!explanation.divisorSum || near(explanation.divisorSum->rounding(), 0));
+
+                const Ledger ledger = ledgerOf(sum, random() % 7);
+                double added = ledger.others + ledger.bias + ledger.rounding;
+                for (const Ledger::Line& line : ledger.lines) {
+                    added += line.value;
+                    const SumFactor factor = (sum.right.values.empty() ? sum.left : sum.right).at(line.index);
+                    QVERIFY(!factor.cell || factor.position || cell.at.tap == Tap::Pattern ||
+                            factor.value == trace_.at(factor.cell->at.tap, factor.cell->at.layer)
+                                                .row(factor.cell->row)[factor.cell->column]);
+                }
+                QVERIFY(std::abs(added - ledger.total) < 1e-9);
+            }
         }
-        const auto key = trace_.at(Tap::RotatedKey, 1).row(spec.kvHeads - 1);
-        QVERIFY(near(explainScore(trace_, 1, spec.heads - 1, trace_.position, key).sumWithout({}),
-                     trace_.at(Tap::Scores, 1).values.back()));
+    }
+
+    void aStoredWeightIsItsIntegerTimesItsScale() {
+        std::mt19937 random(4);
+        std::vector<std::byte> bytes(8192);
+        // Without bit 6, no half or float is infinite.
+        std::ranges::generate(bytes, [&] { return static_cast<std::byte>(random() & 0xbfU); });
+        for (std::size_t type = 0; type < dtypeCount; ++type) {
+            const Weight weight{.rows = 4, .columns = 512, .type = static_cast<DType>(type), .stored = bytes};
+            const std::vector<float> row = weight.decodeRow(3);
+            for (std::uint32_t column = 0; column < weight.columns; ++column) {
+                const StoredWeight stored = storedWeightOf(weight, 3, column);
+                QCOMPARE(stored.value, row[column]);
+                QVERIFY(!isQuantised(weight.type) ||
+                        std::abs(stored.scale * stored.integer + stored.offset - row[column]) <= 1e-4);
+            }
+            QCOMPARE(columnOfWeights(weight, 300).back(), row[300]);
+        }
+    }
+
+    void theLastLensIsTheModelsOwnGuess() {
+        const std::span<const float> last = trace_.at(Tap::ResidualOut, model_->spec.layers - 1).values;
+        const std::vector<Candidate> own = likeliest(trace_.at(Tap::Logits).values, 3);
+        const LensReading reading = readLens(*model_, {&last, 1}, own[2].id, 3).front();
+        QCOMPARE(reading.best[1].id, own[1].id);
+        QVERIFY(near(reading.best[0].score, own[0].probability) &&
+                near(reading.targetProbability, own[2].probability));
+        QCOMPARE(reading.targetRank, 3U);
+    }
+
+    void aNeuronPromotesTheTokensThatItPushesMost() {
+        const std::span<const float> product = trace_.at(Tap::Activation, 1).values;
+        const std::uint32_t neuron = strongest(product, 1).front();
+        const TokenRanking tokens = promotedTokens(*model_, trace_, 1, {&neuron, 1}, 5).front();
+        QCOMPARE(tokens.size(), 5U);
+        const std::vector<float> column = columnOfWeights(model_->weight({WeightRole::Down, 1}), neuron);
+        for (TokenId id = 0; id < model_->tokenizer.size(); ++id) {
+            const double push =
+                product[neuron] * dotProduct(attribute(*model_, trace_, id).direction, column);
+            const auto listed = std::ranges::find(tokens, id, &RankedToken::id);
+            QVERIFY(listed == tokens.end() ? push <= tokens.back().score + 1e-5 : near(push, listed->score));
+        }
+    }
+
+    /// Against a plain softmax, on a map that is too long for one tile.
+    void anAttentionMapKeepsEachCellsLargestWeight() {
+        constexpr std::uint32_t length = 700;
+        constexpr std::uint32_t size = 20;
+        std::mt19937 random(6);
+        std::vector<float> values(std::size_t{2} * length * size);
+        std::ranges::generate(values, [&] { return std::normal_distribution<float>(0, 2)(random); });
+        const TensorView all{values, 2 * length, size};
+        for (const std::uint32_t window : {0U, 90U}) {
+            AttentionMap map({values.begin(), values.begin() + std::ptrdiff_t{length} * size}, size, window);
+            while (map.done() < length) {
+                const auto first = values.begin() + std::ptrdiff_t{length + map.done()} * size;
+                map.addRows({first, first + std::ptrdiff_t{std::min(37U, length - map.done())} * size});
+            }
+            const MapTile close = map.tile({500, 640}, {440, 600});
+            QCOMPARE(close.cellSize, 1U);
+            for (std::uint32_t row = 0; row < length; ++row) {
+                std::vector<double> powers(length);
+                for (std::uint32_t column = 0; column <= row; ++column) {
+                    const double score = dotProduct(all.row(length + row), all.row(column)) / std::sqrt(size);
+                    powers[column] = window == 0 || column + window > row ? std::exp(score) : 0;
+                }
+                const double total = std::accumulate(powers.begin(), powers.end(), 0.0);
+                for (std::uint32_t column = 0; column < length; ++column) {
+                    const double weight = powers[column] == 0 ? -1 : powers[column] / total;
+                    const Peak& peak = map.overview().peakAt(row, column);
+                    QVERIFY(peak.value >= weight - 1e-5 &&
+                            (peak.row != row || peak.column != column || near(peak.value, weight)));
+                    QVERIFY(!close.rows.contains(row) || !close.columns.contains(column) ||
+                            std::abs(close.peakAt(row, column).value - weight) < 1e-5);
+                }
+            }
+        }
     }
 
     void stepsBetweenTapsLeadToTheNextTap() {

@@ -44,13 +44,7 @@ void drawHeadParts(Sketch& sketch, QRectF area, BlockState& state, const HeadPar
     takeHeading(sketch, area, QObject::tr("Each head’s part"),
                 QString("%1×%2").arg(state.spec().heads).arg(state.spec().hidden));
     takeHeading(sketch, pushes, QObject::tr("Push on the logit"));
-    HeatMap map{
-        .rows = rowsOf(state.at(Tap::Mixed)),
-        .group = state.spec().headsPerKvHead(),
-        .markedRow = state.head(),
-        .describe =
-            [](const Peak& peak) { return QObject::tr("Head %1: z[%2]").arg(peak.row).arg(peak.column); },
-        .pick = [&state](const Peak& peak) { state.selection().setHead(peak.row); }};
+    HeatMap map = headMapOf(state, Tap::Mixed);
     const HeatLayout layout = drawHeatMap(sketch, mixed, map);
     drawRowNumbers(sketch, layout, theme().query, state.head());
     drawKvHeadNames(sketch, layout, state);
@@ -62,7 +56,7 @@ void drawHeadParts(Sketch& sketch, QRectF area, BlockState& state, const HeadPar
     };
     map.pick = [&state](const Peak& peak) {
         state.selection().setHead(peak.row);
-        state.pick(BlockState::Pick::Dimension, peak.column);
+        state.cursor().explain(state.cursor().cellAt(Tap::AttentionOut, peak.column));
     };
     drawHeatMap(sketch, area, map);
     drawPushBars(sketch, pushes, layout, state, parts.pushes);
@@ -70,46 +64,47 @@ void drawHeadParts(Sketch& sketch, QRectF area, BlockState& state, const HeadPar
 
 } // namespace
 
-StepPage outputStep(BlockState& state) {
+StepPage headPartsStep(BlockState& state) {
     const std::span<const float> output = state.at(Tap::AttentionOut).values;
-    const std::uint32_t dimension = pickedOrStrongest(state, BlockState::Pick::Dimension, output);
-    const HeadParts* parts = state.headParts();
+    const std::uint32_t dimension = state.cursor().column(Tap::AttentionOut);
+    const auto parts = state.headParts();
     QString worked = QString("attention[%1] = %2").arg(dimension).arg(figureText(output[dimension]));
     if (parts != nullptr) {
         worked += QObject::tr(", of which head %1 gives %2")
                       .arg(state.head())
                       .arg(figureText(parts->parts[state.head()][dimension]));
     }
-    return {QObject::tr("Output projection"),
-            QObject::tr("Each head’s result z passes through its own slice of one matrix, back to the "
-                        "stream’s width. The "
-                        "parts simply add up, so each head’s push on the prediction can be read off."),
-            QString("%1 = Σ<sub>head</sub> W<sub>O</sub><sup>head</sup> %2")
-                .arg(inked("attention", theme().accent), inked("z<sub>head</sub>", theme().value)),
-            worked, [=, &state](Sketch& sketch, QRectF area) {
-                if (parts == nullptr) {
-                    sketch.text(area, QObject::tr("Reading this layer’s weights…"), theme().quiet,
-                                textFont(12), Qt::AlignHCenter);
-                    return;
-                }
-                const auto remark = [&](std::span<const float> values, float push) {
-                    return QObject::tr("length %1 · adds %2 to %3")
-                        .arg(figureText(lengthOf(values), 2), signedText(push), state.quotedPrediction());
-                };
-                const std::span<const float> part = parts->parts[state.head()];
-                const float scale =
-                    std::max(magnitudePercentile(output, 0.99), magnitudePercentile(part, 0.99));
-                drawPlotRows(sketch, takeBottom(area, area.height() * 0.48, 10),
-                             {{QObject::tr("Head %1’s part").arg(state.head()),
-                               remark(part, parts->pushes[state.head()]),
-                               {.name = "part", .values = part, .scale = scale, .centred = true}},
-                              {QObject::tr("All heads together"),
-                               remark(output, state.attribution().attention[state.layer()]),
-                               {.name = "attention", .values = output, .scale = scale, .centred = true},
-                               theme().accent}},
-                             state, BlockState::Pick::Dimension, dimension);
-                drawHeadParts(sketch, area, state, *parts, dimension);
-            }};
+    return {
+        QObject::tr("Output projection"),
+        QObject::tr("Each head’s result z passes through its own slice of one matrix, back to the "
+                    "stream’s width. The "
+                    "parts simply add up, so each head’s push on the prediction can be read off."),
+        QString("%1 = Σ<sub>head</sub> W<sub>O</sub><sup>head</sup> %2")
+            .arg(inked("attention", theme().accent), inked("z<sub>head</sub>", theme().value)),
+        worked, [=, &state](Sketch& sketch, QRectF area) {
+            if (parts == nullptr) {
+                drawWaiting(sketch, area, state, Workings::Topic::HeadParts,
+                            QObject::tr("Reading this layer’s weights…"));
+                return;
+            }
+            const std::span<const float> part = parts->parts[state.head()];
+            const auto row = [&](const QString& title, VectorStrip strip, float push, const QColor& color) {
+                strip.scale = std::max(magnitudePercentile(output, 0.99), magnitudePercentile(part, 0.99));
+                strip.centred = true;
+                return PlotRow{title,
+                               QObject::tr("length %1 · push %2")
+                                   .arg(figureText(lengthOf(strip.values), 2), signedText(push)),
+                               strip, color};
+            };
+            drawPlotRows(sketch, takeBottom(area, area.height() * 0.44, 6),
+                         {row(QObject::tr("Head %1’s part").arg(state.head()),
+                              stripToward(state, Tap::AttentionOut, QObject::tr("part"), part),
+                              parts->pushes[state.head()], theme().text),
+                          row(QObject::tr("All heads together"), stripOf(state, Tap::AttentionOut),
+                              state.attribution().attention[state.layer()], theme().accent)},
+                         dimension);
+            drawHeadParts(sketch, area, state, *parts, dimension);
+        }};
 }
 
 } // namespace lamella
