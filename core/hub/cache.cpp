@@ -115,6 +115,21 @@ void Cache::storeAll(const Remote& remote, const std::vector<RemoteFile>& files,
     }
 }
 
+bool Cache::discardUnfinished() const {
+    bool areAllGone = true;
+    for (const fs::path& blob : entriesOf(folder_ / "blobs")) {
+        if (blob.extension() != ".incomplete") {
+            continue;
+        }
+        if (const auto lock = FileLock::tryToTake(withFolderMade(locks_ / blob.stem() += ".lock"))) {
+            fs::remove(blob);
+        } else {
+            areAllGone = false;
+        }
+    }
+    return areAllGone;
+}
+
 std::vector<fs::path> entriesOf(const fs::path& folder) {
     std::vector<fs::path> entries;
     std::error_code unreadable;

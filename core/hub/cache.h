@@ -29,6 +29,9 @@ public:
     void store(const Remote& remote, const RemoteFile& file, const Progress& progress) const;
     /// In order, with progress in the bytes of them all.
     void storeAll(const Remote& remote, const std::vector<RemoteFile>& files, const Progress& progress) const;
+    /// Deletes the files that are partly downloaded, and returns false if it had to leave one that a download
+    /// still holds.
+    bool discardUnfinished() const;
 
 private:
     std::filesystem::path folder_;

@@ -1,17 +1,19 @@
 #include "hub/hub.h"
 
 #include "base/platform.h"
+#include "hub/cache.h"
 #include "hub/folder_download.h"
 #include "hub/gguf_download.h"
 #include "hub/ollama_store.h"
 #include "hub/settings.h"
+#include "hub/waiting.h"
 #include "io/model_source.h"
 
 namespace lamella {
 namespace {
 
 template <typename Action>
-std::filesystem::path explainingDiskErrors(const Action& action) {
+auto explainingDiskErrors(const Action& action) {
     try {
         return action();
     } catch (const std::filesystem::filesystem_error& error) {
@@ -95,6 +97,16 @@ std::filesystem::path pullModel(const std::string& hubId, ModelFiles files, cons
             "Write it as owner/name, such as HuggingFaceTB/SmolLM2-135M-Instruct, or as owner/name:Q4_K_M.");
     }
     return explainingDiskErrors([&] { return pullFromHub(*id, files, progress); });
+}
+
+void discardUnfinishedFiles(const std::string& hubId, const Progress& progress) {
+    const auto id = hub::parseHubId(hubId);
+    const auto discard = [&] { return hub::Cache(id->repository).discardUnfinished(); };
+    // A download that has just been cancelled takes up to a second to let go of its file.
+    constexpr int attempts = 15;
+    for (int attempt = 0; id && attempt < attempts && !explainingDiskErrors(discard); ++attempt) {
+        hub::pause(std::chrono::milliseconds(200), progress);
+    }
 }
 
 } // namespace lamella

@@ -21,4 +21,8 @@ std::filesystem::path locateModel(const std::string& model, ModelFiles files = M
 std::filesystem::path pullModel(const std::string& hubId, ModelFiles files = ModelFiles::All,
                                 const Progress& progress = {});
 
+/// Frees the disk of what cancelled downloads from this Hub id's repository have left. Whole files stay, and
+/// so does one that a download is still adding to.
+void discardUnfinishedFiles(const std::string& hubId, const Progress& progress = {});
+
 } // namespace lamella

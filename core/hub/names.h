@@ -14,9 +14,11 @@ struct HubId {
     std::string repository;
     /// A quantisation or a file's name; empty if none is named.
     std::string tag;
+
+    std::string text() const { return tag.empty() ? repository : repository + ':' + tag; }
 };
 
-/// `owner/name` or `owner/name:tag`, with or without the Hub's address in front.
+/// `owner/name` or `owner/name:tag`, or the address of a repository or of a GGUF file on its main branch.
 std::optional<HubId> parseHubId(std::string_view text);
 
 } // namespace lamella::hub

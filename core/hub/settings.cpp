@@ -72,6 +72,17 @@ std::vector<std::filesystem::path> ollamaStores() {
     return {expandHome("~/.ollama/models"), "/usr/share/ollama/.ollama/models"};
 }
 
+std::vector<std::filesystem::path> lmStudioHomes() {
+    std::vector homes{expandHome("~/.lmstudio"), expandHome("~/.cache/lm-studio")};
+    try {
+        if (const std::string moved = readWord(expandHome("~/.lmstudio-home-pointer")); !moved.empty()) {
+            homes.push_back(expandHome(moved));
+        }
+    } catch (const Error&) { // Another program's unreadable file must not hide the models that can be found.
+    }
+    return homes;
+}
+
 std::filesystem::path expandHome(const std::string& path) {
     return path == "~" || path.starts_with("~/") ? variable({"HOME"}, "~") + path.substr(1) : path;
 }

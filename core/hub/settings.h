@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-// What the environment says, read as huggingface_hub and Ollama read it.
+// What the environment says, read as huggingface_hub, Ollama and LM Studio read it.
 namespace lamella::hub {
 
 std::filesystem::path cacheFolder();
@@ -15,6 +15,8 @@ std::string accessToken();
 bool offline();
 /// Where Ollama may keep its models, likeliest first.
 std::vector<std::filesystem::path> ollamaStores();
+/// Where LM Studio may keep its settings and, unless they say otherwise, its models.
+std::vector<std::filesystem::path> lmStudioHomes();
 
 /// Replaces a leading `~`, which no shell has expanded in a text field or a settings file.
 std::filesystem::path expandHome(const std::string& path);

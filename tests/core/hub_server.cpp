@@ -72,13 +72,15 @@ void HubServer::listen(QTcpServer& server) {
                 socket->write(name + ": " + value + "\r\n");
             }
             socket->write("\r\n" + (request.method == "GET" ? reply.body : QByteArray()));
-            socket->disconnectFromHost();
+            if (!reply.stalls) {
+                socket->disconnectFromHost();
+            }
         });
     });
 }
 
 HubReply HubServer::answer(const HubRequest& request) const {
-    if (request.target == "/api/models/owner/name") {
+    if (request.target.startsWith("/api/models/")) {
         QJsonArray siblings;
         for (const QByteArray& name : files.keys()) {
             siblings.append(QJsonObject{{"rfilename", QString(name)}});

@@ -24,6 +24,8 @@ struct HubReply {
     int status = 200;
     HttpHeaders headers;
     QByteArray body;
+    /// Leaves the connection open after the body, as a slow server does.
+    bool stalls = false;
 };
 
 /// A stand-in for the Hub on loopback. As there, small files redirect to a relative address, and weights to
