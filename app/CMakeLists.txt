@@ -5,14 +5,14 @@ find_package(QCustomPlotQt6 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
     shell/*.cpp shell/*.h engine/*.cpp engine/*.h chat/*.cpp chat/*.h
-    widgets/*.cpp widgets/*.h block/*.cpp block/*.h memory/*.cpp memory/*.h)
+    widgets/*.cpp widgets/*.h block/*.cpp block/*.h memory/*.cpp memory/*.h
+    library/*.cpp library/*.h first_run/*.cpp first_run/*.h)
 add_library(lamella_window STATIC ${sources})
 set_target_properties(lamella_window PROPERTIES AUTOMOC ON)
 target_include_directories(lamella_window PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(lamella_window PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(lamella_window PUBLIC
     lamella_analysis lamella_conversation lamella_session lamella_hub Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
-
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -1,3 +1,4 @@
+#include "shell/launch.h"
 #include "shell/main_window.h"
 #include "shell/theme.h"
 #include "shell/tour.h"
@@ -30,6 +31,7 @@ void describeOptions(QCommandLineParser& parser) {
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},
         {"device", "auto, or an id from lamella-cli devices.", "ID"},
+        {"gpu-layers", "Layers on the GPU, with the rest on the CPU. By default, all that fit.", "N"},
         {"light", "Use the light theme."},
         {"size", "The window's size, such as 1440x900.", "WxH"},
         {"tour", "Send one prompt, print the reply, save a PNG of each page in FOLDER, and exit.", "FOLDER"},
@@ -41,6 +43,12 @@ std::optional<QSize> parseSize(const QString& text) {
     const auto match = QRegularExpression("^([1-9][0-9]{2,3})[xX]([1-9][0-9]{2,3})$").match(text);
     return match.hasMatch() ? std::optional(QSize(match.captured(1).toInt(), match.captured(2).toInt()))
                             : std::nullopt;
+}
+
+std::optional<std::uint32_t> parseGpuLayers(const QCommandLineParser& parser) {
+    bool isNumber = false;
+    const std::uint32_t layers = parser.value("gpu-layers").toUInt(&isNumber);
+    return isNumber ? std::optional(layers) : std::nullopt;
 }
 
 /// The exit status, when the arguments ask for no window or are wrong. It needs no display.
@@ -60,6 +68,9 @@ std::optional<int> readArguments(QCommandLineParser& parser, int argc, char** ar
     if (parser.isSet("size") && !parseSize(parser.value("size"))) {
         return refuse("--size takes a width and a height from 100 to 9999, such as 1440x900.", wrongUsage);
     }
+    if (parser.isSet("gpu-layers") && (!parseGpuLayers(parser) || parser.isSet("tour"))) {
+        return refuse("--gpu-layers takes a whole number, and does not go with --tour.", wrongUsage);
+    }
     if (parser.isSet("prompt") && (!parser.isSet("tour") || parser.value("prompt").trimmed().isEmpty())) {
         return refuse("--prompt needs some text, and --tour.", wrongUsage);
     }
@@ -71,13 +82,13 @@ bool hasDisplay() {
 }
 
 int runWindow(const QCommandLineParser& parser) {
-    const QString model = parser.positionalArguments().value(0, "sample");
+    const QString model = parser.positionalArguments().value(0);
     const std::string device = parser.value("device").toStdString();
     const std::optional<QSize> size = parseSize(parser.value("size"));
     if (parser.isSet("tour")) {
         lamella::applyTheme(!parser.isSet("light"));
         lamella::runTour({.folder = parser.value("tour"),
-                          .model = model,
+                          .model = model.isEmpty() ? "sample" : model,
                           .device = device,
                           .prompt = parser.value("prompt"),
                           .size = size.value_or(QSize(1440, 900))});
@@ -89,7 +100,10 @@ int runWindow(const QCommandLineParser& parser) {
     lamella::MainWindow window(bench);
     window.resize(size.value_or(window.size()));
     window.show();
-    bench.opener.open(model, device);
+    lamella::launch(window, bench, model, device);
+    if (const auto layers = parseGpuLayers(parser)) {
+        bench.opener.change([layers](lamella::SessionOptions& options) { options.gpuLayers = layers; });
+    }
     return QApplication::exec();
 }
 

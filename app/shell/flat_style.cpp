@@ -67,6 +67,13 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         return drawControlArrow(painter, center, {-1, 0}, ink);
     case PE_IndicatorArrowRight:
         return drawControlArrow(painter, center, {1, 0}, ink);
+    case PE_IndicatorHeaderArrow:
+        if (const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option)) {
+            // Qt calls an ascending order SortDown.
+            const bool ascends = header->sortIndicator == QStyleOptionHeader::SortDown;
+            drawControlArrow(painter, center, {0, ascends ? -1.0 : 1.0}, theme().quiet);
+        }
+        return;
     case PE_IndicatorCheckBox:
         return drawCheckMark(option, painter, widget == nullptr || !widget->inherits("QMenu"));
     default:
@@ -103,6 +110,9 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         QStyleOptionMenuItem plain = *item;
         plain.state.setFlag(State_Selected, false);
         QProxyStyle::drawControl(element, &plain, painter, widget);
+    } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
+        painter->fillRect(option->rect, theme().panel);
+        painter->fillRect(option->rect.left(), option->rect.bottom(), option->rect.width(), 1, theme().line);
     } else if (element == CE_Splitter) {
         painter->fillRect(option->rect, theme().line);
     } else {

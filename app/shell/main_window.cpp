@@ -4,14 +4,20 @@
 #include "chat/chat_pane.h"
 #include "chat/message_box.h"
 #include "chat/notice_card.h"
+#include "first_run/guidance.h"
+#include "library/drop_zone.h"
+#include "library/library_page.h"
+#include "library/open_dialogs.h"
 #include "memory/memory_bar.h"
 #include "memory/memory_page.h"
 #include "shell/help.h"
 #include "shell/icons.h"
 #include "shell/keys.h"
+#include "shell/launch.h"
 #include "shell/top_bar.h"
 #include "shell/wiring.h"
 #include "shell/workbench.h"
+#include "widgets/figures.h"
 
 #include <QAbstractButton>
 #include <QScreen>
@@ -27,17 +33,25 @@ MainWindow::MainWindow(Workbench& bench)
     : bench_(bench), topBar_(new TopBar(bench.opener, bench.conversation, bench.settings)),
       chat_(new ChatPane(bench.conversation, bench.inspector, bench.selection, bench.settings)),
       block_(new BlockPage(bench.selection)), memory_(new MemoryPage), memoryBar_(new MemoryBar),
-      pages_(new QStackedWidget), splitter_(new QSplitter) {
+      library_(new Library(bench.opener, this)), libraryPage_(new LibraryPage(*library_, bench.opener)),
+      guidance_(new Guidance(bench, *library_, *this)), pages_(new QStackedWidget), splitter_(new QSplitter) {
     setWindowTitle("Lamella");
     setWindowIcon(applicationIcon());
     // A click on anything that takes no keys hands them back to the selection.
     setFocusPolicy(Qt::ClickFocus);
     addPage(block_, "block", tr("Block"));
     addPage(memory_, "memory", tr("Memory"));
+    addPage(libraryPage_, "library", tr("Library"));
+    auto* right = new QWidget;
+    auto* column = new QVBoxLayout(right);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(pages_, 1);
+    column->addWidget(guidance_);
 
     constexpr int chatWidth = 348;
     splitter_->addWidget(chat_);
-    splitter_->addWidget(pages_);
+    splitter_->addWidget(right);
     splitter_->setHandleWidth(1);
     splitter_->setChildrenCollapsible(false);
     splitter_->setStretchFactor(1, 1);
@@ -52,6 +66,8 @@ MainWindow::MainWindow(Workbench& bench)
     connect(topBar_, &TopBar::pageChosen, pages_, &QStackedWidget::setCurrentIndex);
     connect(topBar_, &TopBar::foldClicked, this, [this] { setChatShown(chat_->isHidden()); });
     connectModel();
+    connectLibrary();
+    connectGuidance();
     connectBlockPage(*block_, bench);
     connectMemoryPage(*memory_, *memoryBar_, bench);
     addWindowKeys();
@@ -68,6 +84,10 @@ MainWindow::MainWindow(Workbench& bench)
     chat_->messageBox().setFocus();
 }
 
+void MainWindow::offerFirstSteps() {
+    guidance_->offerFirstSteps();
+}
+
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
     bench_.settings.setValue("window/geometry", saveGeometry());
     bench_.settings.setValue("chat/draft", chat_->messageBox().draft());
@@ -82,6 +102,10 @@ void MainWindow::addPage(QWidget* page, const QString& name, const QString& capt
     tabs_.back()->setObjectName(name);
     new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tabs_.size())), this, tabs_.back(),
                   &QAbstractButton::click);
+}
+
+void MainWindow::showPage(const QString& name) {
+    topBar_->findChild<QAbstractButton*>(name)->click();
 }
 
 void MainWindow::connectModel() {
@@ -109,12 +133,49 @@ void MainWindow::connectModel() {
     });
 }
 
+void MainWindow::connectLibrary() {
+    ModelOpener* opener = &bench_.opener;
+    connect(library_, &Library::noticed, this, &MainWindow::present);
+    connect(new DropZone(*this), &DropZone::dropped, opener,
+            [opener](const QString& name) { opener->open(name); });
+    connect(topBar_, &TopBar::libraryWanted, this, [this] { showPage("library"); });
+    connect(topBar_, &TopBar::cardWanted, this, [this] {
+        showPage("library");
+        libraryPage_->showOpenModel();
+    });
+    const auto showDownloads = [opener, tab = tabs_.back()] {
+        const std::optional<double> fraction = opener->downloads().runningFraction();
+        tab->setText(fraction ? tr("Library · %1").arg(percentText(*fraction)) : tr("Library"));
+        tab->updateGeometry();
+    };
+    connect(&opener->downloads(), &Downloads::changed, this, showDownloads);
+    connect(&opener->downloads(), &Downloads::listChanged, this, showDownloads);
+}
+
+void MainWindow::connectGuidance() {
+    connect(topBar_, &TopBar::tourWanted, guidance_, &Guidance::startTour);
+    connect(pages_, &QStackedWidget::currentChanged, guidance_,
+            [this] { guidance_->setLibraryShown(pages_->currentWidget() == libraryPage_); });
+    connect(guidance_, &Guidance::pageWanted, this, &MainWindow::showPage);
+    connect(guidance_, &Guidance::libraryWanted, this, [this] {
+        showPage("library");
+        libraryPage_->showShelf(Shelf::Recommended);
+    });
+    connect(guidance_, &Guidance::tourStarted, this, [this] {
+        setChatShown(true);
+        sendExample(*this, bench_);
+        block_->selectMostTellingHead();
+    });
+}
+
 void MainWindow::addWindowKeys() {
     const auto add = [this](const char* keys, const std::function<void()>& action) {
         new QShortcut(QKeySequence(keys), this, this, action);
     };
     add("Ctrl+N", [this] { bench_.conversation.startNew(); });
     add("Ctrl+B", [this] { setChatShown(chat_->isHidden()); });
+    add("Ctrl+O", [this] { askForModelFile(this, bench_.opener); });
+    add("Ctrl+Shift+O", [this] { askForModelFolder(this, bench_.opener); });
     add("Ctrl+Q", [this] { close(); });
     add("F1", [this] { showKeys(this); });
     add("Esc", [this] { bench_.conversation.isReplying() ? bench_.conversation.stop() : setFocus(); });

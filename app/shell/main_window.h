@@ -11,6 +11,9 @@ namespace lamella {
 
 class BlockPage;
 class ChatPane;
+class Guidance;
+class Library;
+class LibraryPage;
 class MemoryBar;
 class MemoryPage;
 class TopBar;
@@ -25,15 +28,19 @@ public:
     explicit MainWindow(Workbench& bench);
 
     ChatPane& chat() const { return *chat_; }
-    /// One for each page, with the page's file name for a picture as its object name.
-    const QList<QAbstractButton*>& tabs() const { return tabs_; }
+    /// One for each page about the open model, with the page's file name for a picture as its object name.
+    QList<QAbstractButton*> tabs() const { return tabs_.first(tabs_.size() - 1); }
+    void offerFirstSteps();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
     void addPage(QWidget* page, const QString& name, const QString& caption);
+    void showPage(const QString& name);
     void connectModel();
+    void connectLibrary();
+    void connectGuidance();
     void addWindowKeys();
     void present(const Notice& notice);
     void setChatShown(bool shown);
@@ -44,8 +51,12 @@ private:
     BlockPage* block_;
     MemoryPage* memory_;
     MemoryBar* memoryBar_;
+    Library* library_;
+    LibraryPage* libraryPage_;
+    Guidance* guidance_;
     QStackedWidget* pages_;
     QSplitter* splitter_;
+    /// The Library's is the last.
     QList<QAbstractButton*> tabs_;
 };
 

@@ -1,14 +1,14 @@
 #include "shell/menus.h"
 
+#include "library/open_dialogs.h"
 #include "session/model_planner.h"
 #include "shell/help.h"
 #include "shell/model_opener.h"
 #include "shell/theme.h"
 #include "widgets/figures.h"
 #include "widgets/label.h"
+#include "widgets/token_text.h"
 
-#include <QFileDialog>
-#include <QInputDialog>
 #include <QMenu>
 #include <QSettings>
 
@@ -18,97 +18,12 @@
 namespace lamella {
 namespace {
 
-constexpr const char* recommendedModel = "HuggingFaceTB/SmolLM2-135M-Instruct";
-
-QAction* addChoice(QMenu& menu, const QString& caption, bool isChosen, const std::function<void()>& choose) {
-    QAction* action = menu.addAction(plainCaption(caption), &menu, [=] {
-        if (!isChosen) {
-            choose();
-        }
-    });
-    action->setCheckable(true);
-    action->setChecked(isChosen);
-    return action;
-}
-
 template <typename Value>
 QAction* addOption(QMenu& menu, const QString& caption, bool isChosen, ModelOpener& opener,
                    Value SessionOptions::*option, const Value& value) {
     return addChoice(menu, caption, isChosen, [=, &opener] {
         opener.change([&](SessionOptions& options) { options.*option = value; });
     });
-}
-
-void askForPath(QWidget* window, ModelOpener& opener, QFileDialog::FileMode mode) {
-    auto* dialog = new QFileDialog(window, QMenu::tr("Open a model"));
-    dialog->setFileMode(mode);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &opener,
-                     [&opener](const QString& path) { opener.open(path); });
-    dialog->open();
-}
-
-void askForName(QWidget* window, ModelOpener& opener) {
-    auto* dialog = new QInputDialog(window);
-    dialog->setWindowTitle(QMenu::tr("Open by name"));
-    dialog->setLabelText(QMenu::tr("A Hugging Face id, such as %1\n"
-                                   "A GGUF repository with its format, as owner/name:Q4_K_M\n"
-                                   "An Ollama name, such as llama3.2:1b, or a path")
-                             .arg(recommendedModel));
-    dialog->setOkButtonText(QMenu::tr("Open"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QInputDialog::textValueSelected, &opener, [&opener](const QString& id) {
-        if (!id.trimmed().isEmpty()) {
-            opener.open(id.trimmed());
-        }
-    });
-    dialog->open();
-}
-
-void addModelItems(QMenu& menu, ModelOpener& opener) {
-    QStringList listed;
-    const auto addModel = [&](const QString& name, const QString& caption, const QString& remark = {}) {
-        listed << name;
-        const QString shortened = menu.fontMetrics().elidedText(caption, Qt::ElideMiddle, 420);
-        menu.addAction(plainCaption(shortened + remark), &opener, [&opener, name] { opener.open(name); });
-    };
-    const auto addHeading = [&](const QString& heading) {
-        menu.addSeparator();
-        menu.addAction(heading)->setEnabled(false);
-    };
-    const std::vector<LocalModel>& locals = opener.localModels();
-    addModel("sample", QMenu::tr("Sample model"));
-    if (std::ranges::find(locals, recommendedModel, &LocalModel::name) == locals.end()) {
-        addModel(recommendedModel, QMenu::tr("SmolLM2-135M-Instruct (downloads once)"));
-    }
-    menu.addSeparator();
-    QWidget* window = menu.parentWidget()->window();
-    menu.addAction(QMenu::tr("Open a folder…"), &opener,
-                   [window, &opener] { askForPath(window, opener, QFileDialog::Directory); });
-    menu.addAction(QMenu::tr("Open a GGUF file…"), &opener,
-                   [window, &opener] { askForPath(window, opener, QFileDialog::ExistingFile); });
-    menu.addAction(QMenu::tr("Open by name: Hugging Face or Ollama…"), &opener,
-                   [window, &opener] { askForName(window, opener); });
-
-    if (!locals.empty()) {
-        addHeading(QMenu::tr("On this computer"));
-    }
-    for (const LocalModel& local : locals) {
-        // One that cannot run stays in reach, because opening it says why.
-        const QString name = QString::fromStdString(local.name);
-        addModel(name, name,
-                 local.problem.empty()
-                     ? QString(" · %1 · %2").arg(QString::fromStdString(local.format), bytesText(local.bytes))
-                     : QMenu::tr(" · cannot run"));
-    }
-    QStringList recent = opener.recent();
-    recent.removeIf([&](const QString& name) { return listed.contains(name); });
-    if (!recent.isEmpty()) {
-        addHeading(QMenu::tr("Recent"));
-    }
-    for (const QString& name : recent) {
-        addModel(name, name);
-    }
 }
 
 void fillContextMenu(QMenu& menu, ModelOpener& opener, const OpenModel& open, std::uint32_t chatTokens) {
@@ -134,23 +49,45 @@ void fillContextMenu(QMenu& menu, ModelOpener& opener, const OpenModel& open, st
 
 } // namespace
 
-void fillModelMenu(QMenu& menu, ModelOpener& opener) {
-    addModelItems(menu, opener);
-    QObject::connect(&opener, &ModelOpener::localModelsChanged, &menu, [&menu, &opener] {
-        menu.clear();
-        addModelItems(menu, opener);
+QAction* addChoice(QMenu& menu, const QString& caption, bool isChosen, const std::function<void()>& choose) {
+    QAction* action = menu.addAction(plainCaption(caption), &menu, [=] {
+        if (!isChosen) {
+            choose();
+        }
     });
-    opener.findLocalModels();
+    action->setCheckable(true);
+    action->setChecked(isChosen);
+    return action;
 }
 
-void fillDeviceMenu(QMenu& menu, ModelOpener& opener) {
-    const auto addDevice = [&](const QString& caption, const std::string& id) {
-        addOption(menu, caption, opener.options().device == id, opener, &SessionOptions::device, id);
+void fillModelMenu(QMenu& menu, ModelOpener& opener, const std::function<void()>& showLibrary,
+                   const std::function<void()>& showCard) {
+    const auto addModel = [&](const QString& name, const QString& caption) {
+        const QString shortened = menu.fontMetrics().elidedText(visibleText(caption), Qt::ElideMiddle, 420);
+        menu.addAction(plainCaption(shortened), &opener, [&opener, name] { opener.open(name); });
     };
-    addDevice(QMenu::tr("The best available"), "auto");
+    QWidget* window = menu.parentWidget()->window();
+    const auto addDialog = [&](const QString& caption, void (*ask)(QWidget*, ModelOpener&)) {
+        menu.addAction(caption, window, [window, &opener, ask] { ask(window, opener); });
+    };
+    menu.addAction(QMenu::tr("Library: find or download a model\tCtrl+3"), window, showLibrary);
+    menu.addAction(QMenu::tr("This model’s card"), window, showCard)
+        ->setEnabled(opener.current().has_value());
     menu.addSeparator();
-    for (const DeviceInfo& device : opener.devices()) {
-        addDevice(QString::fromStdString(device.name) + " · " + bytesText(device.memoryBytes), device.id);
+    addDialog(QMenu::tr("Open a file…\tCtrl+O"), askForModelFile);
+    addDialog(QMenu::tr("Open a folder…\tCtrl+Shift+O"), askForModelFolder);
+    addDialog(QMenu::tr("Open by name: Hugging Face or Ollama…"), askForModelName);
+    menu.addSeparator();
+    addModel("sample", QMenu::tr("Sample model"));
+
+    QStringList recent = opener.recent();
+    recent.removeAll("sample");
+    if (!recent.isEmpty()) {
+        menu.addSeparator();
+        menu.addAction(QMenu::tr("Recent"))->setEnabled(false);
+    }
+    for (const QString& name : std::as_const(recent)) {
+        addModel(name, name);
     }
 }
 
@@ -179,8 +116,9 @@ void fillSettingsMenu(QMenu& menu, ModelOpener& opener, QSettings& settings, std
     }
 }
 
-void fillHelpMenu(QMenu& menu) {
+void fillHelpMenu(QMenu& menu, const std::function<void()>& startTour) {
     QWidget* window = menu.parentWidget()->window();
+    menu.addAction(QMenu::tr("Take the tour"), window, startTour);
     menu.addAction(QMenu::tr("Keys"), window, [window] { showKeys(window); });
     menu.addAction(QMenu::tr("About Lamella"), window, [window] { showAbout(window); });
 }

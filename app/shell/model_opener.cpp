@@ -1,42 +1,96 @@
 #include "shell/model_opener.h"
 
+#include "hub/hub.h"
+#include "hub/names.h"
 #include "widgets/figures.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QSettings>
+#include <QUrl>
 
 #include <algorithm>
 
 namespace lamella {
 
-ModelOpener::ModelOpener(Engine& engine, QSettings& settings) : engine_(engine), settings_(settings) {
+ModelOpener::ModelOpener(Engine& engine, QSettings& settings)
+    : engine_(engine), settings_(settings), downloads_(settings) {
     options_.device = settings.value("engine/device", "auto").toString().toStdString();
     options_.exact = settings.value("engine/exact").toBool();
     options_.kvType =
         parseDType(settings.value("engine/cache").toString().toStdString()).value_or(options_.kvType);
+    followEngine();
+    followDownloads();
+}
 
-    connect(&engine, &Engine::opened, this, &ModelOpener::succeed);
-    connect(&engine, &Engine::failed, this, [this](Request request, const QString& error) {
+void ModelOpener::followEngine() {
+    connect(&engine_, &Engine::opened, this, &ModelOpener::succeed);
+    connect(&engine_, &Engine::failed, this, [this](Request request, const QString& error) {
         if (request == request_) {
             fail(error);
         }
     });
-    connect(&engine, &Engine::progressed, this, [this](Request request, const Activity& activity) {
-        if (request == request_) {
-            report(activity);
+    connect(&engine_, &Engine::progressed, this, [this](Request request, const Activity& activity) {
+        if (request == request_ && activity.total > 0) {
+            emit progressed(tr("Loading %1").arg(wantedTitle()),
+                            tr("%1 of %2").arg(bytesText(activity.done), bytesText(activity.total)),
+                            static_cast<double>(activity.done) / static_cast<double>(activity.total));
         }
     });
-    connect(&engine, &Engine::devicesFound, this, [this](const std::vector<DeviceInfo>& devices) {
+    connect(&engine_, &Engine::memoryChanged, this, &ModelOpener::followPlaces);
+    connect(&engine_, &Engine::devicesFound, this, [this](const std::vector<DeviceInfo>& devices) {
         devices_ = devices;
         emit changed();
     });
-    connect(&engine, &Engine::localModelsFound, this, [this](const std::vector<LocalModel>& models) {
-        if (!std::ranges::equal(models, localModels_, {}, &LocalModel::path, &LocalModel::path)) {
-            localModels_ = models;
-            emit localModelsChanged();
+}
+
+void ModelOpener::followPlaces(const MemoryUse& use) {
+    const auto isSame = [](const DeviceMemory& part, const LayerPlace& place) {
+        return part.device.id == place.device.id && part.layers == place.layers;
+    };
+    if (!std::ranges::equal(use.report.parts, places_, isSame)) {
+        places_.clear();
+        for (const DeviceMemory& part : use.report.parts) {
+            places_.push_back({part.device, part.layers});
+        }
+        emit placesChanged();
+    }
+}
+
+void ModelOpener::followDownloads() {
+    connect(&downloads_, &Downloads::changed, this, [this](const QString& name) {
+        if (const Download* download = downloads_.find(name); download != nullptr && awaits(name)) {
+            emit progressed(tr("Downloading %1").arg(wantedTitle()), progressText(*download),
+                            download->fraction());
         }
     });
+    connect(&downloads_, &Downloads::arrived, this,
+            [this](const QString& name, const QString& path, bool isNew) {
+                if (awaits(name)) {
+                    isLocating_ = false;
+                    request_ = engine_.open(path, wantedOptions_);
+                } else if (isNew) {
+                    emit downloaded(name);
+                }
+            });
+    connect(&downloads_, &Downloads::stopped, this, [this](const QString& name, const QString& error) {
+        if (awaits(name)) {
+            fail(error);
+        } else if (!error.isEmpty() && downloads_.find(name) != nullptr) {
+            emit downloadFailed(name, error);
+        }
+    });
+}
+
+bool ModelOpener::isOnSample() const {
+    return current_ && current_->model->folder == locateModel("sample");
+}
+
+SessionOptions ModelOpener::optionsForAnotherModel() const {
+    SessionOptions options = options_;
+    options.context = 0;
+    options.gpuLayers.reset();
+    return options;
 }
 
 QStringList ModelOpener::recent() const {
@@ -44,8 +98,7 @@ QStringList ModelOpener::recent() const {
 }
 
 void ModelOpener::open(const QString& name, const std::string& device) {
-    SessionOptions options = options_;
-    options.context = 0;
+    SessionOptions options = optionsForAnotherModel();
     if (!device.empty()) {
         options.device = device;
         passingDevice_ = device;
@@ -54,14 +107,16 @@ void ModelOpener::open(const QString& name, const std::string& device) {
 }
 
 void ModelOpener::change(const std::function<void(SessionOptions&)>& edit) {
-    const bool awaitsModel = isOpening() || !current_;
+    // A download may take an hour, and the open model is the one in use meanwhile.
+    const bool isDownloading = isLocating_ && downloads_.find(wantedName_) != nullptr;
+    const bool awaitsModel = !current_ || (isOpening() && !isDownloading);
     SessionOptions options = awaitsModel ? wantedOptions_ : options_;
     edit(options);
     attempt(awaitsModel ? wantedName_ : QString(), options);
 }
 
 void ModelOpener::cancel() {
-    engine_.cancelOpen();
+    isLocating_ ? downloads_.cancel(wantedName_) : engine_.cancelOpen();
 }
 
 void ModelOpener::attempt(const QString& name, const SessionOptions& options) {
@@ -69,16 +124,20 @@ void ModelOpener::attempt(const QString& name, const SessionOptions& options) {
     wantedOptions_ = options;
     if (devices_.empty()) {
         engine_.findDevices();
-        engine_.findLocalModels();
     }
-    request_ =
-        name.isEmpty() && current_ ? engine_.reopen(current_->model, options) : engine_.open(name, options);
+    engine_.cancelOpen();
+    isLocating_ = !name.isEmpty() || !current_;
+    request_ = isLocating_ ? 0 : engine_.reopen(current_->model, options);
     emit openingChanged();
     emit progressed(tr("Opening %1").arg(wantedTitle()), {}, 0);
+    if (isLocating_) {
+        downloads_.locate(name);
+    }
 }
 
 void ModelOpener::succeed(Request request, const OpenModel& model, const SessionOptions& options) {
     current_ = model;
+    places_.clear();
     options_ = options;
     if (options.device != passingDevice_) {
         settings_.setValue("engine/device", QString::fromStdString(options.device));
@@ -109,6 +168,7 @@ void ModelOpener::remember(const Model& model) {
 }
 
 void ModelOpener::fail(const QString& error) {
+    isLocating_ = false;
     request_ = 0;
     emit openingChanged();
     if (error.isEmpty() && current_) {
@@ -129,22 +189,24 @@ void ModelOpener::fail(const QString& error) {
     emit noticed(notice);
 }
 
-void ModelOpener::report(const Activity& activity) {
-    const QString title =
-        activity.stage == Activity::Stage::Downloading ? tr("Downloading %1") : tr("Loading %1");
-    if (activity.total > 0) {
-        emit progressed(title.arg(wantedTitle()),
-                        tr("%1 of %2").arg(bytesText(activity.done), bytesText(activity.total)),
-                        static_cast<double>(activity.done) / static_cast<double>(activity.total));
-    }
-}
-
 QString ModelOpener::wantedTitle() const {
     if (wantedName_.isEmpty() && current_) {
         return QString::fromStdString(current_->model->name);
     }
     const QString name = namesByPath_.value(wantedName_, wantedName_);
     return name == "sample" ? tr("the sample") : name.section('/', -1, -1, QString::SectionSkipEmpty);
+}
+
+QString modelNameOf(const QString& text) {
+    QString name = text.trimmed();
+    if (name.size() > 1 && name.front() == name.back() && (name.front() == '"' || name.front() == '\'')) {
+        name = name.mid(1, name.size() - 2);
+    }
+    if (name.startsWith("file://")) {
+        return QUrl(name).toLocalFile();
+    }
+    const auto id = name.startsWith("https://") ? hub::parseHubId(name.toStdString()) : std::nullopt;
+    return id ? QString::fromStdString(id->text()) : name;
 }
 
 } // namespace lamella

@@ -1,6 +1,7 @@
 #include "shell/top_bar.h"
 
 #include "chat/conversation.h"
+#include "shell/device_menu.h"
 #include "shell/icons.h"
 #include "shell/menus.h"
 #include "shell/model_opener.h"
@@ -69,14 +70,18 @@ TopBar::TopBar(ModelOpener& opener, const Conversation& conversation, QSettings&
         layout->addWidget(button);
     }
 
-    openMenuOnClick(model_, [&](QMenu& menu) { fillModelMenu(menu, opener); });
+    openMenuOnClick(model_, [&](QMenu& menu) {
+        fillModelMenu(
+            menu, opener, [this] { emit libraryWanted(); }, [this] { emit cardWanted(); });
+    });
     openMenuOnClick(device_, [&](QMenu& menu) { fillDeviceMenu(menu, opener); });
     openMenuOnClick(options,
                     [&](QMenu& menu) { fillSettingsMenu(menu, opener, settings, conversation.length()); });
-    openMenuOnClick(help, fillHelpMenu);
+    openMenuOnClick(help, [this](QMenu& menu) { fillHelpMenu(menu, [this] { emit tourWanted(); }); });
     connect(fold, &QToolButton::clicked, this, &TopBar::foldClicked);
     connect(pages_, &QButtonGroup::idClicked, this, &TopBar::pageChosen);
     connect(&opener, &ModelOpener::changed, this, &TopBar::showModel);
+    connect(&opener, &ModelOpener::placesChanged, this, &TopBar::showModel);
     showModel();
 }
 
@@ -114,12 +119,9 @@ void TopBar::showModel() {
     model_->setText(plainCaption(caption));
     model_->setToolTip(plainTooltip(name + '\n' + QString::fromStdString(open->model->folder.string())));
 
-    const QString device = QString::fromStdString(open->device.name);
-    const QString shortName =
-        open->device.kind == DeviceKind::Software ? tr("CPU (%1)").arg(device.section(" (", 0, 0)) : device;
-    device_->setText(plainCaption(tr("Device: %1").arg(metrics.elidedText(shortName, Qt::ElideRight, 220)) +
+    device_->setText(plainCaption(tr("Device: %1").arg(deviceCaption(opener_)) +
                                   (opener_.options().exact ? tr(" · Exact") : QString())));
-    device_->setToolTip(plainTooltip(device));
+    device_->setToolTip(plainTooltip(deviceDetails(opener_)));
 }
 
 } // namespace lamella

@@ -30,6 +30,9 @@ public:
 signals:
     void pageChosen(int index);
     void foldClicked();
+    void libraryWanted();
+    void cardWanted();
+    void tourWanted();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -18,8 +18,10 @@ WindowRig::WindowRig(const QString& model) {
     window.show();
     window.activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(&window));
-    bench.opener.open(model);
-    settle();
+    if (model != noModel) {
+        bench.opener.open(model);
+        settle();
+    }
 }
 
 void WindowRig::settle() const {

@@ -18,6 +18,8 @@ inline const QString story =
 
 /// The real window with settings of its own, and a user's hands. A step that cannot be done fails the test.
 struct WindowRig {
+    static constexpr const char* noModel = "";
+
     explicit WindowRig(const QString& model = "sample");
 
     /// Until nothing is being opened, written or replayed.

@@ -1,15 +1,13 @@
-#include "hub/hub.h"
 #include "support/suite.h"
 #include "window_rig.h"
 
 #include "shell/theme.h"
 #include "shell/tour.h"
 
+#include <QApplication>
 #include <QImage>
-#include <QScopeGuard>
+#include <QPushButton>
 #include <QSlider>
-
-#include <fstream>
 
 using namespace lamella;
 using test::SampleCopy;
@@ -85,16 +83,44 @@ private slots:
         QCOMPARE(rig.draft(), "kept");
     }
 
-    void noVulkanDriverSaysWhatToInstall() {
+    void withNoVulkanDriverTheProcessorRunsTheModel() {
         const QByteArray drivers = qgetenv("VK_DRIVER_FILES");
         qputenv("VK_DRIVER_FILES", "/nonexistent/driver.json");
         WindowRig rig;
         drivers.isEmpty() ? qunsetenv("VK_DRIVER_FILES") : qputenv("VK_DRIVER_FILES", drivers);
-        QVERIFY2(rig.notice().contains("mesa-vulkan-drivers"), qPrintable(rig.notice()));
-        rig.click("Try again");
+        QCOMPARE(rig.notice(), "");
+        QCOMPARE(rig.bench.opener.devices().size(), 1U);
+        QCOMPARE(rig.window.findChild<QPushButton*>("device")->text(), "Device: CPU");
+    }
+
+    void theDeviceMenuSwitchesAndSplitsAndKeepsTheChat() {
+        WindowRig rig;
+        rig.send(story);
+        const Tokens tokens = rig.transcript().tokens;
+        const auto* button = rig.window.findChild<QPushButton*>("device");
+        rig.choose("device", {"Software Vulkan"});
+        QTRY_COMPARE(button->text(), "Device: Software Vulkan");
+
+        rig.click("device");
+        QWidget* menu = QApplication::activePopupWidget();
+        auto* slider = menu->findChild<QSlider*>("gpuLayers");
+        QCOMPARE(slider->value(), 4);
+        QTest::keyClick(slider, Qt::Key_Left);
+        QVERIFY(shownText(*menu).contains("3 on the GPU, 1 on the CPU"));
+        QTest::mouseClick(menu->findChild<QPushButton*>("applyGpuLayers"), Qt::LeftButton);
+        rig.window.activateWindow();
         rig.settle();
-        QVERIFY(rig.bench.opener.current());
-        QVERIFY(!rig.bench.opener.devices().empty());
+        QTRY_COMPARE(button->text(), "Device: Software Vulkan (3 of 4 layers) + CPU (1)");
+        QVERIFY(button->toolTip().contains("Layers 1 to 3 on Software Vulkan"));
+        QCOMPARE(rig.transcript().tokens, tokens);
+        QVERIFY(rig.bench.inspector.inspection());
+        QVERIFY(!rig.bench.opener.optionsForAnotherModel().gpuLayers);
+
+        rig.choose("device", {"As many layers"});
+        QTRY_COMPARE(button->text(), "Device: Software Vulkan");
+        rig.choose("device", {"CPU"});
+        QTRY_COMPARE(button->text(), "Device: CPU");
+        QCOMPARE(rig.settings.value("engine/device").toString(), "cpu");
     }
 
     void aFailedOpenLosesNeitherTheModelNorTheChat() {
@@ -166,34 +192,6 @@ private slots:
         rig.window.resize(1280, 800);
         rig.settle();
         QVERIFY(view.viewport()->rect().contains(view.tokenRect(highest).center().toPoint()));
-    }
-
-    void theMenuOpensWhatIsOnThisComputer() {
-        const QTemporaryDir cache;
-        const std::filesystem::path repository = cache.filePath("models--owner--tiny").toStdString();
-        const std::string commit(40, 'a');
-        std::filesystem::create_directories(repository / "refs");
-        std::filesystem::create_directories(repository / "snapshots");
-        std::filesystem::copy(locateModel("sample"), repository / "snapshots" / commit);
-        std::ofstream(repository / "refs/main") << commit;
-        const QByteArray usualCache = qgetenv("HF_HUB_CACHE");
-        const QByteArray usualOffline = qgetenv("HF_HUB_OFFLINE");
-        const auto restore = qScopeGuard([&] {
-            qputenv("HF_HUB_CACHE", usualCache);
-            qputenv("HF_HUB_OFFLINE", usualOffline);
-        });
-        qputenv("HF_HUB_CACHE", cache.path().toUtf8());
-        qputenv("HF_HUB_OFFLINE", "1");
-
-        WindowRig rig;
-        QTRY_VERIFY(!rig.bench.opener.localModels().empty());
-        rig.choose("model", {"owner/tiny · BF16"});
-        rig.send(story);
-        rig.choose("model", {"Sample"});
-        rig.click("Go back");
-        rig.settle();
-        QVERIFY(!rig.transcript().tokens.empty());
-        QCOMPARE(rig.bench.opener.recent(), QStringList({"owner/tiny", "sample"}));
     }
 
     void switchingAndClosingInMidWorkAreClean() {

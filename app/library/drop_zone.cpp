@@ -1,0 +1,78 @@
+#include "library/drop_zone.h"
+
+#include "hub/names.h"
+#include "shell/theme.h"
+#include "widgets/token_text.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QPainter>
+#include <QUrl>
+
+namespace lamella {
+namespace {
+
+/// The first file or Hub link; empty if there is none. Any shard or file of a model stands for it all.
+QString modelDraggedIn(const QMimeData& dragged) {
+    const QUrl url = dragged.urls().value(0);
+    if (url.isLocalFile()) {
+        return url.toLocalFile();
+    }
+    const auto id = url.isRelative() ? std::nullopt : hub::parseHubId(url.toString().toStdString());
+    return id ? QString::fromStdString(id->text()) : QString();
+}
+
+} // namespace
+
+DropZone::DropZone(QWidget& window) : QWidget(&window) {
+    setObjectName("dropZone");
+    setAttribute(Qt::WA_TransparentForMouseEvents);
+    window.setAcceptDrops(true);
+    window.installEventFilter(this);
+    hide();
+}
+
+bool DropZone::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::DragLeave || event->type() == QEvent::Drop) {
+        hide();
+    }
+    if (event->type() != QEvent::DragEnter && event->type() != QEvent::DragMove &&
+        event->type() != QEvent::Drop) {
+        return false;
+    }
+    auto* drag = static_cast<QDropEvent*>(event);
+    const QString name = modelDraggedIn(*drag->mimeData());
+    if (name.isEmpty()) {
+        return false;
+    }
+    // A file manager deletes the original after a drop that was accepted as a move.
+    drag->setDropAction(drag->possibleActions().testFlag(Qt::CopyAction) ? Qt::CopyAction : Qt::LinkAction);
+    drag->setAccepted(drag->dropAction() != Qt::MoveAction);
+    if (drag->isAccepted() && event->type() == QEvent::Drop) {
+        emit dropped(name);
+    } else if (drag->isAccepted()) {
+        setAccessibleName(
+            tr("Drop to open %1").arg(visibleText(name.section('/', -1, -1, QString::SectionSkipEmpty))));
+        setGeometry(parentWidget()->rect());
+        raise();
+        show();
+    }
+    return true;
+}
+
+void DropZone::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    QColor veil = theme().window;
+    veil.setAlpha(225);
+    painter.fillRect(rect(), veil);
+    const QRect frame = rect().adjusted(24, 24, -24, -24);
+    painter.setPen(QPen(theme().accent, 2, Qt::DashLine));
+    painter.drawRoundedRect(frame, 2 * cornerRadius, 2 * cornerRadius);
+    painter.setFont(textFont(22, QFont::DemiBold));
+    painter.setPen(theme().text);
+    painter.drawText(frame, Qt::AlignCenter,
+                     painter.fontMetrics().elidedText(accessibleName(), Qt::ElideMiddle, frame.width() - 48));
+}
+
+} // namespace lamella
