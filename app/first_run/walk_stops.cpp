@@ -1,7 +1,7 @@
 #include "first_run/walk_stops.h"
 
 #include "analysis/attribution.h"
-#include "analysis/memory_outlook.h"
+#include "analysis/memory/running_cache.h"
 #include "analysis/prediction.h"
 #include "analysis/presets.h"
 #include "analysis/statistics.h"

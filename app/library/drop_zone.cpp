@@ -7,6 +7,7 @@
 #include <QDropEvent>
 #include <QMimeData>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QUrl>
 
 namespace lamella {
@@ -20,6 +21,13 @@ QString modelDraggedIn(const QMimeData& dragged) {
     }
     const auto id = url.isRelative() ? std::nullopt : hub::parseHubId(url.toString().toStdString());
     return id ? QString::fromStdString(id->text()) : QString();
+}
+
+/// Any JSON file that is not named as one of a model's.
+bool isChatFile(const QString& path) {
+    static const QRegularExpression ofModel(
+        R"(/(\w*config|tokenizer|\w*tokens\w*|vocab|lamella|.*\.index)\.json$)");
+    return path.endsWith(".json", Qt::CaseInsensitive) && !path.contains(ofModel);
 }
 
 } // namespace
@@ -49,10 +57,10 @@ bool DropZone::eventFilter(QObject* /*watched*/, QEvent* event) {
     drag->setDropAction(drag->possibleActions().testFlag(Qt::CopyAction) ? Qt::CopyAction : Qt::LinkAction);
     drag->setAccepted(drag->dropAction() != Qt::MoveAction);
     if (drag->isAccepted() && event->type() == QEvent::Drop) {
-        emit dropped(name);
+        isChatFile(name) ? emit chatDropped(name) : emit modelDropped(name);
     } else if (drag->isAccepted()) {
-        setAccessibleName(
-            tr("Drop to open %1").arg(visibleText(name.section('/', -1, -1, QString::SectionSkipEmpty))));
+        setAccessibleName((isChatFile(name) ? tr("Drop to import the chat in %1") : tr("Drop to open %1"))
+                              .arg(visibleText(name.section('/', -1, -1, QString::SectionSkipEmpty))));
         setGeometry(parentWidget()->rect());
         raise();
         show();

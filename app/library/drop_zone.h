@@ -4,7 +4,8 @@
 
 namespace lamella {
 
-/// Lets a model's file, folder or Hugging Face link be dropped anywhere on `window`, and says so meanwhile.
+/// Lets a model's file, folder or Hugging Face link, or a chat's file, be dropped anywhere on `window`, and
+/// says so meanwhile.
 class DropZone : public QWidget {
     Q_OBJECT
 
@@ -13,7 +14,8 @@ public:
 
 signals:
     /// A MODEL argument.
-    void dropped(const QString& name);
+    void modelDropped(const QString& name);
+    void chatDropped(const QString& path);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

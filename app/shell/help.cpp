@@ -53,6 +53,10 @@ void showKeys(QWidget* window) {
                  std::pair("Enter", QDialog::tr("Send; with Shift, a new line")),
                  std::pair("Esc", QDialog::tr("Stop the reply, or leave the message box")),
                  std::pair("Ctrl+N", QDialog::tr("New chat")),
+                 std::pair("Ctrl+H", QDialog::tr("The saved chats")),
+                 std::pair("Ctrl+R", QDialog::tr("Write the last reply again")),
+                 std::pair("Ctrl+E", QDialog::tr("Edit the last question")),
+                 std::pair("Alt+Left, Alt+Right", QDialog::tr("The branch before or after")),
                  std::pair("Ctrl+B", QDialog::tr("Fold or unfold the chat")),
                  std::pair("Ctrl+Q", QDialog::tr("Quit")),
              }) {

@@ -6,15 +6,19 @@
 #include "shell/main_window.h"
 #include "shell/workbench.h"
 
+#include <QFileInfo>
+
 namespace lamella {
 
 void launch(MainWindow& window, Workbench& bench, const QString& model, const std::string& device) {
-    bench.opener.open(model.isEmpty() ? "sample" : model, device);
+    // A chat whose model is gone still reads, beside the sample.
+    const QString latest = model.isEmpty() ? bench.conversation.showLatest() : QString();
+    bench.opener.open(!model.isEmpty() ? model : QFileInfo::exists(latest) ? latest : "sample", device);
     window.offerFirstSteps();
     // Queued, so that the conversation has taken the model.
     const auto once = static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection);
     const auto giveSomethingToExplore = [&window, &bench] {
-        if (bench.opener.isOnSample()) {
+        if (bench.opener.isOnSample() && bench.chats.names().isEmpty()) {
             sendExample(window, bench);
         }
     };
@@ -23,7 +27,7 @@ void launch(MainWindow& window, Workbench& bench, const QString& model, const st
 
 void sendExample(MainWindow& window, const Workbench& bench) {
     const auto& open = bench.opener.current();
-    if (open && bench.conversation.length() == 0 && !bench.conversation.isReplying()) {
+    if (open && bench.conversation.shown()->messages.empty()) {
         window.chat().messageBox().send(promptsFor(*open->model).front());
     }
 }

@@ -136,8 +136,9 @@ void MainWindow::connectModel() {
 void MainWindow::connectLibrary() {
     ModelOpener* opener = &bench_.opener;
     connect(library_, &Library::noticed, this, &MainWindow::present);
-    connect(new DropZone(*this), &DropZone::dropped, opener,
-            [opener](const QString& name) { opener->open(name); });
+    auto* drops = new DropZone(*this);
+    connect(drops, &DropZone::modelDropped, opener, [opener](const QString& name) { opener->open(name); });
+    connect(drops, &DropZone::chatDropped, &bench_.conversation, &Conversation::import);
     connect(topBar_, &TopBar::libraryWanted, this, [this] { showPage("library"); });
     connect(topBar_, &TopBar::cardWanted, this, [this] {
         showPage("library");
@@ -156,7 +157,12 @@ void MainWindow::connectGuidance() {
     connect(topBar_, &TopBar::tourWanted, guidance_, &Guidance::startTour);
     connect(pages_, &QStackedWidget::currentChanged, guidance_,
             [this] { guidance_->setLibraryShown(pages_->currentWidget() == libraryPage_); });
-    connect(guidance_, &Guidance::pageWanted, this, &MainWindow::showPage);
+    connect(guidance_, &Guidance::pageWanted, this, [this](const QString& name) {
+        showPage(name);
+        if (pages_->currentWidget() == memory_) {
+            memory_->showOpenModel();
+        }
+    });
     connect(guidance_, &Guidance::libraryWanted, this, [this] {
         showPage("library");
         libraryPage_->showShelf(Shelf::Recommended);

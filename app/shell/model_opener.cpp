@@ -19,6 +19,11 @@ ModelOpener::ModelOpener(Engine& engine, QSettings& settings)
     options_.exact = settings.value("engine/exact").toBool();
     options_.kvType =
         parseDType(settings.value("engine/cache").toString().toStdString()).value_or(options_.kvType);
+    const QStringList pathsAndNames = settings.value("models/recentPaths").toStringList();
+    for (qsizetype index = 0; index + 1 < pathsAndNames.size(); index += 2) {
+        namesByPath_.insert(pathsAndNames[index], pathsAndNames[index + 1]);
+    }
+    namesByPath_.insert(QString::fromStdString(locateModel("sample")), "sample");
     followEngine();
     followDownloads();
 }
@@ -156,15 +161,24 @@ void ModelOpener::succeed(Request request, const OpenModel& model, const Session
 
 void ModelOpener::remember(const Model& model) {
     constexpr int remembered = 8;
-    const QFileInfo file(wantedName_);
-    const bool isPath = file.exists() && wantedName_ != "sample";
-    const QString name =
-        namesByPath_.value(wantedName_, isPath ? QDir::cleanPath(file.absoluteFilePath()) : wantedName_);
-    namesByPath_.insert(QString::fromStdString(model.folder.string()), name);
+    // A file or a shard stands for its whole model, which is listed once.
+    const QString folder = QString::fromStdString(model.folder.string());
+    const bool isPath =
+        wantedName_ != "sample" && (wantedName_.startsWith('~') || QFileInfo::exists(wantedName_));
+    const QString name = isPath ? namesByPath_.value(folder, QDir::cleanPath(folder)) : wantedName_;
+    namesByPath_.insert(folder, name);
     QStringList names = recent();
     names.prepend(name);
     names.removeDuplicates();
-    settings_.setValue("models/recent", QStringList(names.mid(0, remembered)));
+    names = names.mid(0, remembered);
+    QStringList pathsAndNames;
+    for (const auto& [path, known] : namesByPath_.asKeyValueRange()) {
+        if (path != known && names.contains(known)) {
+            pathsAndNames << path << known;
+        }
+    }
+    settings_.setValue("models/recent", names);
+    settings_.setValue("models/recentPaths", pathsAndNames);
 }
 
 void ModelOpener::fail(const QString& error) {

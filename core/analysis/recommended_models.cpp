@@ -1,19 +1,11 @@
 #include "analysis/recommended_models.h"
 
+#include "analysis/memory/weight_format.h"
+
 #include <utility>
 
 namespace lamella {
 namespace {
-
-/// Q4_K_M is Q4_K, with Q6_K for the matrix that gives the logits, and for V and the FFN's down projection in
-/// the first and last eighth of the layers and in every third one between.
-bool takesSixBits(WeightId id, const ModelSpec& spec) {
-    if (id.role != WeightRole::Value && id.role != WeightRole::Down) {
-        return id.role == spec.unembedding();
-    }
-    const std::uint32_t eighth = spec.layers / 8;
-    return id.layer < eighth || id.layer >= 7 * spec.layers / 8 || (id.layer - eighth) % 3 == 2;
-}
 
 ModelSpec llama3Shape(ModelSpec sizes) {
     sizes.kvHeads = 8;
@@ -39,10 +31,11 @@ ModelSpec qwen3Shape(ModelSpec sizes, std::uint32_t context = 40'960, double rop
 
 ModelCard RecommendedModel::card() const {
     const bool isGguf = packing == Packing::GgufQ4KM;
-    std::vector<Weight> weights = weightsOf(spec, isGguf ? DType::Q4_K : DType::BF16);
+    const WeightFormat stored({.spec = spec}, isGguf ? "q4_k_m" : "bf16");
+    std::vector<Weight> weights;
     std::vector<std::string> names;
-    for (Weight& weight : weights) {
-        weight.type = isGguf && takesSixBits(weight.id, spec) ? DType::Q6_K : weight.type;
+    for (const PlannedTensor& tensor : stored.tensors()) {
+        const Weight& weight = weights.emplace_back(tensor.weight);
         names.push_back(tensorName(weight.id, isGguf ? TensorNaming::Gguf : TensorNaming::HuggingFace));
     }
     return cardOf(spec, format(), std::move(weights), std::move(names));

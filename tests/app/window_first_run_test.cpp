@@ -48,6 +48,35 @@ private slots:
         QVERIFY(!strip.isVisible());
     }
 
+    void aLaterRunReopensTheUsersChatAndItsModelAndSendsNothing() {
+        const SampleHub hub;
+        hub.pull();
+        WindowRig first("owner/name");
+        first.send("Sort: 3, 1, 2");
+        const Tokens tokens = first.transcript().tokens;
+        const auto relaunch = [&](const QString& model, const std::function<void(const Workbench&)>& check) {
+            Workbench bench(first.settings);
+            MainWindow window(bench);
+            launch(window, bench, model);
+            QTRY_VERIFY_WITH_TIMEOUT(bench.opener.current(), 60'000);
+            QCoreApplication::processEvents();
+            QVERIFY(!bench.conversation.isReplying());
+            QCOMPARE(bench.chats.names().size(), 1);
+            check(bench);
+        };
+        QVERIFY(first.bench.chats.flush());
+        relaunch({}, [&](const Workbench& bench) {
+            QCOMPARE(bench.conversation.transcript()->tokens, tokens);
+            QCOMPARE(bench.opener.recent(), QStringList({"owner/name"}));
+        });
+        relaunch("sample", [](const Workbench& bench) { QCOMPARE(bench.conversation.length(), 0U); });
+        std::filesystem::remove_all(hub.repository());
+        relaunch({}, [](const Workbench& bench) {
+            QVERIFY(bench.opener.isOnSample());
+            QCOMPARE(bench.conversation.shown()->messages.front().content, "Sort: 3, 1, 2");
+        });
+    }
+
     void theStripStaysAwayOnceHidden() {
         const SampleHub hub;
         WindowRig rig(WindowRig::noModel);
@@ -85,6 +114,7 @@ private slots:
             QVERIFY(rig.window.findChild<QWidget*>("outline")->geometry().contains(
                 widget->mapTo(&rig.window, widget->rect().center())));
         };
+        QVERIFY(shows(rig, "outline"));
         next("blockDiagram");
         QVERIFY(selection.step() == Step::Input && told(rig).contains("192 numbers"));
         next("blockDetail");

@@ -140,6 +140,13 @@ private slots:
         QVERIFY(hub.holdsWeights(openFolder(rig).toStdString()));
         rig.click("On this computer");
         QCOMPARE(rig.titles().size(), 4);
+
+        const QString model = openFolder(rig);
+        first.write("talk.json",
+                    R"([{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Ho"}])");
+        QVERIFY(drop(rig, QUrl::fromLocalFile(first.folder.filePath("talk.json"))));
+        QCOMPARE(rig.transcript().messages.back().content, "Ho");
+        QCOMPARE(openFolder(rig), model);
     }
 
     void theDialogsOpenWhatIsChosenOrPasted() {
