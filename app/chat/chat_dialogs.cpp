@@ -58,6 +58,7 @@ void askForTitle(Conversation& conversation, const QString& name, const QString&
     field->setObjectName("title");
     field->setAccessibleName(Conversation::tr("Title"));
     field->setMinimumHeight(30);
+    field->setTextMargins(6, 0, 6, 0);
     field->selectAll();
     QPushButton* accept =
         openChatDialog(Conversation::tr("Rename the chat"), {field}, Conversation::tr("Rename"), parent);

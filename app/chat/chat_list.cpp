@@ -86,6 +86,7 @@ ChatList::ChatList(Conversation& conversation, QWidget* parent)
     search_->setAccessibleName(tr("Search the chats"));
     search_->setPlaceholderText(tr("Search the chats…"));
     search_->setMinimumHeight(30);
+    search_->setTextMargins(gridUnit, 0, gridUnit, 0);
     search_->installEventFilter(this);
     rows_->setObjectName("chats");
     rows_->setAccessibleName(tr("Saved chats"));
@@ -173,10 +174,11 @@ void ChatList::filter() {
 
 bool ChatList::handleKey(QObject* watched, int key) {
     const int row = std::max(rows_->currentRow(), 0);
+    if (key != Qt::Key_Escape && rows_->count() == 0) {
+        return false;
+    }
     if (key == Qt::Key_Escape) {
         emit finished();
-    } else if (rows_->count() == 0) {
-        return false;
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
         open(row);
     } else if (key == Qt::Key_F2) {

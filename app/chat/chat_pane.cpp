@@ -71,7 +71,7 @@ ChatPane::ChatPane(Conversation& conversation, Inspector& inspector, Selection& 
     }
     tintRow_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     lower->addWidget(tintRow_);
-    new ChatStatus(conversation, selection, *work_, *lower, *this);
+    new ChatStatus(conversation, inspector, selection, *work_, *lower, *this);
     for (QWidget* part : std::initializer_list<QWidget*>{notices_, work_, messageBox_}) {
         lower->addWidget(part);
     }
@@ -107,9 +107,15 @@ void ChatPane::connectParts() {
     connect(welcome_, &Welcome::promptChosen, messageBox_, &MessageBox::send);
     connect(transcriptView_, &TranscriptView::tokenClicked, &inspector_, &Inspector::pick);
     connect(transcriptView_, &TranscriptView::acted, this, &ChatPane::act);
-    connect(alternatives_, &AlternativesCard::chosen, &conversation_, &Conversation::branch);
-    connect(new TokenHover(conversation_, *transcriptView_, *this), &AlternativesCard::chosen, &conversation_,
-            &Conversation::branch);
+    const auto branch = [this](std::uint32_t position, TokenId id) {
+        conversation_.branch(position, id);
+        // The pass at which the two branches part stays in view.
+        if (position < conversation_.length()) {
+            inspector_.pick(position);
+        }
+    };
+    connect(alternatives_, &AlternativesCard::chosen, this, branch);
+    connect(new TokenHover(conversation_, *transcriptView_, *this), &AlternativesCard::chosen, this, branch);
 
     connect(&conversation_, &Conversation::shownChanged, this, &ChatPane::followChat);
     connect(&conversation_, &Conversation::switched, this, [this] {
@@ -130,7 +136,6 @@ void ChatPane::connectParts() {
         }
     });
     connect(&inspector_, &Inspector::inspectionChanged, this, &ChatPane::followInspection);
-    connect(&inspector_, &Inspector::progressed, messageBox_, &MessageBox::showActivity);
 }
 
 void ChatPane::addKeys() {
@@ -205,7 +210,6 @@ void ChatPane::followInspection() {
         alternatives_->setContent(alternativesAfter(*inspection), inspection->model->tokenizer);
     }
     showParts();
-    messageBox_->showState();
 }
 
 void ChatPane::showParts() {

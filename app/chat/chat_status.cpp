@@ -2,6 +2,7 @@
 
 #include "chat/chat_dialogs.h"
 #include "chat/conversation.h"
+#include "chat/inspector.h"
 #include "chat/notice_card.h"
 #include "shell/selection.h"
 #include "widgets/figures.h"
@@ -12,8 +13,8 @@
 
 namespace lamella {
 
-ChatStatus::ChatStatus(Conversation& conversation, Selection& selection, QWidget& opening, QBoxLayout& layout,
-                       QWidget& pane)
+ChatStatus::ChatStatus(Conversation& conversation, Inspector& inspector, Selection& selection,
+                       QWidget& opening, QBoxLayout& layout, QWidget& pane)
     : QObject(&pane), conversation_(conversation), opening_(opening), pane_(pane),
       reading_(new NoticeCard(NoticeCard::Kind::Work)), absent_(new NoticeCard(NoticeCard::Kind::Message)),
       unsaved_(new NoticeCard(NoticeCard::Kind::Message)) {
@@ -35,18 +36,20 @@ ChatStatus::ChatStatus(Conversation& conversation, Selection& selection, QWidget
     readingDelay_.setSingleShot(true);
     readingDelay_.setInterval(250);
     connect(&readingDelay_, &QTimer::timeout, reading_, &QWidget::show);
-    connect(reader, &ChatReader::progressed, this, [this](std::size_t done, std::size_t total) {
-        reading_->setProgress(tr("The model is reading the chat"),
-                              tr("%1 of %2 tokens").arg(countText(done), countText(total)),
-                              static_cast<double>(done) / static_cast<double>(total));
-        if (!readingDelay_.isActive()) {
-            readingDelay_.start();
+    connect(reader, &ChatReader::progressed, this, &ChatStatus::showReading);
+    connect(&inspector, &Inspector::progressed, this, [this, &inspector](const Activity& activity) {
+        if (activity.stage == Activity::Stage::Reading && inspector.isWaiting()) {
+            showReading(activity.done, activity.total);
         }
     });
-    connect(reader, &ChatReader::idled, this, [this] {
-        readingDelay_.stop();
-        reading_->hide();
-    });
+    const auto hideReading = [this, reader] {
+        if (!reader->isBusy()) {
+            readingDelay_.stop();
+            reading_->hide();
+        }
+    };
+    connect(reader, &ChatReader::idled, this, hideReading);
+    connect(&inspector, &Inspector::inspectionChanged, this, hideReading);
     connect(&conversation, &Conversation::switched, this, &ChatStatus::showAbsence);
     connect(&conversation.store(), &ChatStore::saveFailed, this, [this](const QString& reason) {
         saveProblem_ = reason;
@@ -72,6 +75,15 @@ bool ChatStatus::eventFilter(QObject* watched, QEvent* event) {
         }
     }
     return false;
+}
+
+void ChatStatus::showReading(std::size_t done, std::size_t total) {
+    reading_->setProgress(tr("The model is reading the chat"),
+                          tr("%1 of %2 tokens").arg(countText(done), countText(total)),
+                          static_cast<double>(done) / static_cast<double>(total));
+    if (!readingDelay_.isActive()) {
+        readingDelay_.start();
+    }
 }
 
 void ChatStatus::showAbsence() {

@@ -8,6 +8,7 @@ class QBoxLayout;
 namespace lamella {
 
 class Conversation;
+class Inspector;
 class NoticeCard;
 class Selection;
 
@@ -17,13 +18,14 @@ class ChatStatus : public QObject {
 
 public:
     /// Adds the cards to `layout`. `opening` is the one that is on show while a model loads.
-    ChatStatus(Conversation& conversation, Selection& selection, QWidget& opening, QBoxLayout& layout,
-               QWidget& pane);
+    ChatStatus(Conversation& conversation, Inspector& inspector, Selection& selection, QWidget& opening,
+               QBoxLayout& layout, QWidget& pane);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void showReading(std::size_t done, std::size_t total);
     void showAbsence();
     void showUnsaved(bool isClosing);
 

@@ -33,7 +33,7 @@ Conversation::Conversation(Engine& engine, ChatStore& store)
 Conversation::~Conversation() {
     const QSignalBlocker silence(this);
     const QSignalBlocker readerSilence(reader_);
-    abandonReply();
+    attempt({}, [this] { abandonReply(); });
 }
 
 std::uint32_t Conversation::length() const {

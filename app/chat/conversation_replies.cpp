@@ -97,7 +97,11 @@ void Conversation::resume() {
 }
 
 void Conversation::stop() {
-    engine_.stopReply();
+    // It does not wait for the engine, which may be busy with an inspection.
+    if (isReplying()) {
+        abandonReply();
+        emit replyEnded();
+    }
 }
 
 void Conversation::offerMoreRoom(std::size_t tokens) {
@@ -252,7 +256,7 @@ void Conversation::finishReply(const ReplyEnd& end) {
 
 void Conversation::abandonReply() {
     if (isReplying()) {
-        stop();
+        engine_.stopReply();
         endReply(Ending::Stopped);
     }
 }

@@ -75,7 +75,7 @@ QWidget* MessageBox::buildEditRow() {
     caption->setElided(true);
     auto* cancel = new TextButton(tr("Cancel"), 11);
     cancel->setObjectName("cancelEdit");
-    connect(cancel, &TextButton::clicked, this, &MessageBox::endEdit);
+    connect(cancel, &TextButton::clicked, this, [this] { endEdit(); });
     auto* layout = new QHBoxLayout(row);
     layout->setContentsMargins(0, 0, 4, 0);
     layout->addWidget(caption, 1);

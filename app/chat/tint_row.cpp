@@ -89,7 +89,7 @@ void TintRow::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(textFont(11));
     painter.setPen(theme().quiet);
-    const QString high = isEntropy ? tr("8 bits") : "0%";
+    const QString high = isEntropy ? tr("8 bits") : "0.1%";
     const QRectF bar(width() - painter.fontMetrics().horizontalAdvance(high) - 52, height() / 2.0 - 4, 44, 8);
     painter.drawText(rect().adjusted(0, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter, high);
     painter.drawText(QRectF(0, 0, bar.left() - 6, height()), Qt::AlignRight | Qt::AlignVCenter,

@@ -15,8 +15,8 @@ double TokenTint::of(std::uint32_t token) const {
     }
     const TokenScore* score = reader != nullptr ? reader->scoreAt(token) : nullptr;
     if (kind == TintKind::Probability) {
-        return 1 - std::clamp(transcript->written[token].value_or(score != nullptr ? score->probability : 1),
-                              0.F, 1.F);
+        return relativeSurprise(
+            transcript->written[token].value_or(score != nullptr ? score->probability : 1));
     }
     return kind == TintKind::Entropy && score != nullptr ? score->relativeEntropy() : 0;
 }

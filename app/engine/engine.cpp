@@ -62,23 +62,21 @@ std::stop_token renewedToken(std::map<std::string, std::stop_source>& sources, c
 } // namespace
 
 Engine::Engine() : thread_([this](const std::stop_token& stop) { jobs_.runUntil(stop); }) {
-    downloads_.setMaxThreadCount(1);
-    listings_.setMaxThreadCount(1);
+    opener_.setMaxThreadCount(1);
 }
 
 Engine::~Engine() {
     thread_.request_stop();
     cancelOpen();
     cancelWork();
-    downloads_.waitForDone();
-    listings_.waitForDone();
+    opener_.waitForDone();
 }
 
 Request Engine::open(const QString& name, const SessionOptions& options) {
     cancelOpen();
     const Request request = ++lastRequest_;
-    const Progress progress = progressOf(request, Activity::Stage::Downloading, opening_.get_token());
-    downloads_.start(guarded(request, [=, this] {
+    const Progress progress = progressOf(request, Activity::Stage::Loading, opening_.get_token());
+    opener_.start(guarded(request, [=, this] {
         progress.throwIfCancelled();
         const auto model = Model::open(locateModel(name.toStdString(), ModelFiles::All, progress));
         QMetaObject::invokeMethod(this, guarded(request, [=, this] {
@@ -112,11 +110,6 @@ void Engine::findDevices() {
     jobs_.push([this] { failureOf([this] { emit devicesFound(listDevices()); }); });
 }
 
-void Engine::findLocalModels() {
-    listings_.clear();
-    listings_.start([this] { failureOf([this] { emit localModelsFound(listLocalModels()); }); });
-}
-
 Request Engine::reply(const ReplyRequest& reply) {
     const Request request = ++lastRequest_;
     jobs_.push([=, this, stop = replying_.get_token()] { runReply(request, reply, stop); });
@@ -134,15 +127,6 @@ Request Engine::inspect(const SharedTranscript& transcript, std::uint32_t positi
         reportMemory();
     };
     jobs_.replace("engine: inspection", JobPace::Urgent, guarded(request, work));
-    return request;
-}
-
-Request Engine::readCachedRow(const SharedTranscript& transcript, const CachedRow& wanted) {
-    const Request request = ++lastRequest_;
-    const auto work = [=, this, watch = watchOf(request, inspecting_.get_token())] {
-        emit cachedRowRead(request, session_.fill(wanted, *transcript, watch));
-    };
-    jobs_.replace("engine: cached row", JobPace::Urgent, guarded(request, work));
     return request;
 }
 

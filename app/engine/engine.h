@@ -4,7 +4,6 @@
 #include "engine/job_queue.h"
 #include "engine/live_session.h"
 #include "engine/requests.h"
-#include "hub/local_models.h"
 
 #include <QObject>
 #include <QThreadPool>
@@ -24,19 +23,17 @@ public:
     Engine();
     ~Engine() override;
 
-    /// `name` is a MODEL argument. Until its files are at hand, the open model goes on working. Each of the
-    /// two cancels an earlier one.
+    /// `name` is a path or `sample`. Until its files have been read, the open model goes on working. Each of
+    /// the two cancels an earlier one.
     Request open(const QString& name, const SessionOptions& options);
     Request reopen(const std::shared_ptr<const Model>& model, const SessionOptions& options);
     void cancelOpen();
     void findDevices();
-    void findLocalModels();
 
     Request reply(const ReplyRequest& reply);
     void stopReply();
 
     Request inspect(const SharedTranscript& transcript, std::uint32_t position);
-    Request readCachedRow(const SharedTranscript& transcript, const CachedRow& wanted);
     void cancelInspections();
     void clearCache();
 
@@ -56,7 +53,6 @@ public:
 
 signals:
     void devicesFound(const std::vector<lamella::DeviceInfo>& devices);
-    void localModelsFound(const std::vector<lamella::LocalModel>& models);
     void progressed(lamella::Request request, const lamella::Activity& activity);
     /// Never stale: this is the model that runs from now on.
     void opened(lamella::Request request, const lamella::OpenModel& model,
@@ -67,7 +63,6 @@ signals:
     void wrote(lamella::Request request, const lamella::ReplyPart& part);
     void replyEnded(lamella::Request request, const lamella::ReplyEnd& end);
     void inspected(lamella::Request request, const std::shared_ptr<const lamella::Inspection>& inspection);
-    void cachedRowRead(lamella::Request request, const lamella::CachedRow& row);
     void memoryChanged(const lamella::MemoryUse& use);
 
 private:
@@ -94,8 +89,7 @@ private:
     std::stop_source inspecting_;
     std::map<std::string, std::stop_source> topics_;
     JobQueue jobs_;
-    QThreadPool downloads_;
-    QThreadPool listings_;
+    QThreadPool opener_;
     LiveSession session_;
     std::jthread thread_;
 };

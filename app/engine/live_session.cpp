@@ -1,5 +1,7 @@
 #include "engine/live_session.h"
 
+#include "session/placement.h"
+
 #include <QScopedValueRollback>
 
 namespace lamella {
@@ -7,6 +9,12 @@ namespace lamella {
 OpenModel LiveSession::open(const std::shared_ptr<const Model>& model, const SessionOptions& options,
                             const Watch& watch) {
     watch.loading.throwIfCancelled();
+    if (session_ && model == model_ && options.device == options_.device) {
+        // Options that cannot fit are refused while the chat still has its cache.
+        SessionOptions here = options;
+        here.device = session_->device().id;
+        place(model->spec, model->weights, here, {session_->device(), processorDevice()});
+    }
     // A device that holds one model may have no room for two.
     release();
     session_ = std::make_unique<Session>(model, options, watch.loading);
@@ -65,18 +73,6 @@ Inspection LiveSession::inspect(const Transcript& transcript, std::uint32_t posi
         inspection.trace = session_->inspect(sequence_, transcript.tokens, position, {}, watch.reading);
     });
     return inspection;
-}
-
-CachedRow LiveSession::fill(CachedRow wanted, const Transcript& transcript, const Watch& watch) {
-    expectModelOf(transcript);
-    const Tokens& tokens = transcript.tokens;
-    withSession(watch, [&] {
-        if (sharedLength(sequence_.tokens(), tokens) <= wanted.position) {
-            session_->prefill(sequence_, std::span(tokens).first(wanted.position + 1), watch.reading);
-        }
-        wanted.row = session_->cacheRow(sequence_, wanted.layer, wanted.kvHead, wanted.position);
-    });
-    return wanted;
 }
 
 void LiveSession::use(const Transcript& transcript, const Watch& watch,

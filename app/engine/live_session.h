@@ -33,7 +33,6 @@ public:
     std::optional<StopReason> stopReason() const;
 
     Inspection inspect(const Transcript& transcript, std::uint32_t position, const Watch& watch);
-    CachedRow fill(CachedRow wanted, const Transcript& transcript, const Watch& watch);
     void use(const Transcript& transcript, const Watch& watch,
              const std::function<void(Session&, Sequence&)>& work);
     void clearCache();

@@ -36,12 +36,4 @@ struct Inspection {
     std::optional<Sampling> sampling;
 };
 
-/// A cache row that the Block page asked for.
-struct CachedRow {
-    std::uint32_t layer = 0;
-    std::uint32_t kvHead = 0;
-    std::uint32_t position = 0;
-    Session::CacheRow row;
-};
-
 } // namespace lamella

@@ -38,8 +38,8 @@ struct ReplyEnd {
 };
 
 struct Activity {
-    /// The first two count bytes, and the last tokens.
-    enum class Stage : std::uint8_t { Downloading, Loading, Reading };
+    /// Loading counts bytes, and reading tokens.
+    enum class Stage : std::uint8_t { Loading, Reading };
     Stage stage = Stage::Loading;
     std::uint64_t done = 0;
     std::uint64_t total = 0;

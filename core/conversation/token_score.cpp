@@ -13,12 +13,16 @@ double TokenScore::relativeEntropy() const {
     return std::min(entropyBits / fullBits, 1.0);
 }
 
-TokenScore scoreOf(std::span<const float> logits, std::optional<TokenId> id) {
+TokenScore scoreOf(std::span<const float> logits, TokenId id) {
     constexpr std::size_t alternativeCount = 5;
     const Spread spread = spreadOf(logits);
-    return {.probability = id ? static_cast<float>(std::exp(logits[*id] - spread.logTotal)) : 0,
+    return {.probability = static_cast<float>(std::exp(logits[id] - spread.logTotal)),
             .entropyBits = static_cast<float>(spread.entropy / std::numbers::ln2),
             .alternatives = likeliest(logits, alternativeCount, spread.logTotal)};
+}
+
+double relativeSurprise(float probability) {
+    return -std::log10(std::clamp<double>(probability, 1e-3, 1)) / 3;
 }
 
 } // namespace lamella

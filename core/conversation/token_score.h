@@ -2,7 +2,6 @@
 
 #include "text/sampler.h"
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,7 +19,9 @@ struct TokenScore {
     double relativeEntropy() const;
 };
 
-/// With no `id`, the probability is 0.
-TokenScore scoreOf(std::span<const float> logits, std::optional<TokenId> id);
+TokenScore scoreOf(std::span<const float> logits, TokenId id);
+
+/// From 0 for a certain token to 1 for one chance in a thousand or less, on a log scale, for tints.
+double relativeSurprise(float probability);
 
 } // namespace lamella

@@ -58,6 +58,7 @@ private slots:
         QCOMPARE(branch[word], second);
         QCOMPARE(branch, greedyAfter(rig.transcript(), word + 1));
         QVERIFY(!card->isVisible());
+        QCOMPARE(rig.bench.selection.token(), word - 1);
 
         rig.use(TurnAction::PreviousBranch);
         QCOMPARE(rig.transcript().tokens, first.tokens);
@@ -126,7 +127,8 @@ private slots:
             QVERIFY(std::abs(rig.view().tint().of(token) - std::min(bits / 8, 1.0)) < 0.02);
         }
         rig.choose("tint", {"Probability"});
-        QCOMPARE(rig.view().tint().of(5), 1 - rig.chat().reader().scoreAt(5)->probability);
+        QCOMPARE(rig.view().tint().of(5),
+                 -std::log10(std::max<double>(rig.chat().reader().scoreAt(5)->probability, 1e-3)) / 3);
         rig.choose("tint", {"Attention"});
         const auto weights = rig.bench.inspector.inspection()
                                  ->trace.at(Tap::Pattern, rig.bench.selection.layer())
