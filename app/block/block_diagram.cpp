@@ -109,9 +109,9 @@ private:
     void drawBranchOff(const QRectF& from, const QRectF& to, const QRectF& end, Step step) {
         const bool rejoins =
             state_.step() == (step == Step::AttentionNorm ? Step::AttentionSum : Step::FeedForwardSum);
-        drawWire(sketch_, QPolygonF({{spine_, from.bottom()}, {spine_, nodeStripOf(end).center().y() - 10}}),
-                 theme().neutral, rejoins || (step == Step::AttentionNorm && state_.step() == Step::Input),
-                 5);
+        drawWire(
+            sketch_, QList<QPointF>{{spine_, from.bottom()}, {spine_, nodeStripOf(end).center().y() - 10}},
+            theme().neutral, rejoins || (step == Step::AttentionNorm && state_.step() == Step::Input), 5);
         const double y = nodeStripOf(to).center().y();
         QPainterPath path({spine_, from.bottom()});
         path.lineTo(spine_, y - 22);
@@ -128,7 +128,8 @@ private:
             const double x = columnOf(projections_, index).right() - 4;
             wire(routeOf(attentionNorm_, centre, projections_, x), Step::Projections);
             const auto lane = [&](const QRectF& from, double to, Step step) {
-                drawWire(sketch_, QPolygonF({{x, from.bottom()}, {x, to}}), colors[index], isReached(step));
+                drawWire(sketch_, QList<QPointF>{{x, from.bottom()}, {x, to}}, colors[index],
+                         isReached(step));
             };
             if (index == 2) {
                 lane(projections_, heads_.top(), Step::Attention);
@@ -159,9 +160,9 @@ private:
     void drawSum(const QRectF& branch, const QRectF& result, Step step) {
         const QPointF centre(spine_, nodeStripOf(branch).center().y());
         const bool isAt = state_.step() == step;
-        wire(QPolygonF({{branch.left(), centre.y()}, centre + QPointF(10, 0)}), step);
-        drawWire(sketch_, QPolygonF({centre + QPointF(0, 10), {spine_, result.top() + 1}}), theme().neutral,
-                 isAt, 5);
+        wire(QList<QPointF>{{branch.left(), centre.y()}, centre + QPointF(10, 0)}, step);
+        drawWire(sketch_, QList<QPointF>{centre + QPointF(0, 10), {spine_, result.top() + 1}},
+                 theme().neutral, isAt, 5);
         sketch_.dot(centre, 10.5, isAt ? theme().accent : theme().quiet);
         sketch_.dot(centre, 9, theme().panel);
         sketch_.line(centre - QPointF(4, 0), centre + QPointF(4, 0), theme().text, 1.4);

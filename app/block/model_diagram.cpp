@@ -58,7 +58,7 @@ void drawModelDiagram(Sketch& sketch, QRectF area, BlockState& state) {
     const auto link = [&](const QRectF& from, double to, Step step) {
         const bool isReached =
             (step == Step::Embedding) == (state.step() == Step::Embedding) && step <= state.step();
-        drawWire(sketch, QPolygonF({{x, from.bottom()}, {x, to}}),
+        drawWire(sketch, QList<QPointF>{{x, from.bottom()}, {x, to}},
                  isReached ? theme().accent : theme().neutral, isReached);
     };
     link(read, nodeStripOf(embedding).top(), Step::Embedding);

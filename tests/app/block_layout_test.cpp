@@ -71,6 +71,34 @@ private slots:
         verifyEveryViewFits(rig, inspection->model->spec);
     }
 
+    void aModelWithEveryFeatureFits_data() {
+        QTest::addColumn<int>("height");
+        QTest::newRow("features") << 700;
+        QTest::newRow("features, short") << 630;
+    }
+
+    void aModelWithEveryFeatureFits() {
+        QFETCH(int, height);
+        applyTheme(false);
+        const ModelSpec spec{
+            .layers = 2,
+            .hidden = 128,
+            .ffn = 256,
+            .heads = 16,
+            .kvHeads = 8,
+            .headDim = 128,
+            .vocab = chat_->model->spec.vocab,
+            .trainedContext = 512,
+            .ropeScaling = {.kind = RopeScaling::Kind::Llama3, .factor = 32, .originalContext = 8192},
+            .qkvBias = true,
+            .qkNorm = true,
+            .slidingWindow = 12};
+        test::BlockChat chat(test::seededModel(*chat_->model, spec, DType::Q8_0), {.kvType = DType::Q8_0});
+        test::BlockRig rig(chat, {930, height});
+        rig.open(chat.inspect(chat.lastOfPrompt()));
+        verifyEveryViewFits(rig, spec);
+    }
+
     void valuesThatAreNotFiniteAreShownAsSuch_data() {
         QTest::addColumn<float>("bad");
         QTest::newRow("NaN") << std::numeric_limits<float>::quiet_NaN();

@@ -23,10 +23,13 @@ class BlockSpeedFullTest : public QObject {
     }
 
     static void spinUntil(const std::function<bool()>& isDone) {
-        while (!isDone()) {
-            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        }
-        QCoreApplication::processEvents();
+        // Painting an answer may ask for another.
+        do {
+            while (!isDone()) {
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            }
+            QCoreApplication::processEvents();
+        } while (!isDone());
     }
 
     /// The gaps between the ticks of a 1 ms timer, while `work` runs the event loop.
