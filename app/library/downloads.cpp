@@ -25,7 +25,7 @@ QString downloadKey(const QString& name) {
 /// Thins a download's reports to ten a second, and measures its speed.
 class Speedometer {
 public:
-    Speedometer() { clock_.start(); }
+    explicit Speedometer(std::uint64_t resumedFrom) : resumedFrom_(resumedFrom) { clock_.start(); }
 
     /// False if it is too soon after the last.
     bool record(std::uint64_t done) {
@@ -35,8 +35,8 @@ public:
         if (!marks_.empty() && now - marks_.back().first < pauseMilliseconds) {
             return false;
         }
-        // The first report may be of a small file, and the next of all that an earlier run left on disk.
-        if (++reports_ == 2 || (!marks_.empty() && done < marks_.back().second)) {
+        // What an earlier run left on disk arrives in no time, and a retry may start again.
+        if (!marks_.empty() && (marks_.back().second < resumedFrom_ || done < marks_.back().second)) {
             marks_.clear();
         }
         marks_.emplace_back(now, done);
@@ -52,8 +52,8 @@ public:
     }
 
 private:
+    std::uint64_t resumedFrom_;
     QElapsedTimer clock_;
-    int reports_ = 0;
     std::deque<std::pair<qint64, std::uint64_t>> marks_;
 };
 
@@ -110,8 +110,9 @@ void Downloads::locate(const QString& name) {
         return;
     }
     underWay_.insert(name);
-    const auto work = [this, name](const Errand& errand) {
-        Speedometer meter;
+    const std::uint64_t resumedFrom = find(name) != nullptr ? find(name)->done : 0;
+    const auto work = [this, name, resumedFrom](const Errand& errand) {
+        Speedometer meter(resumedFrom);
         const auto report = [&](std::uint64_t done, std::uint64_t total) {
             if (meter.record(done) || done == total) {
                 errand.deliver(

@@ -110,9 +110,9 @@ void paintDownloadBar(QPainter& painter, const QRectF& track, const Download& do
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(theme().line);
+    painter.setBrush(blend(theme().line, theme().neutral, 0.3));
     painter.drawRoundedRect(track, radius, radius);
-    painter.setBrush(download.isRunning ? theme().accent : theme().neutral);
+    painter.setBrush(download.isRunning ? theme().accent : theme().quiet);
     painter.drawRoundedRect(track.adjusted(0, 0, (download.fraction() - 1) * track.width(), 0), radius,
                             radius);
     painter.restore();

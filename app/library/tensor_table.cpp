@@ -3,6 +3,7 @@
 #include "library/share_bars.h"
 #include "shell/theme.h"
 #include "widgets/figures.h"
+#include "widgets/label.h"
 
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
@@ -46,6 +47,9 @@ public:
         }
         if (role == Qt::DisplayRole) {
             return textOf(row, index.column());
+        }
+        if (role == Qt::ToolTipRole) {
+            return plainTooltip(textOf(row, Name));
         }
         const Weight& weight = card_->weights.at(row);
         const std::array<std::uint64_t, ColumnCount> ranks{
@@ -97,9 +101,9 @@ TensorTable::TensorTable(QWidget* parent)
     header()->setSectionsMovable(false);
     header()->setSectionResizeMode(QHeaderView::Fixed);
     header()->setSectionResizeMode(TensorRows::Name, QHeaderView::Stretch);
-    header()->resizeSection(TensorRows::Shape, 92);
-    header()->resizeSection(TensorRows::Type, 64);
-    header()->resizeSection(TensorRows::Size, 80);
+    header()->resizeSection(TensorRows::Shape, 88);
+    header()->resizeSection(TensorRows::Type, 52);
+    header()->resizeSection(TensorRows::Size, 74);
     sortByColumn(TensorRows::Name, Qt::AscendingOrder);
     setSortingEnabled(true);
 }

@@ -96,8 +96,11 @@ QString deviceDetails(const ModelOpener& opener) {
 }
 
 void fillDeviceMenu(QMenu& menu, ModelOpener& opener) {
+    // `vulkan` stands for whichever device it found.
+    const std::string& asked = opener.options().device;
+    const std::string chosen = asked == "vulkan" && opener.current() ? opener.current()->device.id : asked;
     const auto addDevice = [&](const QString& caption, const std::string& id) {
-        addChoice(menu, caption, opener.options().device == id, [&opener, id] {
+        addChoice(menu, caption, chosen == id, [&opener, id] {
             opener.change([&id](SessionOptions& options) {
                 options.device = id;
                 options.gpuLayers.reset();
