@@ -207,7 +207,7 @@ void Downloads::save(const QString& name) {
 }
 
 QString progressText(const Download& download) {
-    const QString amount = Downloads::tr("%1 of %2").arg(bytesText(download.done), bytesText(download.total));
+    QString amount = Downloads::tr("%1 of %2").arg(bytesText(download.done), bytesText(download.total));
     if (!download.isRunning) {
         const QString state = download.error.isEmpty() ? Downloads::tr("Cancelled") : Downloads::tr("Failed");
         return download.total == 0 ? state : Downloads::tr("%1 at %2").arg(state, amount);
