@@ -12,6 +12,7 @@
 #include <QButtonGroup>
 #include <QStackedLayout>
 
+#include <algorithm>
 #include <utility>
 
 namespace lamella {

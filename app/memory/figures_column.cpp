@@ -59,9 +59,8 @@ void FiguresColumn::showAnswers(const MemoryAnswers& answers) {
     const Footprint& footprint = answers.footprint;
     const Scenario& scenario = answers.scenario;
     const std::uint32_t trained = scenario.model.spec.trainedContext;
-    const QString share = footprint.gpus.size() > 1          ? MemoryText::tr("≈ %1 of %2 each")
-                          : !answers.estimateReasons.empty() ? MemoryText::tr("≈ %1 of %2")
-                                                             : MemoryText::tr("%1 of %2");
+    const QString share =
+        answers.estimateReasons.empty() ? MemoryText::tr("%1 of %2") : MemoryText::tr("≈ %1 of %2");
     verdict_->setAnswer(
         answers.fits ? MemoryText::tr("Fits") : MemoryText::tr("Does not fit"),
         share.arg(bytesText(footprint.fullest().totalBytes()), bytesText(scenario.budget.usableBytes())),

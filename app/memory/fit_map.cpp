@@ -8,6 +8,8 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include <algorithm>
+
 namespace lamella {
 namespace {
 
@@ -28,6 +30,7 @@ FitMap::FitMap() {
 void FitMap::setOutlook(const MemoryOutlook& outlook) {
     rows_ = outlook.fitMap;
     load_ = outlook.scenario.load;
+    usableBytes_ = outlook.scenario.budget.usableBytes();
     perGpu_ = outlook.footprint.gpus.size() > 1;
     QStringList cells;
     for (const auto& row : rows_) {
@@ -102,8 +105,9 @@ void FitMap::paintEvent(QPaintEvent* /*event*/) {
     if (rows_.empty()) {
         return;
     }
-    // The largest figure then has at most four digits.
-    const ByteUnit unit = unitFor(rows_.back().back().totalBytes / 9);
+    // The largest figure has four digits, or five where that keeps those near the budget readable.
+    const std::uint64_t largest = rows_.back().back().totalBytes;
+    const ByteUnit unit = unitFor(std::clamp(usableBytes_, largest / 97, largest / 9));
     const QRectF header(16, 12, width() - 32, 20);
     drawCaption(painter, header, accessibleName(), textFont(13, QFont::DemiBold), theme().text);
     drawCaption(painter, header,

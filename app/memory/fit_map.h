@@ -32,6 +32,7 @@ private:
     std::vector<std::vector<FitCell>> rows_;
     ChatLoad load_;
     bool perGpu_ = false;
+    std::uint64_t usableBytes_ = 0;
     QPointF pointer_;
 };
 

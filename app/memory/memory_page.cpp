@@ -79,7 +79,7 @@ QBoxLayout* MemoryPage::Parts::layOutActions() {
     exportButton->setObjectName("export");
     exportButton->setProperty("opensMenu", true);
     connect(exportButton, &QAbstractButton::clicked, &page, [exportButton, menu = memoryExportMenu(page)] {
-        menu->popup(exportButton->mapToGlobal(exportButton->rect().bottomLeft()));
+        menu->popup(exportButton->mapToGlobal(QPoint(0, -menu->sizeHint().height())));
     });
     apply->setObjectName("apply");
     apply->setProperty("primary", true);

@@ -5,6 +5,7 @@
 #include <QScrollArea>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace lamella {

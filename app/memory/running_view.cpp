@@ -8,12 +8,18 @@
 
 #include <QBoxLayout>
 
+#include <algorithm>
 #include <cmath>
 
 namespace lamella {
 namespace {
 
-ChartData historyChart(const std::vector<CacheSample>& samples) {
+ChartData historyChart(std::vector<CacheSample> samples) {
+    if (!samples.empty()) {
+        // The latest sample lasts on, and would otherwise have no width.
+        samples.push_back(samples.back());
+        samples.back().seconds *= 1.03;
+    }
     ChartData data{.shape = ChartData::Shape::Steps};
     for (const ChartInk& ink : RunningView::legend()) {
         data.series.push_back({ink});
@@ -79,9 +85,9 @@ QString runningTotals(const MemoryReport& report) {
             report.parts.size() == 1
                 ? MemoryText::tr("In all")
                 : MemoryText::tr("Layers %1 to %2").arg(part.layers.begin).arg(part.layers.end - 1);
-        lines << MemoryText::tr("%1: planned %2, allocated %3; %4 (%5)")
-                     .arg(layers, bytesText(part.plan.totalBytes()), bytesText(part.allocatedBytes), reported,
-                          QString::fromStdString(part.device.name));
+        lines << MemoryText::tr("%1: planned %2, allocated %3; %4")
+                     .arg(layers, bytesText(part.plan.totalBytes()), bytesText(part.allocatedBytes),
+                          reported);
     }
     return lines.join('\n');
 }

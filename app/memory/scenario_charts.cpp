@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "memory/captions.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace lamella {

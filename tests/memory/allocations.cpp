@@ -37,7 +37,7 @@ void verifyPlannedIsAllocated(const std::string& device) {
         const ChatLoad load{1 + upTo(300), upTo(3), cacheFormatOf(kvType)};
 
         const auto model = seededModel(spec, types);
-        Session session(model, {.device = device, .context = load.context, .kvType = kvType});
+        Session session(model, {.device = device, .threads = 1, .context = load.context, .kvType = kvType});
         const Tokens tokens = seededTokens(load.context, spec.vocab);
         std::vector<Sequence> chats(load.chats);
         for (Sequence& chat : chats) {

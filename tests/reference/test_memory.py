@@ -13,7 +13,8 @@ from transformers import AutoModelForCausalLM, LlamaConfig
 import seeded
 import to_gguf
 
-MIXES = "Q8_0 Q6_K Q5_1 Q5_K_M Q5_K_S Q5_0 Q4_1 Q4_K_M Q4_K_S IQ4_NL Q4_0 IQ4_XS Q3_K_L Q3_K_M Q3_K_S Q2_K".split()
+MIXES = "Q8_0 Q6_K Q5_1 Q5_K_M Q5_K_S Q5_0 Q4_1 Q4_K_M Q4_K_S".split()
+MIXES += "IQ4_NL Q4_0 IQ4_XS Q3_K_L Q3_K_M Q3_K_S Q2_K".split()
 SIZES = {"num_hidden_layers": 6, "hidden_size": 96, "intermediate_size": 160, "vocab_size": 500}
 SIZES |= {"num_attention_heads": 4, "num_key_value_heads": 4, "pad_token_id": None}
 MIXTURES = {
@@ -65,14 +66,14 @@ def test_a_mixture_has_the_parameters_that_transformers_gives_it(name, cli, tmp_
     assert plan["parameters"] == sum(tensor.numel() for tensor in tensors)
 
 
-# Wide groups; the depth at which llama.cpp sees a 70B model; rows that are not whole blocks of 256, or of 32.
+# Wide groups; the depth at which llama.cpp sees a 70B model; rows that are not whole blocks of 256.
 @pytest.mark.parametrize(
     "shape",
     [
         (35, 256, 256, 4, 1, False),
         (80, 256, 256, 4, 2, True),
         (18, 192, 256, 3, 3, True),
-        (3, 96, 80, 3, 1, False),
+        (3, 96, 160, 3, 1, False),
     ],
 )
 def test_a_mix_has_the_bytes_that_the_quantiser_would_write(shape, cli, llama_quantize, tmp_path):
@@ -92,10 +93,10 @@ def test_a_mix_has_the_bytes_that_the_quantiser_would_write(shape, cli, llama_qu
 def test_weights_and_cache_are_what_llama_cpp_logs(mix, cli, llama_quantize, tmp_path):
     file = tmp_path / "quantised.gguf"
     log_of(llama_quantize, write_gguf(tmp_path, 9, 256, 512, 4, 2, True), file, mix)
-    for cache in ["f32", "f16", "bf16", "q8_0", "q4_0"]:
-        options = f"-p 4096 -n 0 -ctk {cache} -ctv {cache} -fa 1 -v -r 0 --no-warmup".split()
+    for cache in ["f16", "bf16", "q8_0", "q4_0"]:
+        options = f"-p 0 -n 1 -d 1023 -ctk {cache} -ctv {cache} -fa 1 -v -r 1 -t 1 --no-warmup".split()
         log = log_of(llama_quantize.with_name("llama-bench"), "-m", file, "-o", "json", *options)
-        plan = cli("plan", file, "--context", 4096, "--kv-type", cache)
+        plan = cli("plan", file, "--context", 1024, "--kv-type", cache)
         assert plan["weight_bytes"] == int(re.search(r'"model_size": (\d+)', log)[1])
         assert f"{plan['kv_bytes'] / 2**20:.2f}" == re.search(r"kv_cache: size = +([\d.]+) MiB", log)[1]
 

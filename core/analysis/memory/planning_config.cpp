@@ -5,6 +5,9 @@
 #include "io/folder_model.h"
 #include "io/settings.h"
 
+#include <algorithm>
+#include <array>
+
 namespace lamella {
 namespace {
 

@@ -41,7 +41,9 @@ public:
             if (found_.empty()) {
                 narrowAndShorten();
             }
-            addGpus();
+            if (start_.deployment.device == DeviceKind::Discrete) {
+                addGpus();
+            }
         }
         return std::move(found_);
     }
