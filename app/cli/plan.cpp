@@ -156,6 +156,15 @@ bool applyPlanOptions(const Arguments& arguments, Scenario& scenario) {
     return hasBudget;
 }
 
+/// Saving over the file that was opened keeps its other scenarios.
+void savePlan(const Arguments& arguments, const std::string& file, const Scenario& scenario) {
+    std::error_code absent;
+    const bool sameFile = std::filesystem::equivalent(file, arguments.text("--open").value_or(""), absent);
+    std::vector<Scenario> all = sameFile ? openScenarios(file) : std::vector{scenario};
+    all.at(sameFile ? arguments.count("--scenario").value_or(0) : 0) = scenario;
+    saveScenarios(file, all);
+}
+
 void runPlan(const Arguments& arguments) {
     // Wrong usage is reported before anything is fetched.
     Scenario unused;
@@ -171,7 +180,7 @@ void runPlan(const Arguments& arguments) {
     if (arguments.has("--save") || arguments.has("--csv")) {
         const MemoryOutlook outlook = outlookFor(Sizer(scenario.model, scenario.deployment), scenario);
         if (const auto file = arguments.text("--save")) {
-            saveScenarios(*file, {&scenario, 1});
+            savePlan(arguments, *file, scenario);
         }
         if (const auto file = arguments.text("--csv")) {
             saveScenarioTable(*file, outlook);

@@ -86,7 +86,9 @@ std::vector<Fact> gpuFacts(const Sizer& sizer, const Footprint& footprint) {
                         {"workspace_bytes", share.workspaceBytes},
                         {"total_bytes", share.totalBytes()}});
     }
-    lines.resize(gpus.size() == 1 ? 0 : gpus.size());
+    if (gpus.size() == 1) {
+        lines.clear();
+    }
     lines.push_back({"split", nameOf(sizer.deployment().split)});
     lines.push_back({"gpu_bytes", footprint.fullest().totalBytes()});
     lines.push_back({"gpus", gpus});

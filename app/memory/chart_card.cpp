@@ -136,11 +136,11 @@ void ChartCard::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     const QFont font = textFont(11);
     QRectF line(16, 38, width() - 32, 18);
-    for (auto ink = legend_.rbegin(); ink != legend_.rend(); ++ink) {
-        drawCaption(painter, line, ink->name, font, theme().quiet, Qt::AlignRight);
-        const double swatch = line.right() - captionWidth(ink->name, font) - 14;
-        const double height = ink->isLine ? 2 : 10;
-        fillRounded(painter, {swatch, line.center().y() - height / 2, 10, height}, ink->color(), 2);
+    for (const ChartInk& ink : std::vector(legend_.rbegin(), legend_.rend())) {
+        drawCaption(painter, line, ink.name, font, theme().quiet, Qt::AlignRight);
+        const double swatch = line.right() - captionWidth(ink.name, font) - 14;
+        const double height = ink.isLine ? 2 : 10;
+        fillRounded(painter, {swatch, line.center().y() - height / 2, 10, height}, ink.color(), 2);
         line.setRight(swatch - 10);
     }
     const bool isEstimate = view_ < View::Running && outlook_ && !outlook_->estimateReasons.empty();

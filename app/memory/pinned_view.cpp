@@ -32,8 +32,8 @@ QString pinnedDetails(const MemoryAnswers& answers) {
 /// Takes the columns from the right of `row`.
 void drawPinnedColumns(Sketch& sketch, QRectF& row, const QStringList& cells, const QColor& color,
                        const QFont& font) {
-    for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
-        sketch.text(takeRight(row, pinnedColumnWidth), *cell, color, font, Qt::AlignRight);
+    for (const QString& cell : QStringList(cells.rbegin(), cells.rend())) {
+        sketch.text(takeRight(row, pinnedColumnWidth), cell, color, font, Qt::AlignRight);
     }
 }
 

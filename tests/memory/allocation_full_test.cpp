@@ -5,7 +5,7 @@ class AllocationFullTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void plannedIsAllocatedOnVulkan() { lamella::test::verifyPlannedIsAllocated("vulkan"); }
+    void plannedIsAllocatedOnVulkan() { lamella::test::verifyPlannedIsAllocated("vulkan", 4); }
 };
 
 LAMELLA_SUITE(AllocationFullTest);

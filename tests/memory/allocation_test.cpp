@@ -5,7 +5,7 @@ class AllocationTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void plannedIsAllocatedOnTheProcessor() { lamella::test::verifyPlannedIsAllocated("cpu"); }
+    void plannedIsAllocatedOnTheProcessor() { lamella::test::verifyPlannedIsAllocated("cpu", 50); }
 };
 
 LAMELLA_SUITE(AllocationTest);

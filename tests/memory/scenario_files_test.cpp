@@ -20,7 +20,7 @@ class ScenarioFilesTest : public QObject {
     QTemporaryDir folder_;
 
     std::filesystem::path write(const char* name, const QString& text) const {
-        const std::filesystem::path path = folder_.filePath(name).toStdString();
+        std::filesystem::path path = folder_.filePath(name).toStdString();
         std::ofstream(path, std::ios::binary) << text.toStdString();
         return path;
     }

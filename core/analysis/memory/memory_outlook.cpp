@@ -184,8 +184,8 @@ MemoryAnswers answersFor(const Sizer& sizer, const Scenario& scenario) {
 
     const std::vector<std::uint32_t> choices =
         model.latent ? std::vector{0U, model.spec.heads} : kvHeadChoices(model.spec.heads);
-    for (auto kvHeads = choices.rbegin(); kvHeads != choices.rend(); ++kvHeads) {
-        answers.sharing.push_back(sharingWith(*kvHeads, sizer, scenario));
+    for (const std::uint32_t kvHeads : std::vector(choices.rbegin(), choices.rend())) {
+        answers.sharing.push_back(sharingWith(kvHeads, sizer, scenario));
     }
     const SharingChoice& multiHead = answers.sharing.front();
     answers.copiedLayerBytes = multiHead.current ? 0 : multiHead.kvBytes / model.spec.layers;
