@@ -78,7 +78,7 @@ HostWeights::HostWeights(const MemoryPlan& plan, std::span<const Weight> weights
         Matrix& matrix = matrices_.emplace_back(asStored(weight));
         if (placement.inPlace) {
             heldBytes_ += weight.bytes();
-            if (weight.mapped && !weight.lookupOnly) {
+            if (weight.mapped) {
                 fetchInPlace(weight, pool, progress);
             }
         } else if (weight.isVector) {
