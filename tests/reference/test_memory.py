@@ -112,7 +112,6 @@ def test_the_process_grows_by_what_was_planned(cli, tmp_path):
         hidden_size=2048,
         intermediate_size=8192,
         num_key_value_heads=8,
-        tie_word_embeddings=True,
     )
     base_peak, base_plan = measure("sample")
     peak, planned = measure(seeded.write_model(tmp_path, config, torch.bfloat16))
