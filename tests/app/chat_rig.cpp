@@ -3,7 +3,6 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QSignalSpy>
 #include <QTest>
 
 #include <algorithm>
@@ -30,9 +29,11 @@ void ChatRig::startReply(const QString& text) {
 
 QStringList ChatRig::listChats(const QString& search) {
     const auto* rows = window.findChild<QListWidget*>("chats");
-    QSignalSpy listed(&bench.chats, &ChatStore::listed);
+    bool isListed = false;
+    const QObject receiver;
+    QObject::connect(&bench.chats, &ChatStore::listed, &receiver, [&isListed] { isListed = true; });
     rows->isVisible() ? bench.chats.list() : click("chatList");
-    if (!QTest::qWaitFor([&] { return !listed.isEmpty(); }, 60'000)) {
+    if (!QTest::qWaitFor([&] { return isListed; }, 60'000)) {
         return {"never listed"};
     }
     QCoreApplication::processEvents();
