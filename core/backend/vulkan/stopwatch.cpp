@@ -21,11 +21,9 @@ void Stopwatch::mark(const vk::raii::CommandBuffer& commands, std::uint32_t oper
 void Stopwatch::read(std::span<double> seconds) const {
     using Ticks = std::uint64_t;
     const auto count = static_cast<std::uint32_t>(seconds.size() + 1);
-    const std::vector<Ticks> ticks =
-        stamps_
-            .getResults<Ticks>(0, count, count * sizeof(Ticks), sizeof(Ticks),
-                               vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait)
-            .second;
+    const auto [status, ticks] =
+        stamps_.getResults<Ticks>(0, count, count * sizeof(Ticks), sizeof(Ticks),
+                                  vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
     // The clock may wrap.
     const Ticks valid = ~Ticks{0} >> (64 - tickBits_);
     for (std::size_t index = 0; index < seconds.size(); ++index) {
