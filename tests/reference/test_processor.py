@@ -8,7 +8,7 @@ from transformers import AutoTokenizer
 
 import gguf_files
 import tracer
-from comparison import Comparison, mean_kl
+from comparison import DEFAULT_KL, Comparison, mean_kl
 
 LENGTH = 2000
 
@@ -47,8 +47,11 @@ def test_exact(both, ids, variants):
 
 def test_default(both, ids, variants, llama_cpp):
     reference = tracer.logits(both.model, ids)
-    limit = both.default_kl_limit(llama_cpp, ids, reference)
+    divergences = {}
     for both.device in variants:
-        divergence = mean_kl(reference, both.logits(ids))
-        print(f"{both.device}: mean KL {divergence:.2e}")
-        assert divergence <= limit
+        divergences[both.device] = mean_kl(reference, both.logits(ids))
+    print("mean KL", divergences)
+    # llama.cpp takes minutes, so it runs only where its limit is needed.
+    if not all(divergence < DEFAULT_KL for divergence in divergences.values()):
+        limit = both.default_kl_limit(llama_cpp, ids, reference)
+        assert all(divergence <= limit for divergence in divergences.values())
