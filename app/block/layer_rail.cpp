@@ -24,7 +24,7 @@ void drawRailEnd(Sketch& sketch, const QRectF& tile, BlockState& state, Step ste
 } // namespace
 
 void drawLayerRail(Sketch& sketch, QRectF area, BlockState& state) {
-    area.adjust(4, 1, 0, -1);
+    area.adjust(4, 1, -2, -1);
     sketch.text(takeLeft(area, 40), QObject::tr("Layer"), theme().quiet, textFont(12));
     const std::uint32_t layers = state.spec().layers;
     drawRailEnd(sketch, takeLeft(area, 28, 6), state, Step::Embedding, state.step() == Step::Embedding);

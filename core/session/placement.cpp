@@ -137,7 +137,7 @@ Placement place(const ModelSpec& spec, const std::vector<Weight>& weights, const
         throw Error(fmt::format("The context must be from 1 to {} tokens.", formatCount(maxContext)));
     }
     const DeviceInfo& chosen = deviceNamed(options.device, devices);
-    const DeviceInfo& processor = deviceNamed("cpu", devices);
+    const DeviceInfo processor = deviceNamed("cpu", devices);
     const auto splitWith = [&](std::uint32_t gpuLayers) {
         return Split(spec, weights, options, processor, chosen, gpuLayers);
     };
