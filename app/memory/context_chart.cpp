@@ -13,11 +13,7 @@ namespace lamella {
 ContextChart::ContextChart() {
     setObjectName("chart");
     setAccessibleName(MemoryText::tr("Memory against context"));
-    setMinimumHeight(100);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    // Margins that followed the labels would make the plot jump during a drag.
-    axisRect()->setAutoMargins(QCP::msNone);
-    axisRect()->setMargins({60, 10, 16, 22});
+    frameByteChart(*this);
     // From the top down, so that each outline lies over the fill above it.
     for (std::size_t layer = layers_.size(); layer-- > 0;) {
         layers_.at(layer) = addGraph();

@@ -22,6 +22,14 @@ double stackedHeight(const ChartData& data, std::size_t point, std::size_t leftO
 
 } // namespace
 
+void frameByteChart(QCustomPlot& chart) {
+    chart.setMinimumHeight(100);
+    chart.setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    // Margins that followed the labels would make the plot jump during a drag.
+    chart.axisRect()->setAutoMargins(QCP::msNone);
+    chart.axisRect()->setMargins({60, 10, 16, 22});
+}
+
 void scaleByteAxis(QCPAxis* axis, double bytes) {
     constexpr int ticks = 4;
     const double least = std::clamp(bytes * 1.1 / ticks, 4.0, 0x1p61);
@@ -37,10 +45,7 @@ void scaleByteAxis(QCPAxis* axis, double bytes) {
 
 SeriesChart::SeriesChart(const QString& name) {
     setObjectName(name);
-    setMinimumHeight(100);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    axisRect()->setAutoMargins(QCP::msNone);
-    axisRect()->setMargins({60, 10, 16, 22});
+    frameByteChart(*this);
 }
 
 void SeriesChart::setData(ChartData data) {

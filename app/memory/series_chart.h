@@ -35,6 +35,9 @@ private:
     std::optional<std::size_t> hovered_;
 };
 
+/// The size and margins that all the page's charts share.
+void frameByteChart(QCustomPlot& chart);
+
 /// Sets a range from 0 that holds `bytes`, with round ticks.
 void scaleByteAxis(QCPAxis* axis, double bytes);
 

@@ -14,6 +14,8 @@ public:
 
     /// The one that works out the logits.
     Backend& backend() const { return stages_.back().backend(); }
+    /// The layers that run there.
+    Range lastLayers() const { return stages_.back().layers(); }
     const CacheShape& cache() const { return cache_; }
     std::uint32_t context() const { return workload_.context; }
     MemoryReport memory() const;

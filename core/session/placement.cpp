@@ -1,5 +1,6 @@
 #include "session/placement.h"
 
+#include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/units.h"
 
@@ -96,7 +97,7 @@ public:
 
     std::uint32_t longestContext(std::uint32_t most) const {
         const auto tokens = [&](std::uint32_t steps) { return std::min(most, steps * contextStep); };
-        return tokens(largestPassing((most + contextStep - 1) / contextStep,
+        return tokens(largestPassing(ceilDiv(most, contextStep),
                                      [&](std::uint32_t steps) { return fits(tokens(steps)); }));
     }
 

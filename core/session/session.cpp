@@ -57,8 +57,7 @@ const DeviceTraits& Session::traits() const {
 }
 
 std::uint32_t Session::gpuLayers() const {
-    return device().kind == DeviceKind::Processor ? 0
-                                                  : model_->spec.layers - memory().parts.back().layers.begin;
+    return device().kind == DeviceKind::Processor ? 0 : model_->spec.layers - runner_->lastLayers().begin;
 }
 
 const CacheShape& Session::cache() const {
