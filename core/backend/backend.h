@@ -24,7 +24,7 @@ struct PassRow {
     std::uint32_t position = 0;
     /// Which of the pass's page tables holds the earlier positions.
     std::uint32_t sequence = 0;
-    /// Takes this row's K and V. For a replay, a page outside the table.
+    /// Takes this row's K and V. For a replay, a page outside the table. Null in a pass of no layers.
     const Page* ownPage = nullptr;
 };
 

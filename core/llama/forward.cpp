@@ -59,6 +59,28 @@ bool hasTap(const ModelSpec& spec, Tap tap) {
     return spec.qkNorm || (tap != Tap::NormedQuery && tap != Tap::NormedKey);
 }
 
+std::uint32_t lengthOf(Axis axis, const ModelSpec& spec, std::uint32_t position) {
+    switch (axis) {
+    case Axis::None:
+        return 1;
+    case Axis::Hidden:
+        return spec.hidden;
+    case Axis::Heads:
+        return spec.heads;
+    case Axis::KvHeads:
+        return spec.kvHeads;
+    case Axis::HeadDim:
+        return spec.headDim;
+    case Axis::Positions:
+        return position + 1;
+    case Axis::Ffn:
+        return spec.ffn;
+    case Axis::Vocab:
+        break;
+    }
+    return spec.vocab;
+}
+
 void checkLayer(const ModelSpec& spec, std::uint32_t layer) {
     if (layer >= spec.layers) {
         throw Error(fmt::format("The model has no layer {}.", layer),
@@ -70,7 +92,9 @@ void checkLayer(const ModelSpec& spec, std::uint32_t layer) {
 
 Program recordForward(const ModelSpec& spec, std::span<const Weight> weights, PassKind kind,
                       std::span<const Probe> probes, Range layers) {
-    checkLayer(spec, layers.begin);
+    if (layers.begin != spec.layers) {
+        checkLayer(spec, layers.begin);
+    }
     for (const Probe& probe : probes) {
         checkLayer(spec, probe.at.layer);
         if (!hasTap(spec, probe.at.tap) || (!infoOf(probe.at.tap).inBlock && probe.at.layer != 0)) {
@@ -92,6 +116,10 @@ Program recordForward(const ModelSpec& spec, std::span<const Weight> weights, Pa
         ends.tap(Tap::Logits, ends.times(spec.unembedding(), x));
     }
     return std::move(pass).finish();
+}
+
+TapShape shapeOf(Tap tap, const ModelSpec& spec, std::uint32_t position) {
+    return {lengthOf(infoOf(tap).rows, spec, position), lengthOf(infoOf(tap).columns, spec, position)};
 }
 
 std::vector<Probe> captureAll(const ModelSpec& spec, Range layers) {

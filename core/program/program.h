@@ -9,7 +9,7 @@ namespace lamella {
 enum class PassKind : std::uint8_t {
     /// A few rows, each from any sequence, bound by reading the weights.
     Decode,
-    /// Consecutive rows of one sequence, bound by arithmetic.
+    /// Consecutive rows of one sequence, or a run of them from each of several, bound by arithmetic.
     Prefill,
 };
 

@@ -54,31 +54,29 @@ std::uint32_t layerAfter(TapId tap, const ModelSpec& spec) {
     return tap.tap == Tap::Embedding ? 1 : infoOf(tap.tap).inBlock ? tap.layer + 1 : spec.layers;
 }
 
-ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits,
-                           const Probing& probing, Range layers)
+ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits, Range layers)
     : spec_(std::move(spec)), weights_(std::move(weights)),
       traits_(traits), layers_{layers.begin, std::min(layers.end, spec_.layers)} {
     keepWeightsOf(layers_, spec_, weights_);
-    const auto record = [&](PassRole role, PassKind kind, std::vector<Probe> probes) {
-        probes.insert(probes.end(), probing.edits.begin(), probing.edits.end());
-        Range recorded = layers_;
-        if (role == PassRole::Scoring) {
-            recorded.end = std::clamp(layerAfter(probing.scored, spec_), layers_.begin + 1, layers_.end);
-        }
-        if (layers_.end < spec_.layers) {
-            probes.push_back({.at = {Tap::ResidualOut, layers_.end - 1}});
-        }
-        const Program plain = recordForward(spec_, weights_, kind, probes, recorded);
-        const auto floating = std::make_shared<const Program>(fuse(plain, DType::F16));
+    const auto keep = [&](PassRole role, const PassRecipe& recipe) {
+        const auto floating = std::make_shared<const Program>(record(recipe, DType::F16));
         programs_.at(static_cast<std::size_t>(role)) = {
-            floating,
-            kind == PassKind::Prefill ? floating : std::make_shared<const Program>(fuse(plain, DType::Q8_0))};
+            floating, recipe.kind == PassKind::Prefill
+                          ? floating
+                          : std::make_shared<const Program>(record(recipe, DType::Q8_0))};
     };
-    const Probe logits{.at = {Tap::Logits}};
-    record(PassRole::Prefill, PassKind::Prefill, {});
-    record(PassRole::Decode, PassKind::Decode, {logits});
-    record(PassRole::Replay, PassKind::Decode, captureAll(spec_, probing.inspectedLayers));
-    record(PassRole::Scoring, PassKind::Prefill, {{.at = probing.scored}});
+    keep(PassRole::Prefill, {.kind = PassKind::Prefill});
+    keep(PassRole::Decode, {.probes = {{.at = {Tap::Logits}}}});
+    keep(PassRole::Replay, {.probes = captureAll(spec_)});
+}
+
+Program ModelPlanner::record(const PassRecipe& recipe, DType kvType) const {
+    std::vector<Probe> probes = recipe.probes;
+    if (layers_.end < std::min(recipe.layers.end, spec_.layers)) {
+        probes.push_back({.at = {Tap::ResidualOut, layers_.end - 1}});
+    }
+    const Range own{std::max(recipe.layers.begin, layers_.begin), std::min(recipe.layers.end, layers_.end)};
+    return fuse(recordForward(spec_, weights_, recipe.kind, probes, own), kvType);
 }
 
 const std::shared_ptr<const Program>& ModelPlanner::program(PassRole role, DType kvType) const {
@@ -86,32 +84,29 @@ const std::shared_ptr<const Program>& ModelPlanner::program(PassRole role, DType
 }
 
 PassLimits ModelPlanner::limits(PassRole role, const Workload& workload) const {
-    // Each scored row holds a whole vocabulary of logits.
-    constexpr std::uint32_t scoredRows = 128;
     PassLimits limits{.context = std::max(workload.context, 1U)};
-    if (role == PassRole::Prefill || role == PassRole::Scoring) {
-        limits.rows = std::min(
-            {traits_.prefillRows, limits.context, role == PassRole::Scoring ? scoredRows : UINT32_MAX});
+    if (role == PassRole::Prefill) {
+        limits.rows = std::min(traits_.prefillRows, limits.context);
     } else if (role == PassRole::Replay) {
         limits.capturedPositions = roundUp(workload.inspectedPositions, workload.pageTokens);
     }
     return limits;
 }
 
-PassLayout ModelPlanner::layout(PassRole role, const Workload& workload) const {
-    return layOut(*program(role, workload.kvType), limits(role, workload), workload.pageTokens, traits_);
+MemoryPlan ModelPlanner::plan(const Workload& workload) const {
+    return plan(workload, {}, workload.inspectedPositions > 0);
 }
 
-MemoryPlan ModelPlanner::plan(const Workload& workload) const {
+MemoryPlan ModelPlanner::plan(const Workload& workload, const PassLayout& other, bool replays) const {
     if (std::ranges::find(cacheTypes, workload.kvType) == cacheTypes.end()) {
         throw Error(fmt::format("A cache cannot be stored as {}.", nameOf(workload.kvType)),
                     "Use f32, f16, bf16 or q8_0.");
     }
-    const bool replays = workload.inspectedPositions > 0;
-    std::vector<PassLayout> passes;
-    for (const PassRole role : {PassRole::Prefill, PassRole::Decode, PassRole::Replay, PassRole::Scoring}) {
-        if ((role != PassRole::Replay || replays) && (role != PassRole::Scoring || workload.scoring)) {
-            passes.push_back(layout(role, workload));
+    std::vector<PassLayout> passes{other};
+    for (const PassRole role : {PassRole::Prefill, PassRole::Decode, PassRole::Replay}) {
+        if (role != PassRole::Replay || workload.inspectedPositions > 0) {
+            passes.push_back(layOut(*program(role, workload.kvType), limits(role, workload),
+                                    workload.pageTokens, traits_));
         }
     }
     const CacheShape cache{layers_.end - layers_.begin, spec_.kvHeads, spec_.headDim, workload.kvType,

@@ -22,8 +22,6 @@ struct Workload {
     std::uint64_t pages = 0;
     /// How far into a sequence a token can be inspected; 0 for no inspection.
     std::uint32_t inspectedPositions = 0;
-    /// Whether logits are read at every position.
-    bool scoring = false;
 
     bool operator==(const Workload&) const = default;
 
@@ -36,17 +34,19 @@ struct Workload {
 /// The page size that the engine uses for a context.
 std::uint32_t defaultPageTokens(std::uint32_t context);
 
-enum class PassRole : std::uint8_t { Prefill, Decode, Replay, Scoring };
-inline constexpr std::size_t passRoleCount = 4;
+/// The passes that every plan has room for.
+enum class PassRole : std::uint8_t { Prefill, Decode, Replay };
+inline constexpr std::size_t passRoleCount = 3;
 
-/// What a model's passes do beyond predicting.
-struct Probing {
-    std::vector<Probe> edits;
-    Range inspectedLayers;
-    /// What a scoring pass captures at every position.
-    TapId scored{Tap::Logits};
+/// All that a pass's program depends on.
+struct PassRecipe {
+    PassKind kind = PassKind::Decode;
+    /// From past the first layer, the residual comes with the pass.
+    Range layers;
+    /// Its captures and its edits.
+    std::vector<Probe> probes;
 
-    bool operator==(const Probing&) const = default;
+    bool operator==(const PassRecipe&) const = default;
 };
 
 /// How many layers have to run for a tap to be reached.
@@ -56,19 +56,22 @@ std::uint32_t layerAfter(TapId tap, const ModelSpec& spec);
 /// values. A Session allocates from the same plans.
 class ModelPlanner {
 public:
-    /// `weights` is a Model's, or `weightsOf(spec, type)`. Where `layers` end before the model does, each
-    /// pass also captures the residual that leaves them.
-    ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits = {},
-                 const Probing& probing = {}, Range layers = {});
+    /// `weights` is a Model's, or `weightsOf(spec, type)`.
+    ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTraits traits = {}, Range layers = {});
 
     /// Those that its layers need.
     const std::vector<Weight>& weights() const { return weights_; }
 
     MemoryPlan plan(const Workload& workload) const;
+    /// With room for `other` too, and with a spare page if it `replays`.
+    MemoryPlan plan(const Workload& workload, const PassLayout& other, bool replays) const;
+
+    /// The part of a pass that falls in its layers. Where the pass goes on after them, the residual that
+    /// leaves them is captured too.
+    Program record(const PassRecipe& recipe, DType kvType) const;
 
     const std::shared_ptr<const Program>& program(PassRole role, DType kvType) const;
     PassLimits limits(PassRole role, const Workload& workload) const;
-    PassLayout layout(PassRole role, const Workload& workload) const;
 
 private:
     ModelSpec spec_;

@@ -1,46 +1,20 @@
 #include "session/pass_runner.h"
 
-#include "base/arithmetic.h"
+#include "llama/forward.h"
 #include "session/placement.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace lamella {
-namespace {
 
-struct SpreadPage final : Page {
-    /// By stage.
-    std::vector<std::shared_ptr<Page>> parts;
-};
-
-const std::shared_ptr<Page>& partOf(const Page& page, std::size_t stage) {
-    return static_cast<const SpreadPage&>(page).parts[stage];
-}
-
-std::uint32_t lengthOf(Axis axis, const ModelSpec& spec, std::uint32_t position) {
-    switch (axis) {
-    case Axis::None:
-        return 1;
-    case Axis::Hidden:
-        return spec.hidden;
-    case Axis::Heads:
-        return spec.heads;
-    case Axis::KvHeads:
-        return spec.kvHeads;
-    case Axis::HeadDim:
-        return spec.headDim;
-    case Axis::Positions:
-        return position + 1;
-    case Axis::Ffn:
-        return spec.ffn;
-    case Axis::Vocab:
-        break;
+PassRecipe capturing(PassKind kind, std::span<const TapId> taps, std::vector<Probe> edits, Range layers) {
+    for (const TapId tap : taps) {
+        edits.push_back({.at = tap});
     }
-    return spec.vocab;
+    return {kind, layers, std::move(edits)};
 }
-
-} // namespace
 
 PassRunner::PassRunner(const Model& model, const SessionOptions& options, const Progress& progress)
     : model_(model) {
@@ -77,7 +51,7 @@ MemoryReport PassRunner::memory() const {
         const Backend& own = stage.backend();
         DeviceMemory part{own.device(), stage.layers(), stage.plan(), own.counters().allocatedBytes,
                           own.reportedBytes()};
-        part.plan.pages = pagesInUse_;
+        part.plan.pages = pages_.count();
         report.allocatedBytes += part.allocatedBytes;
         report.plan = report.parts.empty() ? part.plan : joined(report.plan, part.plan);
         report.parts.push_back(std::move(part));
@@ -85,9 +59,9 @@ MemoryReport PassRunner::memory() const {
     return report;
 }
 
-std::uint32_t PassRunner::rowsAtOnce(PassRole role) const {
-    return std::min(stages_.front().planner().limits(role, workload_).rows,
-                    stages_.back().planner().limits(role, workload_).rows);
+std::uint32_t PassRunner::prefillRows() const {
+    return std::min(stages_.front().planner().limits(PassRole::Prefill, workload_).rows,
+                    stages_.back().planner().limits(PassRole::Prefill, workload_).rows);
 }
 
 void PassRunner::timeInto(std::vector<OperationTiming>* timings) {
@@ -96,111 +70,146 @@ void PassRunner::timeInto(std::vector<OperationTiming>* timings) {
     }
 }
 
-std::shared_ptr<Page> PassRunner::newPage() {
-    auto page = std::make_unique<SpreadPage>();
-    for (const Stage& stage : stages_) {
-        page->parts.emplace_back(stage.backend().allocatePage());
-    }
-    ++pagesInUse_;
-    return {page.release(), [this](const Page* unused) {
-                delete unused;
-                --pagesInUse_;
-            }};
-}
-
-void PassRunner::copyPage(const Page& from, Page& to) {
-    for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
-        stages_[stage].backend().copyPage(*partOf(from, stage), *partOf(to, stage));
-    }
-}
-
-void PassRunner::readPage(const Page& page, std::uint32_t layer, bool value, std::uint32_t kvHead,
-                          std::uint32_t slot, std::span<std::byte> into) {
+void PassRunner::readCache(const Sequence& sequence, std::uint32_t layer, bool value, std::uint32_t kvHead,
+                           std::uint32_t position, std::span<std::byte> into) {
     const Stage& stage = stages_[stageOf(layer)];
-    stage.backend().readPage(*partOf(page, stageOf(layer)),
-                             stage.plan().cache.rowOffset(layer, value, kvHead, slot), into);
+    stage.backend().readPage(
+        *PageStore::partOf(*sequence.pages_[position / cache_.pageTokens], stageOf(layer)),
+        stage.plan().cache.rowOffset(layer, value, kvHead, position % cache_.pageTokens), into);
 }
 
-void PassRunner::run(PassRole role, const std::vector<Probe>& edits, std::span<const PassRow> rows,
-                     PageTable pages, const std::stop_token& stop) {
-    Workload workload = workload_;
-    workload.scoring = workload.scoring || role == PassRole::Scoring;
-    require(workload, {edits, probing_.inspectedLayers, probing_.scored});
-    execute(role, workload, rows, pages, stop);
+void PassRunner::extend(const PassRequest& request, std::span<const Extension> extensions) {
+    try {
+        std::vector<PassRow> rows;
+        std::vector<PageTable> tables;
+        for (const Extension& extension : extensions) {
+            extension.sequence->pageTokens_ = cache_.pageTokens;
+            std::vector<std::shared_ptr<Page>>& pages = extension.sequence->pages_;
+            for (std::uint32_t position = extension.sequence->size();
+                 const TokenId token : extension.tokens) {
+                if (position / cache_.pageTokens == pages.size()) {
+                    pages.push_back(pages_.newPage());
+                } else if (pages.back().use_count() > 1) {
+                    pages.back() = pages_.copyOf(*pages.back());
+                }
+                rows.push_back(
+                    {token, position++, static_cast<std::uint32_t>(tables.size()), pages.back().get()});
+            }
+            tables.emplace_back(pages);
+        }
+        execute(request, std::move(rows), tables);
+    } catch (...) {
+        // Frees the pages that were added for these tokens.
+        for (const Extension& extension : extensions) {
+            extension.sequence->rewind(extension.sequence->size());
+        }
+        throw;
+    }
+    for (const Extension& extension : extensions) {
+        Tokens& held = extension.sequence->tokens_;
+        held.insert(held.end(), extension.tokens.begin(), extension.tokens.end());
+    }
 }
 
-std::vector<float> PassRunner::scoredRows(std::size_t rows) const {
-    return stages_[stageOf(layerAfter(probing_.scored, model_.spec) - 1)].captured(probing_.scored, rows);
+void PassRunner::replay(const PassRequest& request, const Sequence& sequence, TokenId token,
+                        std::uint32_t position) {
+    const PageTable table = sequence.pages_;
+    execute(request, {{.token = token, .position = position}}, {&table, 1}, true);
 }
 
-Trace PassRunner::replay(const std::vector<Probe>& edits, Range layers, PassRow row, PageTable pages,
-                         const std::stop_token& stop) {
-    // The memory only grows, but an early token is laid out, and read back, at its own size.
-    Workload own = workload_;
-    own.inspectedPositions = roundUp(row.position + 1, own.pageTokens);
-    require(own.inspectedPositions > workload_.inspectedPositions ? own : workload_,
-            {edits, layers, probing_.scored});
-    execute(PassRole::Replay, own, {&row, 1}, pages, stop);
+void PassRunner::unembed(PassKind kind, std::span<const float> residuals, const std::vector<Probe>& edits,
+                         std::uint32_t position, const std::stop_token& stop) {
+    const auto rows = static_cast<std::uint32_t>(residuals.size() / spec().hidden);
+    execute(
+        {capturing(kind, {{{Tap::Logits}}}, edits, {spec().layers}), {std::bit_ceil(rows)}, residuals, stop},
+        std::vector<PassRow>(rows, {.position = position}), {});
+}
 
+void PassRunner::visitCaptured(TapId tap, const RowVisitor& visit) const {
+    stages_[ran_.end - 1].visitCaptured(tap, rows_.size(), visit);
+}
+
+void PassRunner::appendCaptured(TapId tap, std::vector<float>& values) const {
+    visitCaptured(tap, [&](std::uint32_t, std::span<const float> row) {
+        values.insert(values.end(), row.begin(), row.end());
+    });
+}
+
+std::vector<Trace> PassRunner::traces(const PassRecipe& recipe) const {
     std::size_t count = 0;
-    for (const Stage& stage : stages_) {
-        count += stage.layout().resultBytes / sizeof(float);
+    for (std::uint32_t index = ran_.begin; index < ran_.end; ++index) {
+        count += stages_[index].layout().resultBytes / sizeof(float);
     }
     // Not a vector, which would write every value twice.
     const std::shared_ptr<float[]> values(new float[count]);
-    Trace trace{.position = row.position, .token = row.token, .storage = values};
+    std::vector<Trace> traces;
+    traces.reserve(rows_.size());
+    for (const PassRow& row : rows_) {
+        traces.push_back({.position = row.position, .token = row.token, .storage = values});
+    }
     float* results = values.get();
-    for (const Stage& stage : stages_) {
+    for (std::uint32_t index = ran_.begin; index < ran_.end; ++index) {
+        const Stage& stage = stages_[index];
         const PassLayout& layout = stage.layout();
         stage.backend().copyResults(0, {results, layout.resultBytes / sizeof(float)});
+        // The residual that a stage hands on is captured whether or not it was asked for.
+        const Probe handedOn{.at = {Tap::ResidualOut, stage.layers().end - 1}};
         for (const Capture& capture : stage.program().captures) {
-            const TapInfo& info = infoOf(capture.at.tap);
-            const std::uint32_t rows = lengthOf(info.rows, model_.spec, row.position);
-            const std::uint32_t columns = lengthOf(info.columns, model_.spec, row.position);
+            if (capture.at == handedOn.at && std::ranges::count(recipe.probes, handedOn) == 0) {
+                continue;
+            }
+            const TensorShape& shape = stage.program().tensors[capture.tensor];
+            const std::size_t stride = shape.perPosition
+                                           ? std::size_t{shape.columns} * layout.limits.capturedPositions
+                                           : strideOf(shape.columns);
             const float* first = results + layout.tensors[capture.tensor].offset / sizeof(float);
-            // The residual that a stage hands on is captured whether or not it was asked for.
-            if (!info.inBlock || layers.contains(capture.at.layer)) {
-                trace.taps[capture.at] = {{first, std::size_t{rows} * columns}, rows, columns};
+            for (std::size_t row = 0; row < traces.size(); ++row) {
+                const TapShape tap = shapeOf(capture.at.tap, spec(), traces[row].position);
+                traces[row].taps[capture.at] = {{first + row * stride, tap.size()}, tap.rows, tap.columns};
             }
         }
         results += layout.resultBytes / sizeof(float);
     }
-    return trace;
+    return traces;
 }
 
-void PassRunner::require(const Workload& workload, const Probing& probing) {
-    for (Stage& stage : stages_) {
-        stage.require(workload, probing);
-    }
-    probing_ = probing;
-    workload_ = workload;
-}
-
-void PassRunner::execute(PassRole role, const Workload& workload, std::span<const PassRow> rows,
-                         PageTable pages, const std::stop_token& stop) {
-    const std::size_t last = stageOf(
-        (role == PassRole::Scoring ? layerAfter(probing_.scored, model_.spec) : model_.spec.layers) - 1);
+void PassRunner::execute(const PassRequest& request, std::vector<PassRow> rows,
+                         std::span<const PageTable> tables, bool isReplay) {
+    const Range layers = request.recipe.layers;
+    PassLimits limits = request.limits;
+    limits.context = context();
+    rows_ = std::move(rows);
     std::vector<float> residual;
-    for (std::size_t index = 0; index <= last; ++index) {
-        std::vector<std::shared_ptr<Page>> table;
-        table.reserve(pages.size());
-        for (const std::shared_ptr<Page>& page : pages) {
-            table.push_back(partOf(*page, index));
-        }
-        std::vector<PassRow> ownRows(rows.begin(), rows.end());
-        for (PassRow& row : ownRows) {
-            row.ownPage = row.ownPage == nullptr ? nullptr : partOf(*row.ownPage, index).get();
-        }
+    for (std::uint32_t index = stageOf(layers.begin), first = index; index <= stageOf(layers.end - 1);
+         ++index) {
         Stage& stage = stages_[index];
-        stage.run(role, workload, std::move(ownRows), table, residual, stop);
-        if (index < last) {
-            residual = stage.captured({Tap::ResidualOut, stage.layers().end - 1}, rows.size());
+        if (index > first) {
+            residual.clear();
+            appendCaptured({Tap::ResidualOut, stage.layers().begin - 1}, residual);
         }
+        std::vector<std::vector<std::shared_ptr<Page>>> parts(tables.size());
+        for (std::size_t table = 0; table < tables.size(); ++table) {
+            parts[table].reserve(tables[table].size());
+            for (const std::shared_ptr<Page>& page : tables[table]) {
+                parts[table].push_back(PageStore::partOf(*page, index));
+            }
+        }
+        const std::vector<PageTable> ownTables(parts.begin(), parts.end());
+        std::vector<PassRow> ownRows = rows_;
+        for (PassRow& row : ownRows) {
+            row.ownPage = isReplay                 ? &stage.sparePage()
+                          : row.ownPage != nullptr ? PageStore::partOf(*row.ownPage, index).get()
+                                                   : nullptr;
+        }
+        stage.run(request.recipe, limits, {ownRows, ownTables, index > first ? residual : request.supplied},
+                  request.stop);
+        ran_ = {first, index + 1};
     }
 }
 
-std::size_t PassRunner::stageOf(std::uint32_t layer) const {
-    return std::ranges::find_if(stages_, [&](const Stage& stage) { return stage.layers().contains(layer); }) -
+std::uint32_t PassRunner::stageOf(std::uint32_t layer) const {
+    return std::find_if(stages_.begin(), stages_.end() - 1,
+                        [&](const Stage& stage) { return stage.layers().contains(layer); }) -
            stages_.begin();
 }
 

@@ -59,7 +59,7 @@ public:
         const auto add = [&](const DeviceInfo& device, Range layers) {
             if (layers.begin < layers.end) {
                 parts_.push_back({device, layers});
-                planners_.emplace_back(spec, weights, traitsOf(device.kind), Probing{}, layers);
+                planners_.emplace_back(spec, weights, traitsOf(device.kind), layers);
             }
         };
         add(processor, {0, spec.layers - gpuLayers});

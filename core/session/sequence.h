@@ -27,7 +27,7 @@ public:
     Sequence edited(std::vector<Probe> edits) const;
 
 private:
-    friend class Session;
+    friend class PassRunner;
     Tokens tokens_;
     std::vector<std::shared_ptr<Page>> pages_;
     std::uint32_t pageTokens_ = 1;

@@ -1,7 +1,10 @@
 #include "session/session.h"
 
+#include "base/arithmetic.h"
 #include "base/units.h"
+#include "llama/forward.h"
 #include "session/pass_runner.h"
+#include "session/variant_sweep.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,8 +12,17 @@
 namespace lamella {
 namespace {
 
+/// Each row of logits is a whole vocabulary.
+constexpr std::uint32_t mostLogitRows = 128;
+constexpr std::array logitsAlone{TapId{Tap::Logits}};
+
 std::uint32_t commonPrefix(std::span<const TokenId> a, std::span<const TokenId> b) {
     return static_cast<std::uint32_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+/// Up to `most` of the tokens that follow those in `sequence`.
+Extension nextOf(Sequence& sequence, std::span<const TokenId> tokens, std::size_t most) {
+    return {&sequence, tokens.subspan(sequence.size(), std::min(most, tokens.size() - sequence.size()))};
 }
 
 void checkFinite(std::span<const float> logits, DType cacheType) {
@@ -97,21 +109,41 @@ void Session::prefill(Sequence& sequence, std::span<const TokenId> tokens, const
 void Session::prefillChecked(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress) {
     sequence.rewind(commonPrefix(sequence.tokens(), tokens));
     const std::uint32_t start = sequence.size();
+    const std::uint32_t mostRows = runner_->prefillRows();
     while (sequence.size() < tokens.size()) {
-        const std::span<const TokenId> rest = tokens.subspan(sequence.size());
-        extend(sequence, PassRole::Prefill,
-               rest.first(std::min<std::size_t>(rest.size(), runner_->rowsAtOnce(PassRole::Prefill))),
-               progress);
+        runner_->extend({capturing(PassKind::Prefill, {}, sequence.edits()), {mostRows}, {}, progress.stop},
+                        {{nextOf(sequence, tokens, mostRows)}});
         progress.report(sequence.size() - start, tokens.size() - start);
     }
 }
 
 std::span<const float> Session::decode(Sequence& sequence, TokenId token, const Progress& progress) {
-    check({&token, 1}, sequence.size() + 1);
-    extend(sequence, PassRole::Decode, {&token, 1}, progress);
-    const std::span<const float> logits = runner_->backend().results(0).first(model_->spec.vocab);
-    checkFinite(logits, cache().type);
+    std::span<const float> logits;
+    // A single row stays where it is until the next pass.
+    decode(
+        std::array{&sequence}, {&token, 1}, [&](std::uint32_t, std::span<const float> row) { logits = row; },
+        progress);
     return logits;
+}
+
+void Session::decode(std::span<Sequence* const> sequences, std::span<const TokenId> tokens,
+                     const LogitsVisitor& visit, const Progress& progress) {
+    for (std::size_t index = 0; index < sequences.size(); ++index) {
+        check(tokens.subspan(index, 1), sequences[index]->size() + 1);
+    }
+    for (std::uint32_t next = 0; next < sequences.size();) {
+        const std::uint32_t first = next;
+        const std::vector<Probe>& edits = sequences[first]->edits();
+        std::vector<Extension> batch;
+        do {
+            batch.push_back({sequences[next], tokens.subspan(next, 1)});
+        } while (++next < sequences.size() && batch.size() < PassRunner::mostSequences &&
+                 sequences[next]->edits() == edits);
+        const std::uint32_t room = std::bit_ceil(next - first);
+        runner_->extend({capturing(PassKind::Decode, logitsAlone, edits), {room, room}, {}, progress.stop},
+                        batch);
+        passOnLogits(first, visit);
+    }
 }
 
 std::span<const float> Session::predict(Sequence& sequence, std::span<const TokenId> tokens,
@@ -126,37 +158,98 @@ void Session::visitLogits(Sequence& sequence, std::span<const TokenId> tokens, c
                           const Progress& progress, std::uint32_t from) {
     check(tokens, tokens.size());
     prefillChecked(sequence, tokens.first(from), progress);
-    const std::uint32_t vocab = model_->spec.vocab;
-    runner_->chooseScoredTap({Tap::Logits});
+    const std::uint32_t mostRows = std::min(mostLogitRows, runner_->prefillRows());
+    const PassRequest request{
+        capturing(PassKind::Prefill, logitsAlone, sequence.edits()), {mostRows}, {}, progress.stop};
     while (sequence.size() < tokens.size()) {
         const std::uint32_t first = sequence.size();
-        const std::size_t rows =
-            std::min<std::size_t>(tokens.size() - first, runner_->rowsAtOnce(PassRole::Scoring));
-        extend(sequence, PassRole::Scoring, tokens.subspan(first, rows), progress);
-        const std::vector<float> logits = runner_->scoredRows(rows);
-        for (std::uint32_t row = 0; row < rows; ++row) {
-            const std::span<const float> rowLogits =
-                std::span(logits).subspan(std::size_t{row} * vocab, vocab);
-            checkFinite(rowLogits, cache().type);
-            visit(first + row, rowLogits);
-        }
+        runner_->extend(request, {{nextOf(sequence, tokens, mostRows)}});
+        passOnLogits(first, visit);
         progress.report(sequence.size(), tokens.size());
+    }
+}
+
+void Session::visitVariants(Sequence& sequence, std::span<const TokenId> tokens,
+                            std::span<const std::vector<Probe>> variants, const LogitsVisitor& visit,
+                            const Progress& progress) {
+    checkPrompt(tokens);
+    const auto length = static_cast<std::uint32_t>(tokens.size());
+    reach(sequence, tokens, {length - 1, length}, {.stop = progress.stop});
+    std::uint64_t done = 0;
+    sweepVariants(*runner_, sequence, tokens, variants, progress.stop,
+                  [&](std::uint32_t variant, std::span<const float> logits) {
+                      checkFinite(logits, cache().type);
+                      visit(variant, logits);
+                      progress.report(++done, variants.size());
+                  });
+}
+
+void Session::unembed(std::span<const float> residuals, const LogitsVisitor& visit,
+                      const Progress& progress) {
+    const std::size_t hidden = model_->spec.hidden;
+    if (residuals.size() % hidden != 0) {
+        throw Error(fmt::format("{} values are not whole residuals of {}.", residuals.size(), hidden));
+    }
+    const std::size_t total = residuals.size() / hidden;
+    for (std::size_t first = 0; first < total; first += mostLogitRows) {
+        const std::size_t rows = std::min<std::size_t>(mostLogitRows, total - first);
+        runner_->unembed(PassKind::Prefill, residuals.subspan(first * hidden, rows * hidden), {}, 0,
+                         progress.stop);
+        runner_->visitCaptured({Tap::Logits}, [&](std::uint32_t row, std::span<const float> logits) {
+            visit(first + row, logits);
+        });
+        progress.report(first + rows, total);
     }
 }
 
 Trace Session::inspect(Sequence& sequence, std::span<const TokenId> tokens, std::uint32_t position,
                        Range layers, const Progress& progress) {
-    if (position >= tokens.size()) {
-        throw Error(
-            fmt::format("There is no token at position {}: the input has {}.", position, tokens.size()),
-            "Positions count from 0.");
+    reach(sequence, tokens, {position, position + 1}, progress);
+    PassRequest request{.recipe = {.probes = captureAll(model_->spec, layers)},
+                        .limits = {.capturedPositions = roundUp(position + 1, cache().pageTokens)},
+                        .stop = progress.stop};
+    request.recipe.probes.insert(request.recipe.probes.end(), sequence.edits().begin(),
+                                 sequence.edits().end());
+    runner_->replay(request, sequence, tokens[position], position);
+    return std::move(runner_->traces(request.recipe).front());
+}
+
+void Session::visitTaps(Sequence& sequence, std::span<const TokenId> tokens, std::span<const TapId> taps,
+                        Range positions, const std::function<void(const Trace&)>& visit,
+                        const Progress& progress) {
+    positions.end = positions.end == Range{}.end ? tokens.size() : positions.end;
+    if (positions.begin >= positions.end) {
+        return;
     }
-    check(tokens.first(position + 1), position + 1);
-    const PassRow row{.token = tokens[position], .position = position};
-    if (commonPrefix(sequence.tokens(), tokens) < position) {
-        prefillChecked(sequence, tokens.first(position), progress);
+    reach(sequence, tokens, positions, progress);
+    PassRequest request{.recipe = capturing(PassKind::Prefill, taps, sequence.edits(), {0, 1}),
+                        .stop = progress.stop};
+    std::uint64_t rowBytes = 1;
+    for (const TapId tap : taps) {
+        request.recipe.layers.end = std::max(request.recipe.layers.end, layerAfter(tap, model_->spec));
+        const std::uint32_t room = roundUp(positions.end, cache().pageTokens);
+        rowBytes += shapeOf(tap.tap, model_->spec, room - 1).size() * sizeof(float);
+        if (infoOf(tap.tap).columns == Axis::Positions) {
+            request.limits.capturedPositions = room;
+        }
     }
-    return runner_->replay(sequence.edits_, layers, row, sequence.pages_, progress.stop);
+    constexpr std::uint64_t mostBytes = 64U << 20U;
+    request.limits.rows = std::clamp<std::uint64_t>(
+        mostBytes / rowBytes, 1,
+        std::min(runner_->prefillRows(), std::bit_ceil(positions.end - positions.begin)));
+
+    const std::uint32_t held = commonPrefix(sequence.tokens(), tokens);
+    Sequence fork;
+    for (std::uint32_t first = positions.begin; first < positions.end; first = fork.size()) {
+        // Forking anew frees the last piece's pages, so that the cache is never held twice.
+        if (first <= held) {
+            fork = sequence;
+            fork.rewind(first);
+        }
+        runner_->extend(request, {{nextOf(fork, tokens.first(positions.end), request.limits.rows)}});
+        std::ranges::for_each(runner_->traces(request.recipe), visit);
+        progress.report(fork.size() - positions.begin, positions.end - positions.begin);
+    }
 }
 
 Session::CacheRow Session::cacheRow(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
@@ -185,9 +278,9 @@ std::vector<std::byte> Session::storedRows(const Sequence& sequence, std::uint32
     for (std::uint32_t position = positions.begin; position < positions.end;) {
         const std::uint32_t slot = position % shape.pageTokens;
         const std::uint32_t count = std::min(shape.pageTokens - slot, positions.end - position);
-        runner_->readPage(*sequence.pages_[position / shape.pageTokens], layer, values, kvHead, slot,
-                          std::span(stored).subspan((position - positions.begin) * shape.rowBytes(),
-                                                    count * shape.rowBytes()));
+        runner_->readCache(sequence, layer, values, kvHead, position,
+                           std::span(stored).subspan((position - positions.begin) * shape.rowBytes(),
+                                                     count * shape.rowBytes()));
         position += count;
     }
     return stored;
@@ -195,22 +288,15 @@ std::vector<std::byte> Session::storedRows(const Sequence& sequence, std::uint32
 
 std::vector<float> Session::tapRows(const Sequence& sequence, TapId tap, Range positions,
                                     const Progress& progress) {
-    if (positions.begin > positions.end || positions.end > sequence.size() ||
-        infoOf(tap.tap).columns == Axis::Positions) {
-        throw Error(fmt::format("{} cannot be read at position {}.", nameOf(tap), positions.end - 1));
-    }
-    runner_->chooseScoredTap(tap);
+    Sequence fork = sequence;
     std::vector<float> values;
-    for (std::uint32_t first = positions.begin; first < positions.end;) {
-        const std::uint32_t rows = std::min(positions.end - first, runner_->rowsAtOnce(PassRole::Scoring));
-        // A new fork each time, because a pass that stops early leaves the later layers' rows unwritten.
-        Sequence fork = sequence;
-        fork.rewind(first);
-        extend(fork, PassRole::Scoring, std::span(sequence.tokens()).subspan(first, rows), progress);
-        const std::vector<float> piece = runner_->scoredRows(rows);
-        values.insert(values.end(), piece.begin(), piece.end());
-        progress.report((first += rows) - positions.begin, positions.end - positions.begin);
-    }
+    visitTaps(
+        fork, sequence.tokens(), {&tap, 1}, positions,
+        [&](const Trace& trace) {
+            const std::span<const float> row = trace.taps.at(tap).values;
+            values.insert(values.end(), row.begin(), row.end());
+        },
+        progress);
     return values;
 }
 
@@ -235,31 +321,24 @@ void Session::check(std::span<const TokenId> tokens, std::size_t length) const {
     }
 }
 
-void Session::extend(Sequence& sequence, PassRole role, std::span<const TokenId> tokens,
-                     const Progress& progress) {
-    const std::uint32_t pageTokens = cache().pageTokens;
-    sequence.pageTokens_ = pageTokens;
-    std::vector<std::shared_ptr<Page>>& pages = sequence.pages_;
-    try {
-        std::vector<PassRow> rows;
-        for (const TokenId token : tokens) {
-            const auto position = static_cast<std::uint32_t>(sequence.size() + rows.size());
-            if (position / pageTokens == pages.size()) {
-                pages.push_back(runner_->newPage());
-            } else if (pages.back().use_count() > 1) {
-                std::shared_ptr<Page> own = runner_->newPage();
-                runner_->copyPage(*pages.back(), *own);
-                pages.back() = std::move(own);
-            }
-            rows.push_back({.token = token, .position = position, .ownPage = pages.back().get()});
-        }
-        runner_->run(role, sequence.edits_, rows, pages, progress.stop);
-    } catch (...) {
-        // Frees the pages that were added for these tokens.
-        sequence.rewind(sequence.size());
-        throw;
+void Session::reach(Sequence& sequence, std::span<const TokenId> tokens, Range positions,
+                    const Progress& progress) {
+    if (positions.end - 1 >= tokens.size()) {
+        throw Error(fmt::format("There is no token at position {}: the input has {}.", positions.end - 1,
+                                tokens.size()),
+                    "Positions count from 0.");
     }
-    sequence.tokens_.insert(sequence.tokens_.end(), tokens.begin(), tokens.end());
+    check(tokens.first(positions.end), positions.end);
+    if (commonPrefix(sequence.tokens(), tokens) < positions.begin) {
+        prefillChecked(sequence, tokens.first(positions.begin), progress);
+    }
+}
+
+void Session::passOnLogits(std::uint32_t first, const LogitsVisitor& visit) const {
+    runner_->visitCaptured({Tap::Logits}, [&](std::uint32_t row, std::span<const float> logits) {
+        checkFinite(logits, cache().type);
+        visit(first + row, logits);
+    });
 }
 
 } // namespace lamella

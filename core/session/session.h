@@ -18,7 +18,6 @@ namespace lamella {
 struct BackendCounters;
 struct OperationTiming;
 class PassRunner;
-enum class PassRole : std::uint8_t;
 
 struct DeviceMemory {
     DeviceInfo device;
@@ -70,15 +69,33 @@ public:
     /// Appends one token, and returns the logits for the next. They are valid until the next call.
     std::span<const float> decode(Sequence& sequence, TokenId token, const Progress& progress = {});
 
+    /// The logits last only as long as the call, which must not use the Session.
+    using LogitsVisitor = std::function<void(std::uint32_t index, std::span<const float> logits)>;
+
+    /// Appends a token to each of several sequences, reading the weights once for up to 16 of them. Each gets
+    /// the very logits that it would get alone. The visitor's index is the sequence's.
+    void decode(std::span<Sequence* const> sequences, std::span<const TokenId> tokens,
+                const LogitsVisitor& visit, const Progress& progress = {});
+
     /// Prefills all but the last of `tokens`, and decodes that one.
     std::span<const float> predict(Sequence& sequence, std::span<const TokenId> tokens,
                                    const Progress& progress = {});
 
     /// Evaluates `tokens` from position `from`, and passes on the logits at each position without keeping
-    /// them.
-    using LogitsVisitor = std::function<void(std::uint32_t position, std::span<const float> logits)>;
+    /// them. The visitor's index is the position.
     void visitLogits(Sequence& sequence, std::span<const TokenId> tokens, const LogitsVisitor& visit,
                      const Progress& progress = {}, std::uint32_t from = 0);
+
+    /// The logits after the last of `tokens`, with each variant's edits added to those of `sequence`. A
+    /// variant runs from its first edited layer and position only, and short ones share passes. They are
+    /// visited by rising layer, and progress is in variants. Prefills what `sequence` lacks.
+    void visitVariants(Sequence& sequence, std::span<const TokenId> tokens,
+                       std::span<const std::vector<Probe>> variants, const LogitsVisitor& visit,
+                       const Progress& progress = {});
+
+    /// Takes rows of the model's hidden size through the final norm and the unembedding, with no edits. The
+    /// visitor's index is the row's, and its logits need not be finite. Progress is in rows.
+    void unembed(std::span<const float> residuals, const LogitsVisitor& visit, const Progress& progress = {});
 
     /// Replays `tokens[position]` against the cache, with every tap of `layers` and those outside the blocks.
     /// Prefills the tokens before it if `sequence` lacks them; otherwise the cache is left as it was.
@@ -98,8 +115,14 @@ public:
     std::vector<float> cacheRows(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
                                  bool values, Range positions);
 
-    /// A tap at some positions that `sequence` holds, one after another. They run again with prefill's
-    /// kernels, as far as the tap's layer. Not for the scores or the pattern.
+    /// A trace of `taps` for each of `positions` in turn, from prefill's kernels, which run as far as the
+    /// deepest tap. Prefills the tokens before those if `sequence` lacks them; otherwise the cache is left as
+    /// it was. The visitor may use the Session, and keep the trace.
+    void visitTaps(Sequence& sequence, std::span<const TokenId> tokens, std::span<const TapId> taps,
+                   Range positions, const std::function<void(const Trace&)>& visit,
+                   const Progress& progress = {});
+
+    /// One tap at some positions that `sequence` holds, one after another.
     std::vector<float> tapRows(const Sequence& sequence, TapId tap, Range positions,
                                const Progress& progress = {});
 
@@ -107,10 +130,13 @@ private:
     std::vector<std::byte> storedRows(const Sequence& sequence, std::uint32_t layer, std::uint32_t kvHead,
                                       bool values, Range positions);
     void check(std::span<const TokenId> tokens, std::size_t length) const;
+    /// Checks the tokens up to `positions.end`, and prefills those before `positions` unless they are held.
+    void reach(Sequence& sequence, std::span<const TokenId> tokens, Range positions,
+               const Progress& progress);
     /// `prefill`, for tokens that have passed `check`.
     void prefillChecked(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress);
-    /// Runs `tokens` at the end of `sequence`, and appends them.
-    void extend(Sequence& sequence, PassRole role, std::span<const TokenId> tokens, const Progress& progress);
+    /// Passes on the last pass's logits, numbered from `first`, once they are known to be finite.
+    void passOnLogits(std::uint32_t first, const LogitsVisitor& visit) const;
 
     std::shared_ptr<const Model> model_;
     std::unique_ptr<PassRunner> runner_;

@@ -5,69 +5,90 @@
 namespace lamella {
 
 Stage::Stage(const Model& model, std::unique_ptr<Backend> backend, Range layers, const Workload& workload)
-    : model_(model), backend_(std::move(backend)), layers_(layers),
-      planner_(model.spec, model.weights, backend_->traits(), {}, layers), workload_(workload),
+    : backend_(std::move(backend)), layers_(layers),
+      planner_(model.spec, model.weights, backend_->traits(), layers), workload_(workload),
       plan_(planner_.plan(workload)) {}
 
-void Stage::require(const Workload& workload, const Probing& probing) {
-    const bool sameProbes = probing == probing_;
-    if (sameProbes && workload == workload_) {
-        return;
+const Page& Stage::sparePage() {
+    if (!sparePage_) {
+        std::unique_ptr<Page> page = backend_->allocatePage();
+        makeRoom({}, true);
+        sparePage_ = std::move(page);
     }
-    ModelPlanner planner =
-        sameProbes ? planner_
-                   : ModelPlanner(model_.spec, model_.weights, backend_->traits(), probing, layers_);
-    MemoryPlan plan = planner.plan(workload);
-    try {
-        backend_->provision(plan);
-        if (plan.replayPageBytes > 0 && !replayPage_) {
-            replayPage_ = backend_->allocatePage();
-        }
-    } catch (const Error&) {
-        backend_->provision(plan_);
-        throw;
-    }
-    if (plan.replayPageBytes == 0) {
-        replayPage_.reset();
-    }
-    probing_ = probing;
-    planner_ = std::move(planner);
-    plan_ = std::move(plan);
-    workload_ = workload;
+    return *sparePage_;
 }
 
-void Stage::run(PassRole role, const Workload& workload, std::vector<PassRow> rows, PageTable pages,
-                std::span<const float> supplied, const std::stop_token& stop) {
-    Prepared& prepared = prepared_.at(static_cast<std::size_t>(role));
-    const std::shared_ptr<const Program>& program = planner_.program(role, workload.kvType);
-    if (prepared.program != program || prepared.layout.limits != planner_.limits(role, workload)) {
-        PassLayout layout = planner_.layout(role, workload);
-        std::unique_ptr<Executable> executable = backend_->prepare(program, layout);
-        prepared = {program, std::move(layout), std::move(executable)};
-    }
-    for (PassRow& row : rows) {
-        row.ownPage = role == PassRole::Replay ? replayPage_.get() : row.ownPage;
-    }
-    last_ = &prepared;
-    std::vector<double> seconds(timings == nullptr ? 0 : program->operations.size());
-    backend_->run(*prepared.executable, {rows, {&pages, 1}, supplied, seconds}, stop);
+void Stage::run(const PassRecipe& recipe, const PassLimits& limits, PassInput input,
+                const std::stop_token& stop) {
+    prepare(recipe, limits);
+    std::vector<double> seconds(timings == nullptr ? 0 : program().operations.size());
+    input.seconds = seconds;
+    backend_->run(*prepared_.front().executable, input, stop);
+
+    // A batch is costed as if its rows followed each other.
+    const auto rows = static_cast<std::uint32_t>(input.rows.size());
+    const std::uint32_t end = std::max(input.rows.back().position + 1, rows);
     for (std::size_t index = 0; index < seconds.size(); ++index) {
-        timings->push_back(costOf(program->operations[index], *program, planner_.weights(), plan_.cache,
-                                  {rows.front().position, rows.back().position + 1}));
+        timings->push_back(costOf(program().operations[index], program(), planner_.weights(), plan_.cache,
+                                  {end - rows, end}));
         timings->back().seconds = seconds[index];
     }
 }
 
-std::vector<float> Stage::captured(TapId tap, std::size_t rows) const {
+void Stage::visitCaptured(TapId tap, std::uint32_t rows, const RowVisitor& visit) const {
     const TensorId tensor = std::ranges::find(program().captures, tap, &Capture::at)->tensor;
     const std::uint32_t columns = program().tensors[tensor].columns;
-    std::vector<float> values(rows * strideOf(columns));
-    backend_->copyResults(layout().tensors[tensor].offset, values);
-    for (std::size_t row = 1; columns != strideOf(columns) && row < rows; ++row) {
-        std::copy_n(&values[row * strideOf(columns)], columns, &values[row * columns]);
+    const std::size_t stride = strideOf(columns);
+    std::span<const float> arrived;
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        const std::uint64_t offset = layout().tensors[tensor].offset + row * stride * sizeof(float);
+        arrived = arrived.size() >= stride + columns ? arrived.subspan(stride) : backend_->results(offset);
+        if (arrived.size() < columns) {
+            pieced_.resize(columns);
+            backend_->copyResults(offset, pieced_);
+            arrived = pieced_;
+        }
+        visit(row, arrived.first(columns));
     }
-    values.resize(rows * columns);
-    return values;
+}
+
+void Stage::prepare(const PassRecipe& recipe, const PassLimits& limits) {
+    constexpr std::size_t mostPrepared = 16;
+    const auto known = std::ranges::find_if(prepared_, [&](const Prepared& pass) {
+        return pass.layout.limits == limits && pass.recipe == recipe;
+    });
+    if (known != prepared_.end()) {
+        prepared_.splice(prepared_.begin(), prepared_, known);
+        return;
+    }
+    const auto alike = std::ranges::find(prepared_, recipe, &Prepared::recipe);
+    const std::shared_ptr<const Program> program =
+        alike != prepared_.end() ? alike->program
+                                 : std::make_shared<const Program>(planner_.record(recipe, workload_.kvType));
+    const PassLayout layout = layOut(*program, limits, workload_.pageTokens, backend_->traits());
+    if (layout.scratchBytes > largest_.scratchBytes || layout.resultBytes > largest_.resultBytes ||
+        layout.inputBytes > largest_.inputBytes) {
+        makeRoom(layout, sparePage_ != nullptr);
+    }
+    prepared_.push_front({recipe, program, layout, backend_->prepare(program, layout)});
+    if (prepared_.size() > mostPrepared) {
+        prepared_.pop_back();
+    }
+}
+
+void Stage::makeRoom(const PassLayout& layout, bool replays) {
+    const PassLayout largest{.inputBytes = std::max(largest_.inputBytes, layout.inputBytes),
+                             .scratchBytes = std::max(largest_.scratchBytes, layout.scratchBytes),
+                             .resultBytes = std::max(largest_.resultBytes, layout.resultBytes)};
+    MemoryPlan plan = planner_.plan(workload_, largest, replays);
+    try {
+        backend_->provision(plan);
+    } catch (const Error&) {
+        backend_->provision(plan_);
+        throw;
+    }
+    plan_ = std::move(plan);
+    largest_ = largest;
 }
 
 } // namespace lamella

@@ -10,15 +10,15 @@ class Attention {
 public:
     Attention(const Pass& pass, const op::Attend& attend)
         : pass_(pass), attend_(attend), shape_(pass.program.headShape), group_(shape_.heads / shape_.kvHeads),
-          queries_(pass.tensor(attend.query)), scores_(pass.tensor(attend.scores)),
-          pattern_(pass.tensor(attend.pattern)), mixed_(pass.tensor(attend.out)) {}
+          mostSlices_(pass.layout.partials / pass.layout.limits.rows), queries_(pass.tensor(attend.query)),
+          scores_(pass.tensor(attend.scores)), pattern_(pass.tensor(attend.pattern)),
+          mixed_(pass.tensor(attend.out)) {}
 
     void run() const {
         if (pass_.program.kind == PassKind::Prefill && scores_.first == nullptr) {
-            return runBlocks();
-        }
-        for (std::uint32_t row = 0; row < pass_.rows(); ++row) {
-            runSlices(row);
+            runBlocks();
+        } else {
+            runSlices();
         }
     }
 
@@ -39,74 +39,107 @@ private:
                               .subspan(attend_.hidden.begin, attend_.hidden.end - attend_.hidden.begin)};
     }
 
-    /// A task takes neighbouring queries of one KV head, counting through a row's heads and then its rows.
+    /// A task takes neighbouring queries of one KV head and one sequence, counting through a row's heads and
+    /// then its rows.
     void runBlocks() const {
-        const std::uint32_t queries = pass_.rows() * group_;
-        const std::uint32_t blocks = ceilDiv(queries, BlockAttention::mostQueries);
-        pass_.inParallel(blocks * shape_.kvHeads, [&](std::uint32_t task) {
-            const std::uint32_t kvHead = task / blocks;
-            const std::uint32_t first = task % blocks * BlockAttention::mostQueries;
-            const std::uint32_t count = std::min(BlockAttention::mostQueries, queries - first);
-            std::array<BlockAttention::Query, BlockAttention::mostQueries> block{};
-            for (std::uint32_t index = 0; index < count; ++index) {
-                const std::uint32_t row = (first + index) / group_;
-                const std::size_t column =
-                    std::size_t{kvHead * group_ + (first + index) % group_} * shape_.headDim;
-                block[index] = {queries_[row] + column, mixed_[row] + column, pass_.input.rows[row].position};
+        const std::span<const PassRow> rows = pass_.input.rows;
+        std::vector<Range> blocks;
+        for (std::uint32_t query = 0; query < rows.size() * group_; ++query) {
+            if (blocks.empty() || query - blocks.back().begin == BlockAttention::mostQueries ||
+                (query % group_ == 0 && rows[query / group_].sequence != rows[query / group_ - 1].sequence)) {
+                blocks.push_back({query, query});
             }
-            pass_.kernels.attendBlock(
-                {viewFrom(pass_.input.rows.back(), kvHead), std::span(block).first(count)});
+            ++blocks.back().end;
+        }
+        pass_.inParallel(blocks.size() * shape_.kvHeads, [&](std::uint32_t task) {
+            const std::uint32_t kvHead = task / blocks.size();
+            const Range queries = blocks[task % blocks.size()];
+            std::array<BlockAttention::Query, BlockAttention::mostQueries> block{};
+            for (std::uint32_t query = queries.begin; query < queries.end; ++query) {
+                const std::uint32_t row = query / group_;
+                const std::size_t column = std::size_t{kvHead * group_ + query % group_} * shape_.headDim;
+                block[query - queries.begin] = {queries_[row] + column, mixed_[row] + column,
+                                                rows[row].position};
+            }
+            pass_.kernels.attendBlock({viewFrom(rows[(queries.end - 1) / group_], kvHead),
+                                       std::span(block).first(queries.end - queries.begin)});
         });
     }
 
-    /// The slices depend on the position alone, so the result is the same with any number of threads.
-    void runSlices(std::uint32_t row) const {
+    /// How a row's positions are cut. That depends on its position alone, so the result is the same with any
+    /// number of threads, and beside any other rows.
+    struct Slicing {
+        Range seen;
+        std::uint32_t length;
+        std::uint32_t count;
+    };
+
+    Slicing slicingOf(std::uint32_t row) const {
         constexpr std::uint32_t shortestSlice = 256;
         const PassRow& own = pass_.input.rows[row];
-        const std::uint32_t end = own.position + 1;
-        const std::uint32_t begin = viewFrom(own, 0).firstSeenFrom(own.position);
-        const std::uint32_t mostSlices = std::max(1U, pass_.layout.partials / pass_.layout.limits.rows);
-        const std::uint32_t length = roundUp(ceilDiv(end - begin, mostSlices), shortestSlice);
-        const std::uint32_t slices = ceilDiv(end - begin, length);
+        const Range seen{viewFrom(own, 0).firstSeenFrom(own.position), own.position + 1};
+        const std::uint32_t length = roundUp(ceilDiv(seen.end - seen.begin, mostSlices_), shortestSlice);
+        return {seen, length, ceilDiv(seen.end - seen.begin, length)};
+    }
+
+    void runSlices() const {
+        const std::uint32_t rows = pass_.rows();
+        std::uint32_t slices = 0;
+        for (std::uint32_t row = 0; row < rows; ++row) {
+            slices = std::max(slices, slicingOf(row).count);
+        }
         const std::uint32_t headRuns = ceilDiv(group_, SliceAttention::mostHeads);
-        pass_.inParallel(shape_.kvHeads * headRuns * slices, [&](std::uint32_t task) {
-            const std::uint32_t slice = task % slices;
-            const std::uint32_t inGroup = task / slices % headRuns * SliceAttention::mostHeads;
-            const std::uint32_t kvHead = task / slices / headRuns;
-            const std::size_t head = kvHead * group_ + inGroup;
-            pass_.kernels.attendSlice(
-                {.cache = viewFrom(own, kvHead),
-                 .positions = {begin + slice * length, std::min(end, begin + (slice + 1) * length)},
-                 .heads = std::min(SliceAttention::mostHeads, group_ - inGroup),
-                 .queries = queries_[row] + head * shape_.headDim,
-                 .partials = partialsOf(slice).from(head, 0),
-                 .scores = {scores_.first == nullptr ? nullptr : scores_[row] + head * end, end}});
+        // Rows vary fastest, because forks share their early pages.
+        pass_.inParallel(shape_.kvHeads * headRuns * slices * rows, [&](std::uint32_t task) {
+            const std::uint32_t headRun = task / rows / slices;
+            attendSlice(task % rows, task / rows % slices, headRun / headRuns,
+                        headRun % headRuns * SliceAttention::mostHeads);
         });
-        // Joining is quicker than waking the pool, unless there is a pattern to write.
-        const std::uint32_t tasks = pattern_.first == nullptr ? 1 : shape_.heads;
-        pass_.inParallel(tasks, [&](std::uint32_t task) {
-            for (std::uint32_t head = task; head < shape_.heads; head += tasks) {
-                join(row, head, slices, {begin, end});
+        // Joining one row is quicker than waking the pool, unless there is a pattern to write.
+        const std::uint32_t tasksARow = pattern_.first == nullptr ? 1 : shape_.heads;
+        pass_.inParallel(rows * tasksARow, [&](std::uint32_t task) {
+            const Slicing slicing = slicingOf(task / tasksARow);
+            for (std::uint32_t head = task % tasksARow; head < shape_.heads; head += tasksARow) {
+                join(task / tasksARow, head, slicing.count, slicing.seen);
             }
         });
     }
 
-    Rows<float> partialsOf(std::size_t slice) const {
+    void attendSlice(std::uint32_t row, std::uint32_t slice, std::uint32_t kvHead,
+                     std::uint32_t inGroup) const {
+        const auto [seen, length, count] = slicingOf(row);
+        if (slice >= count) {
+            return;
+        }
+        const std::size_t head = kvHead * group_ + inGroup;
+        pass_.kernels.attendSlice(
+            {.cache = viewFrom(pass_.input.rows[row], kvHead),
+             .positions = {seen.begin + slice * length,
+                           std::min(seen.end, seen.begin + (slice + 1) * length)},
+             .heads = std::min(SliceAttention::mostHeads, group_ - inGroup),
+             .queries = queries_[row] + head * shape_.headDim,
+             .partials = partialsOf(row, slice).from(head, 0),
+             .scores = {scores_.first == nullptr ? nullptr : scores_[row] + head * seen.end, seen.end}});
+    }
+
+    Rows<float> partialsOf(std::size_t row, std::size_t slice) const {
         const std::size_t stride = shape_.headDim + 2;
-        return {pass_.scratchAt<float>(pass_.layout.partialsOffset) + slice * shape_.heads * stride, stride};
+        return {pass_.scratchAt<float>(pass_.layout.partialsOffset) +
+                    (row * mostSlices_ + slice) * shape_.heads * stride,
+                stride};
     }
 
     void join(std::uint32_t row, std::size_t head, std::uint32_t slices, Range seen) const {
         const std::size_t width = shape_.headDim;
         float top = -INFINITY;
         for (std::uint32_t slice = 0; slice < slices; ++slice) {
-            top = std::max(top, partialsOf(slice)[head][width]);
+            top = std::max(top, partialsOf(row, slice)[head][width]);
         }
         std::array<float, widestHead> sums;
         std::fill_n(sums.begin(), width, 0.0F);
         float total = 0;
         for (std::uint32_t slice = 0; slice < slices; ++slice) {
-            const float* partial = partialsOf(slice)[head];
+            const float* partial = partialsOf(row, slice)[head];
             const float share = std::exp(partial[width] - top);
             total += share * partial[width + 1];
             for (std::size_t column = 0; column < width; ++column) {
@@ -130,6 +163,7 @@ private:
     const op::Attend& attend_;
     HeadShape shape_;
     std::uint32_t group_;
+    std::uint32_t mostSlices_;
     Rows<float> queries_;
     Rows<float> scores_;
     Rows<float> pattern_;

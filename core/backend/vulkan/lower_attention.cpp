@@ -67,7 +67,7 @@ void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vect
     const std::uint32_t rowsAtOnce = layout.partials / slices;
     for (std::uint32_t first = 0; first < pass.rows; first += rowsAtOnce) {
         const std::uint32_t rows = std::min(rowsAtOnce, pass.rows - first);
-        const std::uint32_t bundleRows = decode ? 1 : rows;
+        const std::uint32_t bundleRows = decode || layout.limits.sequences > 1 ? 1 : rows;
         const AttentionArguments arguments{.rows = pass.rowRecords(),
                                            .queries = pass.tensor(attend.query),
                                            .partials = merges ? pass.scratch + layout.partialsOffset : 0,

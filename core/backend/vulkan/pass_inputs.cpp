@@ -38,7 +38,8 @@ void writeInputs(const Program& program, const PassLayout& layout, const PassInp
     for (std::size_t index = 0; index < input.rows.size(); ++index) {
         const PassRow& row = input.rows[index];
         putOne(into, index * sizeof(RowRecord),
-               RowRecord{row.token, row.position, bufferOf(*row.ownPage).address(),
+               RowRecord{row.token, row.position,
+                         row.ownPage == nullptr ? 0 : bufferOf(*row.ownPage).address(),
                          scratch + tableOffset(row.sequence)});
         program.rotary.turnsAt(row.position, turns.data());
         put<float>(into, layout.rotaryOffset + index * turns.size() * sizeof(float), turns);

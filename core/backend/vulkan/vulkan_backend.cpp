@@ -91,7 +91,8 @@ public:
         writeInputs(*pass.program, pass.layout, input, scratch_->address(), transfer_->mapped());
         const bool decode = pass.program->kind == PassKind::Decode;
         const RecordingKey key{workspace_, static_cast<std::uint32_t>(input.rows.size()),
-                               decode ? pass.layout.limits.context : input.rows.back().position + 1,
+                               decode ? pass.layout.limits.context
+                                      : std::ranges::max(input.rows, {}, &PassRow::position).position + 1,
                                !input.seconds.empty()};
         explained([&] {
             if (pass.key != key) {
