@@ -1,56 +1,70 @@
-"""The models that a benchmark runs, and the way it runs a program."""
+"""The model files that a benchmark runs."""
 
 import json
 import os
-import subprocess
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import torch
-import transformers
-
-import seeded
-
-ROOT = Path(__file__).resolve().parents[2]
-SHAPE_KEYS = {
-    "layers": "num_hidden_layers",
-    "hidden": "hidden_size",
-    "ffn": "intermediate_size",
-    "heads": "num_attention_heads",
-    "kv_heads": "num_key_value_heads",
-    "head_dim": "head_dim",
-    "vocab": "vocab_size",
-    "context": "max_position_embeddings",
-    "tied_embeddings": "tie_word_embeddings",
-}
+from programs import Failure, output_of, run_json
 
 
-def run_json(*command: object, environment: dict[str, str] | None = None) -> Any:
-    words = [str(word) for word in command]
-    try:
-        result = subprocess.run(words, env=os.environ | (environment or {}), capture_output=True, check=False)
-    except OSError as error:
-        raise SystemExit(f"{words[0]} could not be run: {error}") from error
-    if result.returncode != 0:
-        raise SystemExit(f"{' '.join(words)} failed:\n{result.stderr.decode(errors='replace')}")
-    return json.loads(result.stdout)
+def resources_of(cli: Path) -> Path:
+    return cli.parents[1] / "share/lamella"
 
 
-def model_folder(cli: Path, model: str, scratch: Path) -> Path:
-    presets = {preset["id"]: preset for preset in json.loads((ROOT / "resources/presets.json").read_text())}
-    if model in presets:
-        if presets[model].keys() & {"qkv_bias", "qk_norm", "experts"}:
-            raise SystemExit(f"{model} does not have the plain Llama block that seeded models have.")
-        shape = {ours: presets[model][key] for key, ours in SHAPE_KEYS.items() if key in presets[model]}
-        return seeded.write_model(scratch / model, transformers.LlamaConfig(**shape), torch.bfloat16)
+def preset_of(cli: Path, model: str) -> dict[str, Any] | None:
+    presets = json.loads((resources_of(cli) / "presets.json").read_text())
+    return next((preset for preset in presets if preset["id"] == model), None)
+
+
+def located(cli: Path, model: str) -> Path:
     if model == "sample":
-        return seeded.SAMPLE
-    return Path(model if Path(model).exists() else run_json(cli, "pull", model, "--json")["path"])
+        return resources_of(cli) / "sample"
+    return Path(model if Path(model).exists() else run_json(cli, "pull", model, "--json")["path"]).absolute()
 
 
-def quantise(llama_quantize: Path, weights: Path, label: str) -> Path:
-    target = weights.with_name(f"{label}.gguf")
-    command: list[Path | str] = [llama_quantize, weights, target, label]
-    if subprocess.run(command, capture_output=True, check=False).returncode != 0:
-        raise SystemExit(f"llama-quantize could not make {label}.")
-    return target
+def convert(folder: Path, target: Path) -> None:
+    try:
+        import to_gguf
+    except ImportError as error:
+        raise Failure(f"Converting {folder} needs {error.name}. Give a GGUF file or a preset.") from error
+    to_gguf.convert(folder, target)
+
+
+def quantise(llama_quantize: Path, weights: Path, label: str, target: Path) -> None:
+    partial = target.with_suffix(".partial")
+    output_of(llama_quantize, weights, partial, label)
+    partial.rename(target)
+
+
+class Subject:
+    """One model's GGUF files, each made when it is first needed. Only a preset's are worth keeping."""
+
+    def __init__(self, cli: Path, model: str, seeded_as: str, scratch: Path, kept: Path | None) -> None:
+        is_preset = preset_of(cli, model) is not None
+        if is_preset and kept:
+            self.folder = kept / f"{model}-{seeded_as}"
+            self.folder.mkdir(parents=True, exist_ok=True)
+        else:
+            self.folder = Path(tempfile.mkdtemp(dir=scratch))
+        self.stored = self.folder / "stored.gguf"
+        if is_preset or Path(model).name == "config.json":
+            if not self.stored.exists():
+                output_of(cli.with_name("lamella-seed-model"), model, seeded_as, self.stored)
+        elif (source := located(cli, model)).is_dir():
+            convert(source, self.stored)
+        else:
+            self.stored = source
+        facts = run_json(cli, "info", self.stored, "--json")
+        self.format: str = facts["format"]
+        self.vocab: int = facts["vocab"]
+
+    def files(self, labels: list[str], llama_quantize: Path) -> Iterator[tuple[str, Path]]:
+        for label in dict.fromkeys(label.upper() for label in labels):
+            file = self.stored if label == self.format else self.folder / f"{label}.gguf"
+            if not file.exists():
+                quantise(llama_quantize, self.stored, label, file)
+            os.sync()
+            yield label, file

@@ -12,9 +12,22 @@ import time
 from pathlib import Path
 
 from llama_source import CACHE
+from programs import Failure, run_json
+from subjects import located, preset_of
 
 VERSION = "4.5.0"
 TOKENS = 2048
+SHAPE_KEYS = {
+    "layers": "num_hidden_layers",
+    "hidden": "hidden_size",
+    "ffn": "intermediate_size",
+    "heads": "num_attention_heads",
+    "kv_heads": "num_key_value_heads",
+    "head_dim": "head_dim",
+    "vocab": "vocab_size",
+    "context": "max_position_embeddings",
+    "tied_embeddings": "tie_word_embeddings",
+}
 
 
 def peer_python() -> Path:
@@ -30,9 +43,24 @@ def peer_python() -> Path:
     return python
 
 
-def compare(cli: Path, folder: Path, device: str, repeat: int) -> None:
-    from subjects import run_json
+def model_folder(cli: Path, model: str, scratch: Path) -> Path:
+    """TransformerLens reads no GGUF file, so a preset's weights are seeded as a Hugging Face folder."""
+    if not (preset := preset_of(cli, model)):
+        return located(cli, model)
+    if preset.keys() & {"qkv_bias", "qk_norm", "experts"}:
+        raise Failure(f"{model} does not have the plain Llama block that this comparison seeds.")
+    import torch
+    import transformers
 
+    import seeded
+
+    transformers.logging.disable_progress_bar()
+    shape = {ours: preset[key] for key, ours in SHAPE_KEYS.items() if key in preset}
+    return seeded.write_model(scratch / model, transformers.LlamaConfig(**shape), torch.bfloat16)
+
+
+def compare(cli: Path, model: str, scratch: Path, device: str, repeat: int) -> None:
+    folder = model_folder(cli, model, scratch)
     work = ["--prompt-tokens", TOKENS, "--gen-tokens", 0, "--repeat", repeat]
     ours = run_json(cli, "bench", folder, "--device", device, *work, "--json")
     print(f"\nOpening the last of {TOKENS:,} tokens with every tap, medians of {repeat}\n")

@@ -1,7 +1,5 @@
 """Runs lamella-cli on token ids and sets its numbers beside those of transformers."""
 
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +10,7 @@ import torch
 from safetensors.torch import load
 from tokenizers import Tokenizer
 
+import llama_cpp_logits
 import to_gguf
 import tracer
 
@@ -93,7 +92,7 @@ class Comparison:
     ) -> float:
         """DEFAULT_KL, or 1.1 times llama.cpp's on the same weights if that is more."""
         with TemporaryDirectory() as scratch:
-            file, logits = self.opened, Path(scratch) / "logits.npy"
+            file, logits = self.opened, Path(scratch) / "logits"
             if file.is_dir():
                 file, weights = Path(scratch) / "model.gguf", to_gguf.read_weights(self.opened)
                 width = self.model.config.head_dim
@@ -102,16 +101,12 @@ class Comparison:
                         :, head * width : (head + 1) * width
                     ] = 0
                 to_gguf.convert(self.opened, file, weights)
-            script = Path(__file__).with_name("llama_cpp_logits.py")
-            arguments = [
-                llama_cpp / "lib/libllama.so",
-                file,
-                reference.shape[1],
-                ",".join(map(str, ids)),
-                logits,
-            ]
-            subprocess.run([sys.executable, script, *map(str, arguments)], check=True, capture_output=True)
-            theirs = mean_kl(reference, torch.from_numpy(np.load(logits)))
+            llama_cpp_logits.write_logits(
+                llama_cpp / "lib", file, ids, logits, llama_cpp_logits.PROCESSOR_AT_ONCE
+            )
+            theirs = mean_kl(
+                reference, torch.from_numpy(np.fromfile(logits, np.float32)).view(reference.shape)
+            )
         print(f"llama.cpp's mean KL {theirs:.2e}")
         # A larger one would mean that it ran another model.
         assert theirs < 0.05

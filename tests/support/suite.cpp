@@ -34,7 +34,7 @@ int runSuites(int argc, char** argv) {
 }
 
 std::filesystem::path sourceFolder() {
-    return LAMELLA_SOURCE_FOLDER;
+    return qEnvironmentVariable("LAMELLA_SOURCE_FOLDER", LAMELLA_SOURCE_FOLDER).toStdString();
 }
 
 std::filesystem::path sharedFolder() {

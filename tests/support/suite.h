@@ -17,6 +17,7 @@ bool registerSuite(const std::filesystem::path& sourceFile, SuiteFactory factory
 /// `PROGRAM NAME [Qt Test options]` runs the suite in NAME_test.cpp; with no arguments, every suite.
 int runSuites(int argc, char** argv);
 
+/// The checkout, unless the variable LAMELLA_SOURCE_FOLDER names a copy of its test data.
 std::filesystem::path sourceFolder();
 /// Test data made by others, in `shared` beside the checkout.
 std::filesystem::path sharedFolder();

@@ -1,0 +1,28 @@
+"""The way a benchmark runs a program."""
+
+import json
+import os
+import subprocess
+from typing import Any
+
+
+class Failure(Exception):
+    """Its text is all that the user needs."""
+
+
+def output_of(*command: object, environment: dict[str, str] | None = None) -> tuple[bytes, str]:
+    """Standard output, and standard error."""
+    words = [str(word) for word in command]
+    try:
+        result = subprocess.run(words, env=os.environ | (environment or {}), capture_output=True, check=False)
+    except OSError as error:
+        raise Failure(f"{words[0]} could not be run: {error}") from error
+    messages = result.stderr.decode(errors="replace")
+    if result.returncode != 0:
+        last = "\n".join(messages.splitlines()[-12:])
+        raise Failure(f"{' '.join(words):.300} ended with status {result.returncode}:\n{last}")
+    return result.stdout, messages
+
+
+def run_json(*command: object, environment: dict[str, str] | None = None) -> Any:
+    return json.loads(output_of(*command, environment=environment)[0])
