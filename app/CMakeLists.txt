@@ -3,10 +3,8 @@ add_subdirectory(cli)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-    shell/*.cpp shell/*.h engine/*.cpp engine/*.h chat/*.cpp chat/*.h
-    widgets/*.cpp widgets/*.h block/*.cpp block/*.h memory/*.cpp memory/*.h
-    library/*.cpp library/*.h first_run/*.cpp first_run/*.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.h)
+list(FILTER sources EXCLUDE REGEX "^(cli/|main\\.cpp)")
 add_library(lamella_window STATIC ${sources})
 set_target_properties(lamella_window PROPERTIES AUTOMOC ON)
 target_include_directories(lamella_window PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

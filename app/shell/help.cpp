@@ -47,7 +47,7 @@ void showKeys(QWidget* window) {
                  std::pair("C, M", QDialog::tr("The step’s next card; the next view of attention")),
                  std::pair("F", QDialog::tr("Follow the model as it writes")),
                  std::pair("Space", QDialog::tr("Play or pause the steps")),
-                 std::pair("Ctrl+1 to 3", QDialog::tr("The Block, Memory or Library page")),
+                 std::pair("Ctrl+1 to 6", QDialog::tr("Block, Why, Memory, Lab, Library or Guide")),
                  std::pair("Ctrl+O", QDialog::tr("Open a model’s file; with Shift, a folder")),
                  std::pair("Ctrl+L", QDialog::tr("Go to the message box")),
                  std::pair("Enter", QDialog::tr("Send; with Shift, a new line")),

@@ -5,6 +5,7 @@
 #include "chat/message_box.h"
 #include "chat/notice_card.h"
 #include "first_run/guidance.h"
+#include "lab/lab_page.h"
 #include "library/drop_zone.h"
 #include "library/library_page.h"
 #include "library/open_dialogs.h"
@@ -33,7 +34,8 @@ MainWindow::MainWindow(Workbench& bench)
     : bench_(bench), topBar_(new TopBar(bench.opener, bench.conversation, bench.settings)),
       chat_(new ChatPane(bench.conversation, bench.inspector, bench.selection, bench.settings)),
       block_(new BlockPage(bench.selection)), memory_(new MemoryPage), memoryBar_(new MemoryBar),
-      library_(new Library(bench.opener, this)), libraryPage_(new LibraryPage(*library_, bench.opener)),
+      lab_(new LabPage(bench)), library_(new Library(bench.opener, this)),
+      libraryPage_(new LibraryPage(*library_, bench.opener)),
       guidance_(new Guidance(bench, *library_, *this)), pages_(new QStackedWidget), splitter_(new QSplitter) {
     setWindowTitle("Lamella");
     setWindowIcon(applicationIcon());
@@ -41,6 +43,7 @@ MainWindow::MainWindow(Workbench& bench)
     setFocusPolicy(Qt::ClickFocus);
     addPage(block_, "block", tr("Block"));
     addPage(memory_, "memory", tr("Memory"));
+    addPage(lab_, "lab", tr("Lab"));
     addPage(libraryPage_, "library", tr("Library"));
     auto* right = new QWidget;
     auto* column = new QVBoxLayout(right);
@@ -100,12 +103,21 @@ void MainWindow::addPage(QWidget* page, const QString& name, const QString& capt
     pages_->addWidget(page);
     tabs_.append(topBar_->addPage(caption));
     tabs_.back()->setObjectName(name);
-    new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tabs_.size())), this, tabs_.back(),
+    const QStringList keyOrder{"block", "why", "memory", "lab", "library", "guide"};
+    new QShortcut(QKeySequence(QString("Ctrl+%1").arg(keyOrder.indexOf(name) + 1)), this, tabs_.back(),
                   &QAbstractButton::click);
 }
 
+QAbstractButton* MainWindow::tabOf(const QString& name) const {
+    return topBar_->findChild<QAbstractButton*>(name);
+}
+
+QList<QAbstractButton*> MainWindow::tabs() const {
+    return tabs_.first(tabs_.indexOf(tabOf("library")));
+}
+
 void MainWindow::showPage(const QString& name) {
-    topBar_->findChild<QAbstractButton*>(name)->click();
+    tabOf(name)->click();
 }
 
 void MainWindow::connectModel() {
@@ -144,7 +156,7 @@ void MainWindow::connectLibrary() {
         showPage("library");
         libraryPage_->showOpenModel();
     });
-    const auto showDownloads = [opener, tab = tabs_.back()] {
+    const auto showDownloads = [opener, tab = tabOf("library")] {
         const std::optional<double> fraction = opener->downloads().runningFraction();
         tab->setText(fraction ? tr("Library · %1").arg(percentText(*fraction)) : tr("Library"));
         tab->updateGeometry();

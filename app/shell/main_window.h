@@ -12,6 +12,7 @@ namespace lamella {
 class BlockPage;
 class ChatPane;
 class Guidance;
+class LabPage;
 class Library;
 class LibraryPage;
 class MemoryBar;
@@ -28,8 +29,10 @@ public:
     explicit MainWindow(Workbench& bench);
 
     ChatPane& chat() const { return *chat_; }
+    LabPage& lab() const { return *lab_; }
     /// One for each page about the open model, with the page's file name for a picture as its object name.
-    QList<QAbstractButton*> tabs() const { return tabs_.first(tabs_.size() - 1); }
+    QList<QAbstractButton*> tabs() const;
+    void showPage(const QString& name);
     void offerFirstSteps();
 
 protected:
@@ -37,7 +40,7 @@ protected:
 
 private:
     void addPage(QWidget* page, const QString& name, const QString& caption);
-    void showPage(const QString& name);
+    QAbstractButton* tabOf(const QString& name) const;
     void connectModel();
     void connectLibrary();
     void connectGuidance();
@@ -51,12 +54,12 @@ private:
     BlockPage* block_;
     MemoryPage* memory_;
     MemoryBar* memoryBar_;
+    LabPage* lab_;
     Library* library_;
     LibraryPage* libraryPage_;
     Guidance* guidance_;
     QStackedWidget* pages_;
     QSplitter* splitter_;
-    /// The Library's is the last.
     QList<QAbstractButton*> tabs_;
 };
 

@@ -70,7 +70,7 @@ void fillModelMenu(QMenu& menu, ModelOpener& opener, const std::function<void()>
     const auto addDialog = [&](const QString& caption, void (*ask)(QWidget*, ModelOpener&)) {
         menu.addAction(caption, window, [window, &opener, ask] { ask(window, opener); });
     };
-    menu.addAction(QMenu::tr("Library: find or download a model\tCtrl+3"), window, showLibrary);
+    menu.addAction(QMenu::tr("Library: find or download a model\tCtrl+5"), window, showLibrary);
     menu.addAction(QMenu::tr("This model’s card"), window, showCard)
         ->setEnabled(opener.current().has_value());
     menu.addSeparator();

@@ -15,6 +15,11 @@ struct Workbench {
     explicit Workbench(QSettings& store, const QString& chatFolder = {})
         : settings(store), chats(chatFolder.isEmpty() ? ChatStore::folderBeside(store) : chatFolder) {}
 
+    /// For a page to put a notice before the user.
+    std::function<void(const Notice&)> reporter() {
+        return [this](const Notice& notice) { emit inspector.noticed(notice); };
+    }
+
     QSettings& settings;
     ChatStore chats;
     Engine engine;

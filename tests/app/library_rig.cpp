@@ -35,7 +35,7 @@ std::filesystem::path SampleHub::addToLmStudio(const std::string& title) const {
 }
 
 LibraryRig::LibraryRig() {
-    press(Qt::Key_3, Qt::ControlModifier);
+    press(Qt::Key_5, Qt::ControlModifier);
     settleLibrary();
 }
 

@@ -235,7 +235,7 @@ private slots:
 
     void applyRunsTheModelWithTheChosenCache() {
         test::WindowRig rig;
-        rig.press(Qt::Key_2, Qt::ControlModifier);
+        rig.press(Qt::Key_3, Qt::ControlModifier);
         auto* apply = rig.window.findChild<QAbstractButton*>("apply");
         QVERIFY(!apply->isEnabled());
         rig.window.findChild<QSlider*>("context")->setValue(1);

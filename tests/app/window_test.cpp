@@ -55,7 +55,7 @@ private slots:
     void aSliderMovesTheMemoryPageAndKeepsItsKeys() {
         WindowRig rig;
         rig.send(story);
-        rig.press(Qt::Key_2, Qt::ControlModifier);
+        rig.press(Qt::Key_3, Qt::ControlModifier);
         QCoreApplication::processEvents();
         auto* slider = rig.window.findChild<QSlider*>();
         QVERIFY(slider != nullptr && slider->isVisible());

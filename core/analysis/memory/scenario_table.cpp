@@ -1,18 +1,14 @@
 #include "analysis/memory/scenario_table.h"
 
-#include "base/whole_file.h"
+#include "analysis/csv_table.h"
 
-#include <fmt/ranges.h>
-
-#include <algorithm>
 #include <array>
 #include <map>
-#include <ostream>
 
 namespace lamella {
 namespace {
 
-using TableRow = std::map<std::string_view, std::string>;
+using TableRow = std::map<std::string_view, CsvCell>;
 
 constexpr std::array tableColumns{
     "chart",        "scenario",     "context",         "chats",     "layers",           "kv_heads",
@@ -20,20 +16,9 @@ constexpr std::array tableColumns{
     "usable_bytes", "fits",         "max_context",     "max_batch", "step_bytes",       "tokens_per_s",
     "estimate"};
 
-/// A spreadsheet would run a cell that starts like a formula, and a model's name comes from its file.
-std::string tableText(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r\n") == 0 ? "\"'" : "\"";
-    for (const char letter : text) {
-        cell.append(letter == '"' ? 2 : 1, letter);
-    }
-    return cell + '"';
-}
-
 class TableWriter {
 public:
-    explicit TableWriter(std::ostream& stream) : stream_(stream) {
-        stream_ << fmt::format("{}\r\n", fmt::join(tableColumns, ","));
-    }
+    const CsvTable& table() const { return table_; }
 
     void scenario(std::string_view chart, const MemoryAnswers& answers) {
         const GpuShare& share = answers.footprint.fullest();
@@ -68,16 +53,15 @@ public:
     }
 
 private:
-    template <class Value>
-    TableWriter& set(std::string_view column, const Value& value) {
-        row_[column] = fmt::format("{}", value);
+    TableWriter& set(std::string_view column, const CsvCell& value) {
+        row_[column] = value;
         return *this;
     }
 
     TableWriter& start(std::string_view chart, const MemoryAnswers& answers) {
         const Scenario& scenario = answers.scenario;
         row_.clear();
-        set("chart", chart).set("scenario", tableText(scenario.summary()));
+        set("chart", chart).set("scenario", scenario.summary());
         set("context", scenario.load.context).set("chats", scenario.load.chats);
         set("layers", scenario.model.spec.layers).set("kv_heads", answers.ownSharing().kvHeads);
         return set("estimate", !answers.estimateReasons.empty());
@@ -95,16 +79,19 @@ private:
 
     TableWriter& speed(const SharingChoice& choice) {
         return set("step_bytes", choice.stepBytes)
-            .set("tokens_per_s", fmt::format("{:.4g}", choice.tokensPerSecond));
+            .set("tokens_per_s", static_cast<float>(choice.tokensPerSecond));
     }
 
     void end() {
-        std::array<std::string, tableColumns.size()> cells;
-        std::ranges::transform(tableColumns, cells.begin(), [&](const char* column) { return row_[column]; });
-        stream_ << fmt::format("{}\r\n", fmt::join(cells, ","));
+        std::vector<CsvCell> cells;
+        cells.reserve(tableColumns.size());
+        for (const char* column : tableColumns) {
+            cells.push_back(row_[column]);
+        }
+        table_.add(cells);
     }
 
-    std::ostream& stream_;
+    CsvTable table_{{tableColumns.begin(), tableColumns.end()}};
     TableRow row_;
 };
 
@@ -112,14 +99,13 @@ private:
 
 void saveScenarioTable(const std::filesystem::path& path, const MemoryOutlook& outlook,
                        std::span<const MemoryAnswers> pinned) {
-    writeWholeFile(path, [&](std::ostream& stream) {
-        TableWriter table(stream);
-        table.scenario("scenario", outlook);
-        for (const MemoryAnswers& answers : pinned) {
-            table.scenario("pinned", answers);
-        }
-        table.charts(outlook);
-    });
+    TableWriter writer;
+    writer.scenario("scenario", outlook);
+    for (const MemoryAnswers& answers : pinned) {
+        writer.scenario("pinned", answers);
+    }
+    writer.charts(outlook);
+    writer.table().save(path);
 }
 
 } // namespace lamella
