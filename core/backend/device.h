@@ -19,6 +19,8 @@ struct DeviceInfo {
     std::uint64_t memoryBytes = 0;
     /// What other programs hold of it, where the driver says.
     std::uint64_t takenBytes = 0;
+    /// Whether it can time an operation.
+    bool hasClock = true;
 };
 
 DeviceTraits traitsOf(DeviceKind kind);

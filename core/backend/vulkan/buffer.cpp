@@ -29,18 +29,20 @@ std::uint32_t memoryTypeFor(const Gpu& gpu, std::uint32_t allowed, Residence res
 Buffer::Buffer(Gpu& gpu, std::uint64_t bytes, Residence residence, std::string_view purpose)
     : gpu_(gpu), size_(bytes) {
     const auto noRoom = [&](const std::string& reason) {
-        return Error(fmt::format("There is no room for {} ({}) on {}: {}.", purpose, formatBytes(bytes),
-                                 gpu.adapter.info.name, reason),
-                     "Use a shorter input, a smaller model or another device, or close other programs.");
+        return fmt::format("There is no room for {} ({}) on {}: {}. Use a shorter input, a smaller model or "
+                           "another device, or close other programs.",
+                           purpose, formatBytes(bytes), gpu.adapter.info.name, reason);
     };
     if (bytes > gpu.largestAllocation) {
-        throw noRoom(fmt::format("it allocates at most {} at once", formatBytes(gpu.largestAllocation)));
+        throw Error(
+            noRoom(fmt::format("it allocates at most {} at once", formatBytes(gpu.largestAllocation))));
     }
     const bool onDevice = residence == Residence::Device;
     using enum vk::BufferUsageFlagBits;
     const vk::BufferUsageFlags copied = eTransferSrc | eTransferDst;
     const auto full = [&] {
-        return noRoom(fmt::format("Lamella already holds {}", formatBytes(gpu.allocatedBytes)));
+        return DeviceFailure(
+            noRoom(fmt::format("Lamella already holds {}", formatBytes(gpu.allocatedBytes))));
     };
     try {
         buffer_ = {gpu.device,

@@ -124,6 +124,7 @@ std::vector<Adapter> usableAdapters(const Driver& driver) {
         const std::string_view missing =
             family == families.end() ? "a compute queue" : missingFeature(physicals[index]);
         if (missing.empty()) {
+            info.hasClock = family->timestampValidBits > 0;
             adapters.push_back({std::move(physicals[index]), std::move(info),
                                 static_cast<std::uint32_t>(family - families.begin())});
         } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "backend/device_failure.h"
 #include "backend/vulkan/tuning.h"
 
 #include <vulkan/vulkan_raii.hpp>
@@ -43,8 +44,8 @@ decltype(auto) explained(const Action& action) {
     try {
         return action();
     } catch (const vk::SystemError& error) {
-        throw Error(fmt::format("The Vulkan device failed ({}).", error.what()),
-                    "Try again; if it recurs, update the graphics driver or choose another device.");
+        throw DeviceFailure(fmt::format("The Vulkan device failed ({}).", error.what()),
+                            "Try again; if it recurs, update the graphics driver or choose another device.");
     }
 }
 
