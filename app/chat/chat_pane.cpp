@@ -40,6 +40,10 @@ AlternativesCard::Content alternativesAfter(const Inspection& inspection) {
     content.actual = predictionOf(logits, inspection.tokens[content.position], true).token;
     if (!inspection.wroteNext) {
         content.remarks << ChatPane::tr("The highlighted one was given. Click one to branch.");
+    } else if (inspection.wroteWithOtherEdits) {
+        content.remarks << (inspection.edits.empty()
+                                ? ChatPane::tr("An edited model wrote the highlighted one.")
+                                : ChatPane::tr("With the edits. The highlighted one came before."));
     } else if (content.likeliest.front().id == content.actual->id) {
         content.remarks << ChatPane::tr("It wrote the likeliest. Click one to branch.");
     } else {

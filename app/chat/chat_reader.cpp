@@ -49,7 +49,8 @@ ChatReader::ChatReader(Engine& engine) : engine_(engine) {
 }
 
 void ChatReader::follow(const SharedTranscript& transcript, std::uint32_t context) {
-    const bool isSameModel = transcript_ && transcript_->model == transcript->model;
+    const bool isSameModel =
+        transcript_ && transcript_->model == transcript->model && transcript_->edits == transcript->edits;
     const std::size_t shared = isSameModel ? sharedLength(transcript_->tokens, transcript->tokens) : 0;
     if (transcript_ && shared < transcript_->tokens.size()) {
         engine_.cancel(hoverTopic);

@@ -15,7 +15,7 @@ class ChatReader : public QObject {
 public:
     explicit ChatReader(Engine& engine);
 
-    /// Scores are kept as far as the tokens are the same.
+    /// Scores are kept as far as the tokens and the edits are the same.
     void follow(const SharedTranscript& transcript, std::uint32_t context);
     void forgetScores();
     /// Null for one that is not known yet, and for the first token.

@@ -15,6 +15,10 @@ Conversation::Conversation(Engine& engine, ChatStore& store)
     : engine_(engine), store_(store), reader_(engine) {
     connect(&engine, &Engine::opened, this, [this](Request, const OpenModel& open) { adopt(open); });
     connectReplies();
+    connect(&edits_, &ActiveEdits::edited, this, &Conversation::followEdits);
+    connect(&edits_, &ActiveEdits::refused, this, [this](const QString& why) {
+        emit noticed({.title = tr("The edit was not made"), .text = why, .isProblem = true});
+    });
     connect(&reader_, &ChatReader::rebuilt, this, &Conversation::restarted);
     connect(&reader_, &ChatReader::failed, this, [this](const QString& error) {
         emit noticed({.title = tr("The model could not read the chat"),
@@ -142,6 +146,16 @@ void Conversation::copyToOpenModel() {
     });
 }
 
+void Conversation::startFrom(const Transcript& transcript, const QString& title) {
+    const ChatRecord usual = emptyRecord();
+    ChatRecord record = usual;
+    record.title = title.toStdString();
+    record.isCompletion = transcript.isCompletion;
+    record.settings.system.clear();
+    startChat(std::move(record), transcript);
+    nextRecord_ = usual;
+}
+
 void Conversation::setSettings(const ChatSettings& settings) {
     record_.settings = settings;
     save();
@@ -212,6 +226,9 @@ void Conversation::load(const QString& name) {
 }
 
 ChatRecord Conversation::emptyRecord() const {
+    if (nextRecord_ && shown_->model == model_) {
+        return *nextRecord_;
+    }
     ChatRecord record{.model = identity_};
     if (model_ && shown_->model == model_) {
         record.settings = record_.settings;
@@ -226,9 +243,11 @@ ChatRecord Conversation::emptyRecord() const {
 void Conversation::switchTo(ChatStore::Handle file, ChatRecord record) {
     abandonReply();
     emit aboutToReplace(0);
+    nextRecord_.reset();
     file_ = std::move(file);
     record_ = std::move(record);
     showRecord();
+    edits_.reset(record_.edits, shown_->model);
     emit switched();
     emit recordChanged();
 }
@@ -245,6 +264,13 @@ void Conversation::showRecord() {
     } else if (model_) {
         emit restarted();
     }
+}
+
+void Conversation::followEdits() {
+    abandonReply();
+    record_.edits = edits_.list();
+    save();
+    showRecord();
 }
 
 void Conversation::publish(Transcript next) {
@@ -269,7 +295,12 @@ void Conversation::startWith(std::vector<Message> messages, ChatRecord record) {
         messages.erase(messages.begin());
     }
     const Transcript empty{.model = model_, .isCompletion = record.isCompletion};
-    record.addBranch(asWritten(empty, std::move(messages), record.settings.system), 0);
+    const Transcript first = asWritten(empty, std::move(messages), record.settings.system);
+    startChat(std::move(record), first);
+}
+
+void Conversation::startChat(ChatRecord record, const Transcript& first) {
+    record.addBranch(first, 0);
     record.updated = QDateTime::currentSecsSinceEpoch();
     switchTo(ChatStore::create(), std::move(record));
     save();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "chat/active_edits.h"
 #include "chat/chat_reader.h"
 #include "chat/chat_store.h"
 #include "chat/notice.h"
@@ -30,6 +31,8 @@ public:
     ChatStore& store() const { return store_; }
     ChatReader& reader() { return reader_; }
     const ChatReader& reader() const { return reader_; }
+    ActiveEdits& edits() { return edits_; }
+    const ActiveEdits& edits() const { return edits_; }
     std::uint32_t length() const;
     std::uint32_t context() const { return context_; }
     bool isLive() const { return shown_->model != nullptr; }
@@ -47,6 +50,8 @@ public:
     void import(const QString& path);
     /// A new chat with the current branch's text.
     void copyToOpenModel();
+    /// A new chat with exactly these tokens of the open model, and no edits.
+    void startFrom(const Transcript& transcript, const QString& title);
     void setSettings(const ChatSettings& settings);
     /// Only for an empty chat.
     void setCompletion(bool isCompletion);
@@ -58,7 +63,8 @@ public:
     bool edit(std::size_t message, const QString& text);
     /// A reply that was written elsewhere. With no `question`, it is another answer to the last one.
     bool addReply(const QString& question, const QString& reply);
-    void regenerate(std::size_t message);
+    /// With no `sampling`, that of the settings.
+    void regenerate(std::size_t message, const std::optional<Sampling>& sampling = {});
     /// The model goes on from `id`, in place of the token at `position`.
     void branch(std::uint32_t position, TokenId id);
     bool canResume() const;
@@ -95,8 +101,10 @@ private:
     ChatRecord emptyRecord() const;
     void switchTo(ChatStore::Handle file, ChatRecord record);
     void showRecord();
+    void followEdits();
     void publish(Transcript next);
     void startWith(std::vector<Message> messages, ChatRecord record);
+    void startChat(ChatRecord record, const Transcript& first);
     void save();
 
     // conversation_replies.cpp
@@ -104,9 +112,10 @@ private:
     std::vector<Message> firstMessages(std::size_t count) const;
     /// Adds the branch that `compose` makes, and lets the model go on with it. `again` is for a larger
     /// context.
-    bool write(const std::function<Transcript()>& compose, std::size_t shared, std::function<void()> again);
+    bool write(const std::function<Transcript()>& compose, std::size_t shared, std::function<void()> again,
+               const std::optional<Sampling>& sampling = {});
     bool insert(std::vector<Message> messages, std::size_t shared);
-    void ask();
+    void ask(const std::optional<Sampling>& given = {});
     void takePart(const ReplyPart& part);
     void endReply(Ending ending);
     void finishReply(const ReplyEnd& end);
@@ -115,11 +124,14 @@ private:
     Engine& engine_;
     ChatStore& store_;
     ChatReader reader_;
+    ActiveEdits edits_;
     std::shared_ptr<const Model> model_;
     ModelIdentity identity_;
     std::uint32_t context_ = 0;
     ChatStore::Handle file_ = ChatStore::create();
     ChatRecord record_;
+    /// While a page's own text is on show, what the next new chat starts as.
+    std::optional<ChatRecord> nextRecord_;
     SharedTranscript shown_ = std::make_shared<const Transcript>();
     SharedTranscript transcript_;
     /// By a model's path, the chat that it had when another model was opened.

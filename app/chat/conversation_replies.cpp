@@ -65,9 +65,9 @@ bool Conversation::addReply(const QString& question, const QString& reply) {
     return insert(std::move(messages), shared);
 }
 
-void Conversation::regenerate(std::size_t message) {
+void Conversation::regenerate(std::size_t message, const std::optional<Sampling>& sampling) {
     write([&] { return awaitingReply(*shown_, firstMessages(message), record_.settings.system); }, message,
-          [this, message] { regenerate(message); });
+          [=, this] { regenerate(message, sampling); }, sampling);
 }
 
 void Conversation::branch(std::uint32_t position, TokenId id) {
@@ -141,7 +141,7 @@ std::vector<Message> Conversation::firstMessages(std::size_t count) const {
 }
 
 bool Conversation::write(const std::function<Transcript()>& compose, std::size_t shared,
-                         std::function<void()> again) {
+                         std::function<void()> again, const std::optional<Sampling>& sampling) {
     Transcript next;
     if (!canWrite() || !attempt(tr("The model could not reply"), [&] { next = compose(); })) {
         return false;
@@ -154,7 +154,7 @@ bool Conversation::write(const std::function<Transcript()>& compose, std::size_t
     record_.addBranch(next, shared);
     publish(record_.transcript(model_));
     if (shown_->canGoOn()) {
-        ask();
+        ask(sampling);
     } else {
         finishReply({Ending::Finished});
     }
@@ -176,12 +176,17 @@ bool Conversation::insert(std::vector<Message> messages, std::size_t shared) {
     return true;
 }
 
-void Conversation::ask() {
+void Conversation::ask(const std::optional<Sampling>& given) {
     retry_ = nullptr;
     Sampling sampling = record_.settings.sampling;
     sampling.seed = record_.settings.seed.value_or(QRandomGenerator::global()->generate());
+    sampling = given.value_or(sampling);
     Transcript next = *shown_;
-    next.notes.back().writing = {.sampling = sampling};
+    std::optional<Writing>& writing = next.notes.back().writing;
+    writing = {.sampling = sampling, .edits = writing ? writing->edits : ModelEdits()};
+    for (const ModelEdit& edit : record_.edits) {
+        writing->edits = withEdit(writing->edits, edit);
+    }
     record_.updateLast(next);
     record_.updated = QDateTime::currentSecsSinceEpoch();
     save();

@@ -51,8 +51,9 @@ void Inspector::run(const CacheJob& job) {
         return;
     }
     const auto work = [job](JobContext& context) {
-        // The page may still show a token of a chat that has been left.
+        // The page may still show a token of a chat that has been left, or with earlier edits.
         if (job.inspection->model != context.transcript.model ||
+            job.inspection->edits != context.transcript.edits ||
             sharedLength(job.inspection->tokens, context.transcript.tokens) <
                 std::min(job.length, context.session.context())) {
             throw Cancelled();
@@ -85,6 +86,9 @@ void Inspector::followTranscript() {
     const SharedTranscript former = std::exchange(transcript_, conversation_.transcript());
     if (!former || former->model != transcript_->model) {
         selection_.setToken(std::nullopt);
+    } else if (former->edits != transcript_->edits) {
+        engine_.cancelInspections();
+        asked_.reset();
     } else if (asked_) {
         // An Inspection tells of the token after the selected one too.
         const std::size_t longer = std::max(former->tokens.size(), transcript_->tokens.size());

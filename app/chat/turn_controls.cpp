@@ -85,6 +85,9 @@ QString remarkOn(const MessageNote& note, bool isBeingWritten) {
         return {};
     }
     QStringList parts;
+    if (!note.writing->edits.empty()) {
+        parts << QCoreApplication::translate("Chat", "with edits");
+    }
     if (!isBeingWritten && note.writing->ending != Ending::Finished) {
         parts << QCoreApplication::translate(
             "Chat", endingRemarks.at(static_cast<std::size_t>(note.writing->ending)));

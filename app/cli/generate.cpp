@@ -14,7 +14,7 @@ namespace {
 
 void runGenerate(const Arguments& arguments) {
     const SessionOptions deviceSettings = readDeviceOptions(arguments);
-    const std::vector<Probe> ablations = readAblations(arguments);
+    const ModelEdits edits = readEdits(arguments);
     checkSamplingOptions(arguments);
     const Input input(arguments);
 
@@ -22,7 +22,7 @@ void runGenerate(const Arguments& arguments) {
     const GenerationOptions options = readSamplingOptions(arguments, *model);
     const Tokens prompt = input.idsFor(*model);
     Session session = startSession(model, deviceSettings, prompt.size());
-    Sequence sequence = ablatedSequence(ablations, model->spec);
+    Sequence sequence = editedSequence(session, edits);
     Generation generation(session, sequence, prompt, options);
     const StopReason reason = writeReply(generation, wantsJson(arguments) ? Echo::Off : Echo::On);
 
@@ -58,7 +58,7 @@ void runGenerate(const Arguments& arguments) {
 Command generateCommand() {
     return {"generate",
             "Continue a text, or answer a message",
-            {modelOption(), inputOptions(), samplingOptions(), ablateOption(), deviceOptions(), jsonOption()},
+            {modelOption(), inputOptions(), samplingOptions(), editOptions(), deviceOptions(), jsonOption()},
             runGenerate};
 }
 

@@ -1,7 +1,9 @@
 #include "cli/model_options.h"
 
+#include "base/files.h"
 #include "base/units.h"
 #include "cli/task.h"
+#include "conversation/edit_file.h"
 #include "session/model_planner.h"
 
 #include <utility>
@@ -97,13 +99,14 @@ std::string whereItRuns(const Session& session) {
                : fmt::format("{} ({} of {} layers) and the processor", session.device().name, onGpu, layers);
 }
 
-Options ablateOption() {
-    return {
-        {"--ablate", "L.H", "Zero head H of layer L at every position; repeatable", Presence::Repeatable}};
+Options editOptions() {
+    return {{"--ablate", "L.H", "Zero head H of layer L at every position; repeatable", Presence::Repeatable},
+            {"--edits", "FILE", "Run with the edits in a JSON list, or with those of a saved chat"}};
 }
 
-std::vector<Probe> readAblations(const Arguments& arguments) {
-    std::vector<Probe> ablations;
+ModelEdits readEdits(const Arguments& arguments) {
+    const auto file = arguments.text("--edits");
+    ModelEdits edits = file ? parseEdits(readFile(*file), *file) : ModelEdits();
     for (const std::string& typed : arguments.all("--ablate")) {
         const std::size_t point = typed.find('.');
         const auto layer = parseCount(typed.substr(0, point));
@@ -111,17 +114,9 @@ std::vector<Probe> readAblations(const Arguments& arguments) {
         if (!layer || !head || *layer > UINT32_MAX || *head > UINT32_MAX) {
             refuseValue("--ablate", typed, "a layer and a head, such as 23.8");
         }
-        ablations.push_back(ablation(static_cast<std::uint32_t>(*layer), static_cast<std::uint32_t>(*head)));
+        edits.push_back(headEdit(static_cast<std::uint32_t>(*layer), static_cast<std::uint32_t>(*head)));
     }
-    return ablations;
-}
-
-Sequence ablatedSequence(const std::vector<Probe>& ablations, const ModelSpec& spec) {
-    for (const Probe& probe : ablations) {
-        requireIndex("layer", probe.at.layer, spec.layers);
-        requireIndex("head", probe.unit.value_or(0), spec.heads);
-    }
-    return Sequence().edited(ablations);
+    return edits;
 }
 
 } // namespace lamella::cli

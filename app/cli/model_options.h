@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/edits.h"
 #include "cli/command.h"
 #include "hub/hub.h"
 #include "session/session.h"
@@ -7,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-// The options that several commands share: which model, where it runs, and what is switched off in it.
+// The options that several commands share: which model, where it runs, and how it is edited.
 namespace lamella::cli {
 
 Options modelOption(Presence presence = Presence::Required);
@@ -25,9 +26,8 @@ Session startSession(std::shared_ptr<const Model> model, const SessionOptions& o
 /// For people: the device's name, and how a split model is shared.
 std::string whereItRuns(const Session& session);
 
-Options ablateOption();
-std::vector<Probe> readAblations(const Arguments& arguments);
-/// An empty sequence that runs with `ablations`. Throws an Error for a head that the model lacks.
-Sequence ablatedSequence(const std::vector<Probe>& ablations, const ModelSpec& spec);
+Options editOptions();
+/// For `editedSequence`.
+ModelEdits readEdits(const Arguments& arguments);
 
 } // namespace lamella::cli

@@ -29,14 +29,14 @@ void printScore(const Score& score, const Tokens& tokens, const Tokenizer& token
 
 void runScore(const Arguments& arguments) {
     const SessionOptions deviceSettings = readDeviceOptions(arguments);
-    const std::vector<Probe> ablations = readAblations(arguments);
+    const ModelEdits edits = readEdits(arguments);
     const auto logitsFile = arguments.text("--logits");
     const Input input(arguments);
 
     const auto model = openModel(arguments, input.tokenizerNeed());
     const Tokens tokens = input.idsFor(*model);
     Session session = startSession(model, deviceSettings, tokens.size());
-    Sequence sequence = ablatedSequence(ablations, model->spec);
+    Sequence sequence = editedSequence(session, edits);
     Task task("Scoring", formatCount);
     const Score score = scoreTokens(session, sequence, tokens, logitsFile ? KeepLogits::Yes : KeepLogits::No,
                                     task.progress());
@@ -61,7 +61,7 @@ Command scoreCommand() {
     const Options own{{"--logits", "FILE", "Also write the logits at every position, as safetensors"}};
     return {"score",
             "Show how likely the model finds each token of an input",
-            {modelOption(), inputOptions(), own, ablateOption(), deviceOptions(), jsonOption()},
+            {modelOption(), inputOptions(), own, editOptions(), deviceOptions(), jsonOption()},
             runScore};
 }
 

@@ -34,7 +34,7 @@ TapId tapNamed(const std::string& name, const ModelSpec& spec, Range layers) {
 
 void runTrace(const Arguments& arguments) {
     const SessionOptions deviceSettings = readDeviceOptions(arguments);
-    const std::vector<Probe> ablations = readAblations(arguments);
+    const ModelEdits edits = readEdits(arguments);
     const auto token = arguments.count("--token");
     const auto layer = arguments.count("--layer");
     const std::string out = arguments.all("--out").front();
@@ -53,7 +53,7 @@ void runTrace(const Arguments& arguments) {
     const auto tensor = tensorName ? std::optional(tapNamed(*tensorName, model->spec, layers)) : std::nullopt;
     tokens.resize(position + 1);
     Session session = startSession(model, deviceSettings, tokens.size());
-    Sequence sequence = ablatedSequence(ablations, model->spec);
+    Sequence sequence = editedSequence(session, edits);
 
     Task task("Reading", formatCount);
     const double prefillTime = millisecondsFor(
@@ -96,7 +96,7 @@ Command traceCommand() {
                       {"--tensor", "NAME", "Only this tensor; --out then ends in .npy or .csv"}};
     return {"trace",
             "Save every intermediate value of one token",
-            {modelOption(), inputOptions(), own, ablateOption(), deviceOptions(), jsonOption()},
+            {modelOption(), inputOptions(), own, editOptions(), deviceOptions(), jsonOption()},
             runTrace};
 }
 

@@ -153,8 +153,8 @@ Request Engine::submit(const std::string& topic, JobPace pace, const SharedTrans
     };
     const auto job = [=, this, alive = QPointer(receiver)] {
         Delivery deliver;
-        session_.use(*transcript, watch, [&](Session& session, Sequence& sequence) {
-            JobContext context{session, sequence, *transcript, watch.reading, yield};
+        session_.use(*transcript, watch, [&](Session& session, Sequence& sequence, Sequence& unedited) {
+            JobContext context{session, sequence, unedited, *transcript, watch.reading, yield};
             deliver = work(context);
         });
         reportMemory();
@@ -209,6 +209,7 @@ void Engine::runReply(Request request, const ReplyRequest& reply, const std::sto
     if (const auto error = failureOf([&] { end.ending = writeReply(request, reply, unsent, stop); })) {
         end = {error->isEmpty() ? Ending::Stopped : Ending::Failed, *error};
     }
+    session_.endReply();
     if (!unsent.tokens.empty()) {
         emit wrote(request, unsent);
     }
@@ -219,7 +220,7 @@ void Engine::runReply(Request request, const ReplyRequest& reply, const std::sto
 Ending Engine::writeReply(Request request, const ReplyRequest& reply, ReplyPart& unsent,
                           const std::stop_token& stop) {
     session_.expectModelOf(*reply.transcript);
-    session_.beginReply({.sampling = reply.sampling, .maxTokens = reply.maxTokens});
+    session_.beginReply({.sampling = reply.sampling, .maxTokens = reply.maxTokens}, reply.transcript->edits);
     const LiveSession::Watch watch = watchOf(request, stop);
     Tokens tokens = reply.transcript->tokens;
     FramePace textPace;

@@ -11,9 +11,11 @@ namespace lamella {
 /// returns.
 struct JobContext {
     Session& session;
-    /// The chat's cache, which may hold fewer tokens than the transcript, or others. Session's calls bring it
-    /// up to date. A copy is a cheap fork; one must not outlive the job.
+    /// The chat's cache, with the transcript's edits. It may hold fewer tokens than the transcript, or
+    /// others. Session's calls bring it up to date. A copy is a cheap fork; one must not outlive the job.
     Sequence& sequence;
+    /// The same with no edits; `sequence` itself while there are none.
+    Sequence& unedited;
     const Transcript& transcript;
     /// Pass it to Session's calls. It reports as Engine::progressed, and carries the job's stop token.
     const Progress& progress;

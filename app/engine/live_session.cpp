@@ -1,5 +1,6 @@
 #include "engine/live_session.h"
 
+#include "analysis/edits.h"
 #include "session/placement.h"
 
 #include <QScopedValueRollback>
@@ -39,19 +40,25 @@ std::optional<MemoryUse> LiveSession::memory() const {
     if (!session_) {
         return std::nullopt;
     }
-    return MemoryUse{.report = session_->memory(), .cachedTokens = sequence_.size()};
+    return MemoryUse{.report = session_->memory(), .cachedTokens = sequence_->size()};
 }
 
-void LiveSession::beginReply(const GenerationOptions& options) {
+void LiveSession::beginReply(const GenerationOptions& options, const ModelEdits& edits) {
+    replyEdits_ = edits;
     replyOptions_ = options;
+}
+
+void LiveSession::endReply() {
     generation_.reset();
+    replySequence_.reset();
 }
 
 std::optional<ScoredToken> LiveSession::write(const Tokens& tokens, const Watch& watch) {
     std::optional<ScoredToken> token;
     withSession(watch, [&] {
         if (!generation_) {
-            generation_.emplace(*session_, sequence_, tokens, replyOptions_);
+            replySequence_ = sequenceWith(replyEdits_, watch.reading);
+            generation_.emplace(*session_, *replySequence_, tokens, replyOptions_);
         }
         if (const auto next = generation_->next(watch.reading)) {
             token = {next->id, scoreOf(generation_->logits(), next->id)};
@@ -66,24 +73,54 @@ std::optional<StopReason> LiveSession::stopReason() const {
 
 Inspection LiveSession::inspect(const Transcript& transcript, std::uint32_t position, const Watch& watch) {
     expectModelOf(transcript);
-    Inspection inspection{.model = model_, .tokens = transcript.tokens};
+    Inspection inspection{.model = model_, .tokens = transcript.tokens, .edits = transcript.edits};
     inspection.wroteNext = position + 1 < transcript.tokens.size() && transcript.written[position + 1];
     inspection.sampling = transcript.samplingAt(position + 1);
+    const Writing* writing = transcript.writingAt(position + 1);
+    inspection.wroteWithOtherEdits = writing != nullptr && writing->edits != transcript.edits;
     withSession(watch, [&] {
-        inspection.trace = session_->inspect(sequence_, transcript.tokens, position, {}, watch.reading);
+        const std::shared_ptr<Sequence> sequence = sequenceWith(transcript.edits, watch.reading);
+        inspection.probes = sequence->edits();
+        inspection.trace = session_->inspect(*sequence, transcript.tokens, position, {}, watch.reading);
     });
     return inspection;
 }
 
 void LiveSession::use(const Transcript& transcript, const Watch& watch,
-                      const std::function<void(Session&, Sequence&)>& work) {
+                      const std::function<void(Session&, Sequence&, Sequence&)>& work) {
     expectModelOf(transcript);
-    withSession(watch, [&] { work(*session_, sequence_); });
+    withSession(watch, [&] {
+        const std::shared_ptr<Sequence> unedited = unedited_;
+        const std::shared_ptr<Sequence> edited = sequenceWith(transcript.edits, watch.reading);
+        work(*session_, *edited, *unedited);
+    });
 }
 
 void LiveSession::clearCache() {
-    generation_.reset();
-    sequence_ = {};
+    endReply();
+    *unedited_ = {};
+    edits_.clear();
+    sequence_ = unedited_;
+}
+
+std::shared_ptr<Sequence> LiveSession::sequenceWith(const ModelEdits& edits, const Progress& progress) {
+    if (edits != edits_) {
+        sequence_ = edits.empty()
+                        ? unedited_
+                        : std::make_shared<Sequence>(sequence_->edited(probesOf(*session_, edits, progress)));
+        edits_ = edits;
+    }
+    return sequence_;
+}
+
+bool LiveSession::stillWorks() {
+    try {
+        Sequence trial;
+        session_->decode(trial, 0);
+        return true;
+    } catch (const std::exception&) {
+        return false;
+    }
 }
 
 void LiveSession::release() {
@@ -103,7 +140,10 @@ void LiveSession::withSession(const Watch& watch, const std::function<void()>& w
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception&) {
-            // The device may be lost. Any other cause comes up again below.
+            if (stillWorks()) {
+                throw;
+            }
+            // The device may be lost or full. Any other cause comes up again below.
             release();
         }
     }

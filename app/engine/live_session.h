@@ -27,17 +27,21 @@ public:
     std::uint32_t context() const { return context_; }
     std::optional<MemoryUse> memory() const;
 
-    void beginReply(const GenerationOptions& options);
+    void beginReply(const GenerationOptions& options, const ModelEdits& edits);
     /// The token that follows `tokens`, or none when the reply is over.
     std::optional<ScoredToken> write(const Tokens& tokens, const Watch& watch);
     std::optional<StopReason> stopReason() const;
+    void endReply();
 
     Inspection inspect(const Transcript& transcript, std::uint32_t position, const Watch& watch);
     void use(const Transcript& transcript, const Watch& watch,
-             const std::function<void(Session&, Sequence&)>& work);
+             const std::function<void(Session&, Sequence& edited, Sequence& unedited)>& work);
     void clearCache();
 
 private:
+    /// Its user shares it, because other edits may take its place while a long job yields.
+    std::shared_ptr<Sequence> sequenceWith(const ModelEdits& edits, const Progress& progress);
+    bool stillWorks();
     void release();
     void withSession(const Watch& watch, const std::function<void()>& work);
 
@@ -47,8 +51,14 @@ private:
     /// Whether a job holds references to the Session, which must then stay.
     bool inUse_ = false;
     GenerationOptions replyOptions_;
+    ModelEdits replyEdits_;
     std::unique_ptr<Session> session_;
-    Sequence sequence_;
+    /// Set aside while there are edits, so that removing them brings back the very same numbers.
+    std::shared_ptr<Sequence> unedited_ = std::make_shared<Sequence>();
+    ModelEdits edits_;
+    /// Runs with `edits_`.
+    std::shared_ptr<Sequence> sequence_ = unedited_;
+    std::shared_ptr<Sequence> replySequence_;
     std::optional<Generation> generation_;
 };
 

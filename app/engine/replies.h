@@ -34,6 +34,11 @@ struct Inspection {
     Trace trace;
     /// The settings under which it did.
     std::optional<Sampling> sampling;
+    /// What the trace was made with.
+    ModelEdits edits;
+    std::vector<Probe> probes;
+    /// Whether the next token was written with other edits than these, and so from other logits.
+    bool wroteWithOtherEdits = false;
 };
 
 } // namespace lamella

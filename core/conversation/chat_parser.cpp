@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "conversation/chat_schema.h"
-
-#include <nlohmann/json.hpp>
+#include "conversation/edit_file.h"
+#include "conversation/stored_values.h"
 
 #include <algorithm>
 
@@ -12,23 +12,7 @@ namespace {
 
 using nlohmann::ordered_json;
 
-void expectSound(bool holds, std::string_view fault) {
-    if (!holds) {
-        throw std::runtime_error(std::string(fault));
-    }
-}
-
-/// nlohmann would turn -1 and 1.5 into counts.
-std::uint32_t countIn(const ordered_json& value) {
-    expectSound(value.is_number_unsigned() && value.get<std::uint64_t>() <= UINT32_MAX,
-                "a count or a token id is not a whole number in range");
-    return value.get<std::uint32_t>();
-}
-
-std::optional<std::uint32_t> optionalCount(const ordered_json& object, const char* key) {
-    return object.contains(key) && !object[key].is_null() ? std::optional(countIn(object[key]))
-                                                          : std::nullopt;
-}
+constexpr std::string_view updateAdvice = "Update Lamella to go on with it.";
 
 const ordered_json& listIn(const ordered_json& object, const char* key) {
     expectSound(object.at(key).is_array(), fmt::format("\"{}\" is not a list", key));
@@ -44,11 +28,24 @@ Sampling readSampling(const ordered_json& json) {
             .seed = optionalCount(json, "seed").value_or(0)};
 }
 
-Writing readWriting(const ordered_json& json) {
+std::string lackOf(std::string_view feature) {
+    return fmt::format("This chat uses {}, which this Lamella lacks. {}", feature, updateAdvice);
+}
+
+ModelEdits editsOf(const ordered_json& holder, ChatRecord& record) {
+    try {
+        return holder.contains("edits") ? editsIn(holder["edits"]) : ModelEdits();
+    } catch (const UnknownEdit& unknown) {
+        record.unsupported = record.unsupported.empty() ? lackOf(unknown.what()) : record.unsupported;
+        return {};
+    }
+}
+
+Writing readWriting(const ordered_json& json, ChatRecord& record) {
     const auto* ending = std::ranges::find(endingNames, json.at("ending").get<std::string>());
     expectSound(ending != endingNames.end(), "a reply's ending is unknown");
     return {readSampling(json.at("sampling")), static_cast<Ending>(ending - endingNames.begin()),
-            json.at("tokens_per_second")};
+            json.at("tokens_per_second"), editsOf(json, record)};
 }
 
 TokenChange readTokenChange(const ordered_json& json) {
@@ -145,12 +142,13 @@ void readRecord(const ordered_json& json, ChatRecord& record) {
     const ordered_json& settings = json.at("settings");
     record.settings = {settings.at("system"), readSampling(settings.at("sampling")),
                        optionalCount(settings.at("sampling"), "seed")};
+    record.edits = editsOf(json, record);
     for (const ordered_json& entry : listIn(json, "messages")) {
         StoredMessage& stored = record.messages.emplace_back();
         stored.parent = optionalCount(entry, "parent");
         stored.message = {entry.at("role"), entry.at("content")};
         if (entry.contains("writing") && !entry["writing"].is_null()) {
-            stored.writing = readWriting(entry["writing"]);
+            stored.writing = readWriting(entry["writing"], record);
         }
         if (entry.contains("tokens") && !entry["tokens"].is_null()) {
             stored.tokens = readTokenChange(entry["tokens"]);
@@ -164,12 +162,14 @@ void readRecord(const ordered_json& json, ChatRecord& record) {
 }
 
 std::string whyUnsupported(const ordered_json& json) {
-    const std::string advice = " Update Lamella to go on with it.";
     if (const std::uint32_t version = countIn(json.at("version")); version > chatFormatVersion) {
-        return fmt::format("A newer Lamella saved this chat, in format {}.", version) + advice;
+        return fmt::format("A newer Lamella saved this chat, in format {}. {}", version, updateAdvice);
     }
-    if (json.contains("requires") && !listIn(json, "requires").empty()) {
-        return fmt::format("This chat uses {}, which this Lamella lacks.", json["requires"].dump()) + advice;
+    for (const ordered_json& feature :
+         json.contains("requires") ? listIn(json, "requires") : ordered_json()) {
+        if (feature != editsFeature) {
+            return lackOf(feature.dump());
+        }
     }
     return {};
 }
@@ -185,12 +185,7 @@ bool isStoredChat(std::string_view bytes) {
 ChatRecord parseChat(std::string_view bytes, const std::filesystem::path& file) {
     ChatRecord record;
     try {
-        // Copying a value recurses.
-        const auto limitDepth = [](int depth, ordered_json::parse_event_t, const ordered_json&) {
-            expectSound(depth < 64, "it is nested too deeply");
-            return true;
-        };
-        const auto json = std::make_shared<const ordered_json>(ordered_json::parse(bytes, limitDepth));
+        const auto json = std::make_shared<const ordered_json>(parseStored(bytes));
         expectSound(json->is_object() && json->value("format", "") == chatFormatName,
                     "it is not a Lamella chat");
         record.unsupported = whyUnsupported(*json);
@@ -200,9 +195,7 @@ ChatRecord parseChat(std::string_view bytes, const std::filesystem::path& file) 
         if (!record.unsupported.empty()) {
             throw Error(file, "cannot be shown.", record.unsupported);
         }
-        std::string_view reason = error.what();
-        reason.remove_prefix(reason.starts_with('[') ? reason.find(']') + 2 : 0);
-        throw Error(file, fmt::format("is damaged ({}).", reason.substr(0, 200)),
+        throw Error(file, fmt::format("is damaged ({}).", faultIn(error)),
                     "It is left as it is. Mend it in a text editor, or restore it from a backup.");
     }
     return record;

@@ -2,22 +2,16 @@
 
 #include "base/error.h"
 #include "conversation/chat_schema.h"
-
-#include <nlohmann/json.hpp>
-
-#include <charconv>
+#include "conversation/edit_file.h"
+#include "conversation/stored_values.h"
 
 namespace lamella {
 namespace {
 
 using nlohmann::ordered_json;
 
-/// The double that prints as the float does: 0.7, not 0.699999988079071.
 ordered_json stored(float value) {
-    const std::string digits = fmt::format("{}", value);
-    double wide = 0;
-    std::from_chars(digits.data(), digits.data() + digits.size(), wide);
-    return wide;
+    return shortestDouble(value);
 }
 
 ordered_json stored(std::uint64_t value) {
@@ -53,9 +47,13 @@ ordered_json stored(const Sampling& sampling, std::optional<std::uint64_t> seed)
 }
 
 ordered_json stored(const Writing& writing) {
-    return {{"sampling", stored(writing.sampling, writing.sampling.seed)},
-            {"ending", endingNames.at(static_cast<std::size_t>(writing.ending))},
-            {"tokens_per_second", stored(writing.tokensPerSecond)}};
+    ordered_json json{{"sampling", stored(writing.sampling, writing.sampling.seed)},
+                      {"ending", endingNames.at(static_cast<std::size_t>(writing.ending))},
+                      {"tokens_per_second", stored(writing.tokensPerSecond)}};
+    if (!writing.edits.empty()) {
+        json["edits"] = storedEdits(writing.edits);
+    }
+    return json;
 }
 
 ordered_json stored(const Turn& turn) {
@@ -80,10 +78,13 @@ ordered_json stored(const StoredMessage& message) {
             {"tokens", stored(message.tokens)}};
 }
 
-/// Every known field is always written, so what `known` lacks is a later release's.
+/// Every known field but the edits is always written, so what `known` lacks is a later release's.
 void keepUnknownFields(ordered_json& known, const ordered_json& original) {
     if (known.is_object() && original.is_object()) {
         for (const auto& field : original.items()) {
+            if (field.key() == "edits") {
+                continue;
+            }
             if (known.contains(field.key())) {
                 keepUnknownFields(known[field.key()], field.value());
             } else {
@@ -120,6 +121,10 @@ std::string serialiseChat(const ChatRecord& record) {
                         {"sampling", stored(record.settings.sampling, record.settings.seed)}}},
                       {"current", stored(record.current)},
                       {"messages", stored(record.messages)}};
+    if (!record.edits.empty()) {
+        file["requires"].push_back(editsFeature);
+        file["edits"] = storedEdits(record.edits);
+    }
     if (record.original) {
         keepUnknownFields(file, *record.original);
     }

@@ -184,6 +184,10 @@ Transcript branchedAt(const Transcript& earlier, std::size_t position, TokenId i
     next.messages.resize(*turn.message);
     next.messages.push_back({.role = turn.role});
     next.notes.assign(next.messages.size(), {});
+    if (const Writing* before = position > turn.contentBegin ? earlier.writingAt(position - 1) : nullptr;
+        before != nullptr && !before->edits.empty()) {
+        next.notes.back().writing = {.edits = before->edits};
+    }
     for (Turn& before : next.turns) {
         before.message = before.message > turn.message ? std::nullopt : before.message;
     }

@@ -73,9 +73,17 @@ std::string speakerName(const ChatRecord& record, const std::string& role) {
 
 std::string exportMarkdown(const ChatRecord& record) {
     std::string text = fmt::format("# {}\n", escapedLine(record.caption()));
+    const std::vector<MessageId> path = record.branch();
+    auto id = path.begin();
     for (const Message& message : record.plainMessages()) {
-        text += fmt::format("\n## {}\n\n{}\n", escapedLine(speakerName(record, message.role)),
-                            withFenceClosed(withoutHtmlOrImages(message.content)));
+        text += fmt::format("\n## {}\n\n", escapedLine(speakerName(record, message.role)));
+        // The system prompt is no message of the branch.
+        if (id != path.end() && record.messages[*id].message == message) {
+            if (const auto& writing = record.messages[*id++].writing; writing && !writing->edits.empty()) {
+                text += fmt::format("*Written with edits: {}*\n\n", escapedLine(captionOf(writing->edits)));
+            }
+        }
+        text += withFenceClosed(withoutHtmlOrImages(message.content)) + '\n';
     }
     return text;
 }

@@ -107,7 +107,7 @@ bool ChatRecord::belongsTo(const Model& other, const ModelIdentity& identity) co
 }
 
 Transcript ChatRecord::transcript(const std::shared_ptr<const Model>& owner) const {
-    Transcript shown{.model = owner, .isCompletion = isCompletion};
+    Transcript shown{.model = owner, .isCompletion = isCompletion, .edits = edits};
     std::map<std::optional<MessageId>, std::size_t> children;
     std::vector<std::size_t> places;
     for (const StoredMessage& stored : messages) {

@@ -61,6 +61,8 @@ struct ChatRecord {
     ModelIdentity model;
     bool isCompletion = false;
     ChatSettings settings;
+    /// The active ones, for every branch.
+    ModelEdits edits;
     std::vector<StoredMessage> messages;
     /// The last message of the branch on show.
     std::optional<MessageId> current;

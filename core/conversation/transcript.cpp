@@ -90,11 +90,15 @@ bool Transcript::startsInThought(const Turn& turn) const {
                std::span(tokens).subspan(turn.begin, turn.contentBegin - turn.begin)));
 }
 
-std::optional<Sampling> Transcript::samplingAt(std::size_t position) const {
+const Writing* Transcript::writingAt(std::size_t position) const {
     const auto message =
         position < tokens.size() && written[position] ? turnAt(position).message : std::nullopt;
-    return message && notes[*message].writing ? std::optional(notes[*message].writing->sampling)
-                                              : std::nullopt;
+    return message && notes[*message].writing ? &*notes[*message].writing : nullptr;
+}
+
+std::optional<Sampling> Transcript::samplingAt(std::size_t position) const {
+    const Writing* writing = writingAt(position);
+    return writing != nullptr ? std::optional(writing->sampling) : std::nullopt;
 }
 
 std::uint32_t Transcript::positionBehind(std::uint32_t clicked) const {

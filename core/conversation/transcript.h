@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/model.h"
+#include "session/model_edit.h"
 
 #include <memory>
 #include <optional>
@@ -18,6 +19,8 @@ struct Writing {
     Ending ending = Ending::Unfinished;
     /// 0 when it was too short to time.
     float tokensPerSecond = 0;
+    /// Those that were active while any of it was written.
+    ModelEdits edits;
 };
 
 /// What is known of a message beside its text.
@@ -47,6 +50,8 @@ struct Transcript {
     std::vector<Turn> turns;
     /// For each token that the model wrote, the probability that it gave it.
     std::vector<std::optional<float>> written;
+    /// What the model reads the tokens with now, whatever it wrote them with.
+    ModelEdits edits;
 
     /// Adds a token to the last turn. `spellLastMessage` has to follow.
     void append(TokenId id, std::optional<float> probability);
@@ -63,7 +68,8 @@ struct Transcript {
     std::string textOf(const Turn& turn) const;
     /// Whether the template has opened a thinking section for the model to go on with.
     bool startsInThought(const Turn& turn) const;
-    /// The settings under which the model wrote the token at `position`, if it did.
+    /// How the model wrote the token at `position`; null if it did not.
+    const Writing* writingAt(std::size_t position) const;
     std::optional<Sampling> samplingAt(std::size_t position) const;
     /// The position that a click on a token selects: in a reply, the one that wrote it.
     std::uint32_t positionBehind(std::uint32_t clicked) const;

@@ -62,8 +62,9 @@ private slots:
     }
 
     void whatThisReleaseCannotHonourIsOnlyRead() {
-        for (const std::string& newer : {with({{R"("version": 1)", R"("version": 2)"}}),
-                                         with({{R"("requires": [])", R"("requires": ["edits"])"}})}) {
+        for (const std::string& newer :
+             {with({{R"("version": 1)", R"("version": 2)"}}),
+              with({{R"("requires": [])", R"("requires": ["edits", "tools"])"}})}) {
             const ChatRecord record = parseChat(newer, "a.json");
             QCOMPARE(record.messages.size(), 5U);
             QVERIFY(!record.belongsTo(*model_, record.model));
