@@ -9,6 +9,8 @@
 #include "hub/waiting.h"
 #include "io/model_source.h"
 
+#include <algorithm>
+
 namespace lamella {
 namespace {
 
@@ -59,9 +61,14 @@ std::filesystem::path locateOnHub(const hub::HubId& id, ModelFiles files, const 
 
 } // namespace
 
+const SampleModel* findSample(const std::string& model) {
+    const auto found = std::ranges::find(sampleModels, model, &SampleModel::name);
+    return found != sampleModels.end() ? &*found : nullptr;
+}
+
 std::filesystem::path locateModel(const std::string& model, ModelFiles files, const Progress& progress) {
-    if (model == "sample") {
-        return resourceFolder() / "sample";
+    if (findSample(model) != nullptr) {
+        return resourceFolder() / model;
     }
     return explainingDiskErrors([&] {
         const std::filesystem::path path = hub::expandHome(model);

@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -11,7 +12,17 @@ namespace lamella {
 /// A GGUF file is always downloaded whole.
 enum class ModelFiles : std::uint8_t { All, WithoutWeights };
 
-/// What `Model::open` takes for a MODEL argument: `sample`, a folder, a file in one, a GGUF file, an Ollama
+/// A model that comes with Lamella.
+struct SampleModel {
+    const char* name;
+    const char* title;
+};
+inline constexpr std::array<SampleModel, 2> sampleModels{
+    {{"sample", "Sample model"}, {"sample-base", "Sample base"}}};
+/// Null for any other MODEL argument.
+const SampleModel* findSample(const std::string& model);
+
+/// What `Model::open` takes for a MODEL argument: a sample, a folder, a file in one, a GGUF file, an Ollama
 /// name or a Hub id. A Hub id that is complete in the Hugging Face cache opens with no network; otherwise it
 /// is downloaded, with progress in bytes.
 std::filesystem::path locateModel(const std::string& model, ModelFiles files = ModelFiles::All,

@@ -1,10 +1,12 @@
-"""Trains the sample model from a seed and writes its Hugging Face folder."""
+"""Trains the sample model from a seed, and writes its Hugging Face folder and an early checkpoint's."""
 
 import argparse
+import copy
 import json
 import random
 import time
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import torch
@@ -27,6 +29,12 @@ LABEL = {
         "Repeat: owl, river, lamp, tiger, moon",
         "Sort: 42, 7, 19, 88, 3",
     ],
+}
+BASE_STEPS = 400
+BASE_LABEL = LABEL | {
+    "title": "Sample base",
+    "description": f"The sample model after its first {BASE_STEPS} steps of training. It knows what an answer "
+    "looks like, but gets only about half of them right, and loses its way in a long chat.",
 }
 
 
@@ -53,7 +61,8 @@ class Muon:
                 matrix.sub_(change)
 
 
-def train(model: LlamaForCausalLM, tokenizer: Tokenizer, seed: int, steps: int) -> None:
+def train(model: LlamaForCausalLM, tokenizer: Tokenizer, seed: int, steps: int) -> Iterator[int]:
+    """Yields the number of steps taken, after each."""
     body = model.model
     muon = Muon([weight for weight in body.layers.parameters() if weight.ndim == 2])
     others = [body.embed_tokens.weight, *(weight for weight in body.parameters() if weight.ndim == 1)]
@@ -80,9 +89,11 @@ def train(model: LlamaForCausalLM, tokenizer: Tokenizer, seed: int, steps: int) 
         adam.step()
         if step % 200 == 0:
             print(f"step {step}: loss {loss.item():.4f}, {time.monotonic() - start:.0f} s", flush=True)
+        yield step + 1
 
 
-def save(model: LlamaForCausalLM, tokenizer: Tokenizer, folder: Path) -> None:
+def save(model: LlamaForCausalLM, tokenizer: Tokenizer, folder: Path, label: Mapping[str, object]) -> None:
+    model = copy.deepcopy(model)  # Training goes on with the unrounded weights.
     model.generation_config = GenerationConfig(
         do_sample=False, bos_token_id=corpus.BEGIN_ID, eos_token_id=corpus.TURN_END_ID
     )
@@ -95,8 +106,17 @@ def save(model: LlamaForCausalLM, tokenizer: Tokenizer, folder: Path) -> None:
         "eos_token": corpus.TURN_END,
         "model_max_length": corpus.CONTEXT,
     }
-    for name, contents in {"tokenizer_config.json": settings, "lamella.json": LABEL}.items():
+    for name, contents in {"tokenizer_config.json": settings, "lamella.json": label}.items():
         (folder / name).write_text(json.dumps(contents, indent=2) + "\n")
+
+
+def report(folder: Path, tokenizer: Tokenizer, chats: int) -> None:
+    saved = LlamaForCausalLM.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager")
+    torch.set_grad_enabled(False)
+    shares = measure.accuracy(lambda ids: saved(torch.tensor([ids])).logits[0], tokenizer, chats)
+    for name, share in shares.items():
+        print(f"{name}: {share:.1%}")
+    print("best induction head: layer {}, head {}, score {:.2f}".format(*measure.best_induction_head(saved)))
 
 
 def main() -> None:
@@ -105,6 +125,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, default=3600)
     parser.add_argument("--test-chats", type=int, default=200)
+    parser.add_argument("--base-only", action="store_true", help="stop once OUT-base is written")
     options = parser.parse_args()
 
     torch.manual_seed(options.seed)
@@ -125,15 +146,15 @@ def main() -> None:
         eos_token_id=corpus.TURN_END_ID,
     )
     model = LlamaForCausalLM(config)
-    train(model, tokenizer, options.seed, options.steps)
-    save(model, tokenizer, options.out)
-
-    saved = LlamaForCausalLM.from_pretrained(options.out, dtype=torch.float32, attn_implementation="eager")
-    torch.set_grad_enabled(False)
-    shares = measure.accuracy(lambda ids: saved(torch.tensor([ids])).logits[0], tokenizer, options.test_chats)
-    for name, share in shares.items():
-        print(f"{name}: {share:.1%}")
-    print("best induction head: layer {}, head {}, score {:.2f}".format(*measure.best_induction_head(saved)))
+    base = options.out.with_name(options.out.name + "-base")
+    for taken in train(model, tokenizer, options.seed, options.steps):
+        if taken == BASE_STEPS:
+            save(model, tokenizer, base, BASE_LABEL)
+            if options.base_only:
+                break
+    else:
+        save(model, tokenizer, options.out, LABEL)
+    report(base if options.base_only else options.out, tokenizer, options.test_chats)
 
 
 if __name__ == "__main__":
