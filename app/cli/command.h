@@ -31,11 +31,13 @@ struct Command {
 
 Command benchCommand();
 Command chatCommand();
+Command compareCommand();
 Command devicesCommand();
 Command generateCommand();
 Command infoCommand();
 Command modelsCommand();
 Command planCommand();
+Command preferCommand();
 Command pullCommand();
 Command scoreCommand();
 Command tokenizeCommand();
