@@ -36,6 +36,7 @@ Command devicesCommand();
 Command generateCommand();
 Command infoCommand();
 Command modelsCommand();
+Command needleCommand();
 Command planCommand();
 Command preferCommand();
 Command pullCommand();

@@ -1,10 +1,7 @@
 #include "tools/time_guess.h"
 
+#include "analysis/duration.h"
 #include "engine/replies.h"
-
-#include <QObject>
-
-#include <cmath>
 
 namespace lamella {
 namespace {
@@ -43,17 +40,7 @@ double guessSeconds(const OpenModel& open, ModelWork work) {
 }
 
 QString durationText(double seconds) {
-    if (seconds < 1) {
-        return QObject::tr("under a second");
-    }
-    if (seconds < 90) {
-        return QObject::tr("about %1 s")
-            .arg(seconds < 20 ? std::lround(seconds) : 5 * std::lround(seconds / 5));
-    }
-    if (seconds < 5400) {
-        return QObject::tr("about %1 min").arg(std::lround(seconds / 60));
-    }
-    return QObject::tr("about %1 h").arg(seconds / 3600, 0, 'f', 1);
+    return QString::fromStdString(formatDuration(seconds));
 }
 
 } // namespace lamella
