@@ -1,8 +1,7 @@
 #include "base/dtype.h"
 
 #include "base/arithmetic.h"
-#include "base/format_table.h"
-#include "base/quantised_block.h"
+#include "base/unpacking.h"
 
 #include <algorithm>
 #include <array>
@@ -28,18 +27,37 @@ float halfToFloat(std::uint32_t half) {
     return (half & 0x8000U) != 0 ? -magnitude : magnitude;
 }
 
-void decodeQuantised(DType type, std::span<const std::byte> stored, std::span<float> values) {
-    const Format& format = formatOf(type);
-    QuantisedBlock block{.groupScales = {1}, .groupOffsets = {1}};
-    for (std::size_t index = 0; index < values.size(); ++index) {
-        const std::size_t place = index % format.blockValues;
-        if (place == 0) {
-            unpack(type, &stored[bytesOf(type, index)], block);
+template <DType Type>
+void decodeBlock(const std::byte* stored, float* __restrict values) {
+    constexpr Format format = formatConstant<Type>;
+    QuantisedBlock block;
+    block.groupScales[0] = block.groupOffsets[0] = 1;
+    unpacking::unpackAs<Type>(stored, block);
+    const float scale = halfToFloat(block.scale);
+    const float offset = format.hasOffset ? halfToFloat(block.offset) : 0;
+    for (std::size_t group = 0; group < format.blockValues / format.groupValues; ++group) {
+        const float groupScale = scale * block.groupScales[group];
+        const float groupOffset = format.hasOffset ? offset * block.groupOffsets[group] : 0;
+        for (std::size_t member = 0; member < format.groupValues; ++member) {
+            const std::size_t place = group * format.groupValues + member;
+            const int level = format.zeroCode ? block.codes[place] - static_cast<int>(*format.zeroCode)
+                                              : levelTable[block.codes[place]];
+            values[place] = groupScale * level + groupOffset;
         }
-        const std::size_t group = place / format.groupValues;
-        values[index] =
-            halfToFloat(block.scale) * block.groupScales[group] * levelOf(format, block.codes[place]) +
-            halfToFloat(block.offset) * block.groupOffsets[group];
+    }
+}
+
+template <DType Type>
+void decodeQuantised(const std::byte* stored, std::span<float> values) {
+    constexpr Format format = formatConstant<Type>;
+    for (; values.size() >= format.blockValues; values = values.subspan(format.blockValues)) {
+        decodeBlock<Type>(stored, values.data());
+        stored += format.blockBytes;
+    }
+    if (!values.empty()) {
+        std::array<float, format.blockValues> last;
+        decodeBlock<Type>(stored, last.data());
+        std::copy_n(last.begin(), values.size(), values.begin());
     }
 }
 
@@ -87,7 +105,7 @@ void decode(DType type, std::span<const std::byte> stored, std::span<float> valu
         }
         return;
     default:
-        decodeQuantised(type, stored, values);
+        withQuantisedType(type, [&]<DType Type>() { decodeQuantised<Type>(stored.data(), values); });
     }
 }
 
