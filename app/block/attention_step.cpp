@@ -53,6 +53,7 @@ void markOutsideWindow(Sketch& sketch, const HeatLayout& layout, const BlockStat
 
 void drawAllHeads(Sketch& sketch, QRectF area, BlockState& state) {
     takeLeft(area, 60);
+    const QRectF badges = takeBadgeColumn(area, state);
     const QRectF axis = takeBottom(area, 19);
     HeatMap map = headMapOf(state, Tap::Pattern);
     map.shade = HeatMap::Shade::Weight;
@@ -64,6 +65,7 @@ void drawAllHeads(Sketch& sketch, QRectF area, BlockState& state) {
     markOutsideWindow(sketch, layout, state);
     drawRowNumbers(sketch, layout, theme().query, state.head());
     drawKvHeadNames(sketch, layout, state);
+    drawBadgeColumn(sketch, badges, layout, state);
     drawPositionNames(sketch, axis, layout, state);
 }
 

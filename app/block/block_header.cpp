@@ -1,7 +1,7 @@
 #include "block/block_header.h"
 
-#include "base/units.h"
 #include "block/block_state.h"
+#include "block/prediction_text.h"
 #include "shell/icons.h"
 #include "widgets/canvas.h"
 #include "widgets/token_text.h"
@@ -13,40 +13,19 @@
 #include <QToolButton>
 
 #include <algorithm>
-#include <cmath>
 
 namespace lamella {
 namespace {
 
 constexpr int playMilliseconds = 1400;
 
-QString chanceText(const Candidate& candidate) {
-    return std::isnan(candidate.probability) ? QObject::tr("logits not finite")
-                                             : QString::fromStdString(formatPercent(candidate.probability));
-}
-
-QString headerNote(const BlockState& state) {
-    const Prediction& prediction = state.prediction();
-    const auto named = [&](const Candidate& other) {
-        return quotedToken(state.model().tokenizer, other.id) + " (" + chanceText(other) + ")";
-    };
-    if (const auto token = state.selection().token();
-        token && *token != state.trace().position && !state.selection().follows()) {
-        return QObject::tr("Opening token %1…").arg(*token);
-    }
-    if (prediction.likelier) {
-        return QObject::tr("Sampling chose it over the likelier %1").arg(named(*prediction.likelier));
-    }
-    return prediction.prompted ? QObject::tr("The prompt goes on with %1").arg(named(*prediction.prompted))
-                               : QString();
-}
-
 QString readingText(const BlockState& state) {
     return QObject::tr("Reading token %1 ").arg(state.trace().position);
 }
 
 void drawHeadline(Sketch& sketch, QRectF area, const BlockState& state) {
-    if (const QString note = headerNote(state); !note.isEmpty()) {
+    if (const QString note = predictionNote(*state.inspection(), state.prediction(), state.selection());
+        !note.isEmpty()) {
         sketch.text(takeBottom(area, 16), note, theme().quiet, textFont(11));
     }
     const QFont font = textFont(15);

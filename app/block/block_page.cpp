@@ -80,6 +80,7 @@ BlockPage::BlockPage(Selection& selection, QWidget* parent)
                     diagram->pulse();
                 }
             });
+    connect(state_, &BlockState::headToggled, this, &BlockPage::headToggled);
     addKeys();
 }
 
@@ -109,6 +110,16 @@ void BlockPage::setInspection(std::shared_ptr<const Inspection> inspection) {
 
 void BlockPage::setCache(const CacheShape& cache) {
     state_->setCache(cache);
+}
+
+void BlockPage::setHeadScores(std::shared_ptr<const HeadScores> scores) {
+    state_->setHeadScores(std::move(scores));
+}
+
+void BlockPage::explain(const TraceCell& cell) {
+    if (!state_->isEmpty()) {
+        state_->cursor().explain(cell);
+    }
 }
 
 void BlockPage::setCacheRunner(CacheRunner runner) {

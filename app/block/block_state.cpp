@@ -1,7 +1,9 @@
 #include "block/block_state.h"
 
 #include "analysis/arithmetic_steps.h"
+#include "analysis/attribution_parts.h"
 #include "analysis/statistics.h"
+#include "block/prediction_text.h"
 #include "widgets/token_text.h"
 
 #include <algorithm>
@@ -32,15 +34,14 @@ void BlockState::setInspection(std::shared_ptr<const Inspection> inspection) {
     if (!inspection || !inspection_ || inspection->model != inspection_->model) {
         cursor_.forgetAll();
         mapBuilder_.forget();
+        headScores_.reset();
+    } else if (inspection->edits != inspection_->edits) {
+        mapBuilder_.forget();
     }
     inspection_ = std::move(inspection);
     if (inspection_) {
-        const Tokens& tokens = inspection_->tokens;
-        const std::size_t next = std::size_t{trace().position} + 1;
-        prediction_ = predictionOf(trace().at(Tap::Logits).values,
-                                   next < tokens.size() ? std::optional(tokens[next]) : std::nullopt,
-                                   inspection_->wroteNext);
-        attribution_ = attribute(model(), trace(), prediction_.token.id);
+        prediction_ = predictionOf(*inspection_);
+        attribution_ = attribute(model(), trace(), {prediction_.token.id}, inspection_->probes);
     }
     emit changed();
 }
@@ -48,6 +49,11 @@ void BlockState::setInspection(std::shared_ptr<const Inspection> inspection) {
 void BlockState::setCache(const CacheShape& cache) {
     cache_ = cache;
     mapBuilder_.forget();
+    emit changed();
+}
+
+void BlockState::setHeadScores(std::shared_ptr<const HeadScores> scores) {
+    headScores_ = std::move(scores);
     emit changed();
 }
 
@@ -106,8 +112,8 @@ QString BlockState::quotedPrediction() const {
 std::shared_ptr<const HeadParts> BlockState::headParts() {
     return workings_.fromWeights(
         Workings::Topic::HeadParts, {layer()},
-        [target = prediction_.token.id, layer = layer()](const Inspection& at, const Progress& progress) {
-            return headPartsOf(*at.model, at.trace, attribute(*at.model, at.trace, target), layer, progress);
+        [attribution = attribution_, layer = layer()](const Inspection& at, const Progress& progress) {
+            return headPartsOf(*at.model, at.trace, attribution, layer, progress);
         },
         areQuickToRead(spec(), 1));
 }
@@ -129,15 +135,15 @@ void BlockState::continueSearch() {
     const auto best = workings_.fromWeights(
         Workings::Topic::Search, {},
         [attribution = attribution_](const Inspection& at, const Progress& progress) {
-            return mostTellingHead(*at.model, at.trace, attribution, progress);
+            return furthest(headPushesOf(*at.model, at.trace, attribution, progress).pushes, 1).front();
         },
         areQuickToRead(spec(), spec().layers));
     searching_ = !best && workings_.problem(Workings::Topic::Search).isEmpty();
     // A user who has moved on meanwhile is not pulled back.
     if (best && isInBlock(step()) && searchedFrom_ == std::pair(layer(), head())) {
         selection_.setSource(std::nullopt);
-        selection_.setLayer(best->layer);
-        selection_.setHead(best->head);
+        selection_.setLayer(*best / spec().heads);
+        selection_.setHead(*best % spec().heads);
     }
 }
 

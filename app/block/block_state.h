@@ -5,6 +5,7 @@
 #include "block/cursor.h"
 #include "block/map_builder.h"
 #include "block/workings.h"
+#include "widgets/head_badges.h"
 
 namespace lamella {
 
@@ -20,6 +21,8 @@ public:
 
     void setInspection(std::shared_ptr<const Inspection> inspection);
     void setCache(const CacheShape& cache);
+    /// Null until the inspected model's are known.
+    void setHeadScores(std::shared_ptr<const HeadScores> scores);
     void selectMostTellingHead();
     void setAttentionView(AttentionView view);
     /// Settings to try on this token's logits; with none, those that wrote the next token.
@@ -62,6 +65,8 @@ public:
     std::span<const float> rowAt(Tap tap) const { return at(tap).row(cursor_.cellAt(tap, 0).row); }
     QString labelAt(std::uint32_t position) const;
     QString quotedPrediction() const;
+    /// Of a head of the selected layer.
+    HeadBadges badges(std::uint32_t head) const { return {headScores_.get(), layer(), head}; }
 
     /// The selected layer's; null while a large model's weights are being read.
     std::shared_ptr<const HeadParts> headParts();
@@ -73,6 +78,8 @@ public:
 
 signals:
     void changed();
+    /// The user asks to switch the selected head off, or on again.
+    void headToggled(std::uint32_t layer, std::uint32_t head);
 
 private:
     void continueSearch();
@@ -80,6 +87,7 @@ private:
     Selection& selection_;
     std::shared_ptr<const Inspection> inspection_;
     std::optional<CacheShape> cache_;
+    std::shared_ptr<const HeadScores> headScores_;
     Prediction prediction_;
     Attribution attribution_;
     Cursor cursor_{*this};

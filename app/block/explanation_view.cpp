@@ -243,9 +243,9 @@ StepCard explanationCard(BlockState& state) {
                     drawWaiting(sketch, area, state, Workings::Topic::Explanation,
                                 QObject::tr("Reading the cache…"));
                 } else if (explanation->isMasked) {
-                    drawMessage(
-                        sketch, area,
-                        QObject::tr("This position lies outside the sliding window, so it gets no weight."));
+                    drawMessage(sketch, area,
+                                QObject::tr("This position lies outside the sliding window, or an edit hides "
+                                            "it, so it gets no weight."));
                 } else {
                     ExplanationView(sketch, state, *explanation).draw(area);
                 }

@@ -30,7 +30,7 @@ void drawHeadTile(Sketch& sketch, QRectF tile, BlockState& state, std::uint32_t 
         hint += QObject::tr(" adds %1 to the logit of %2")
                     .arg(signedText(parts->pushes[head]), state.quotedPrediction());
     }
-    sketch.spot({tile, hint, [&state, head] {
+    sketch.spot({tile, hint + state.badges(head).hint(), [&state, head] {
                      state.selection().setHead(head);
                      state.selection().setStep(Step::Attention);
                  }});
@@ -45,7 +45,13 @@ void drawHeadTile(Sketch& sketch, QRectF tile, BlockState& state, std::uint32_t 
     }
     sketch.fill(tile, theme().panel, 4);
     sketch.outline(tile, selected ? theme().accent : theme().line, 4, selected ? 1.5 : 1);
-    sketch.text(takeTop(tile, 15), QString::number(head), theme().query, textFont(10), Qt::AlignHCenter);
+    QRectF name = takeTop(tile, 15);
+    const QString number = QString::number(head);
+    if (state.badges(head).scores != nullptr && textWidth(number, textFont(10)) + 13 <= name.width()) {
+        state.badges(head).drawIn(sketch, name.adjusted(0, 0, -1, 0), theme().text);
+        name.adjust(0, 0, -8, 0);
+    }
+    sketch.text(name, number, theme().query, textFont(10), Qt::AlignHCenter);
     drawPatternSpark(sketch, tile.adjusted(3, 0, -3, -4), state.at(Tap::Pattern).row(head));
 }
 

@@ -29,7 +29,8 @@ void drawPushBars(Sketch& sketch, const QRectF& area, const HeatLayout& layout, 
         }
         sketch.spot({row,
                      QObject::tr("Head %1 adds %2 to the logit of %3")
-                         .arg(QString::number(head), signedText(pushes[head]), state.quotedPrediction()),
+                             .arg(QString::number(head), signedText(pushes[head]), state.quotedPrediction()) +
+                         state.badges(head).hint(),
                      [&state, head] { state.selection().setHead(head); }});
     }
 }
@@ -38,6 +39,7 @@ void drawHeadParts(Sketch& sketch, QRectF area, BlockState& state, const HeadPar
                    std::uint32_t dimension) {
     takeLeft(area, 60);
     QRectF pushes = takeRight(area, 120, 12);
+    const QRectF badges = takeBadgeColumn(area, state);
     QRectF mixed = takeLeft(area, area.width() * 0.28, 12);
     takeHeading(sketch, mixed, "z", QString("%1×%2").arg(state.spec().heads).arg(state.spec().headDim),
                 theme().value);
@@ -48,6 +50,7 @@ void drawHeadParts(Sketch& sketch, QRectF area, BlockState& state, const HeadPar
     const HeatLayout layout = drawHeatMap(sketch, mixed, map);
     drawRowNumbers(sketch, layout, theme().query, state.head());
     drawKvHeadNames(sketch, layout, state);
+    drawBadgeColumn(sketch, badges, layout, state);
 
     map.rows.assign(parts.parts.begin(), parts.parts.end());
     map.markedColumn = dimension;

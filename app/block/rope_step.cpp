@@ -92,7 +92,7 @@ QString drawScoreByPair(Sketch& sketch, QRectF area, BlockState& state, std::uin
         explanationOf(state, state.cursor().cellAt(Tap::Scores, source), Workings::Topic::Score);
     if (!score || score->isMasked) {
         drawWaiting(sketch, area, state, Workings::Topic::Score,
-                    score ? QObject::tr("The selected position is outside the window.")
+                    score ? QObject::tr("The selected position is outside the window, or hidden.")
                           : QObject::tr("Reading the cache…"));
         return {};
     }

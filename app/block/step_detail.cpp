@@ -3,9 +3,6 @@
 #include "block/views.h"
 #include "widgets/card.h"
 
-#include <QAbstractTextDocumentLayout>
-#include <QTextDocument>
-
 #include <algorithm>
 
 namespace lamella {
@@ -82,35 +79,18 @@ void drawCards(Sketch& sketch, QRectF area, BlockState& state, std::vector<StepC
     drawRemark(sketch, row, cards[shown].draw(sketch, area));
 }
 
-void drawFormula(Sketch& sketch, const QRectF& box, const QString& formula) {
-    QFont font("DejaVu Serif");
-    font.setStyleHint(QFont::Serif);
-    font.setStyleStrategy(QFont::NoSubpixelAntialias);
-    font.setPixelSize(17);
-    QTextDocument document;
-    document.setDocumentMargin(0);
-    document.setDefaultFont(font);
-    document.setHtml("<div style='white-space:pre'>" + formula + "</div>");
-    const QSizeF size = document.size();
-    const double scale = std::min(1.0, box.width() / size.width());
-    QAbstractTextDocumentLayout::PaintContext context;
-    context.palette.setColor(QPalette::Text, theme().text);
-    sketch.painter.save();
-    sketch.painter.translate((box.center() - QPointF(size.width(), size.height()) * scale / 2).toPoint());
-    sketch.painter.scale(scale, scale);
-    document.documentLayout()->draw(&sketch.painter, context);
-    sketch.painter.restore();
-    sketch.caption(box, document.toPlainText());
-}
-
-void drawSentences(Sketch& sketch, QRectF& area, const QString& sentences) {
-    const QFont font = textFont(area.width() < 600 ? 12 : 13);
-    const double height = QFontMetricsF(font).boundingRect(area, Qt::TextWordWrap, sentences).height();
-    const QRectF box = takeTop(area, height + 1, gridUnit);
-    sketch.painter.setFont(font);
-    sketch.painter.setPen(theme().quiet);
-    sketch.painter.drawText(box, Qt::TextWordWrap, sentences);
-    sketch.caption(box, sentences);
+/// The selected head's badges, and a link that switches it off or on.
+void drawHeadSwitch(Sketch& sketch, QRectF row, BlockState& state) {
+    const bool isOff =
+        std::ranges::count(state.inspection()->edits, headEdit(state.layer(), state.head())) > 0;
+    const QString caption = isOff ? QObject::tr("Switch on") : QObject::tr("Switch off");
+    QRectF badges = row.adjusted(0, 0, -64, 0);
+    state.badges(state.head()).take(sketch, badges, true);
+    row.setLeft(badges.left() + 4);
+    sketch.link(row, caption,
+                isOff ? QObject::tr("Take this edit back")
+                      : QObject::tr("Zero this head’s output at every position"),
+                [&state] { emit state.headToggled(state.layer(), state.head()); });
 }
 
 } // namespace
@@ -120,15 +100,11 @@ void drawStepDetail(Sketch& sketch, QRectF area, BlockState& state) {
     area.adjust(18, 10, -18, -14);
     const StepPage page = selectedStepPage(state);
 
-    QRectF title = takeTop(area, 30, 3);
-    const QString place = placeInWalk(state);
-    takeRight(title, sketch.text(title, place, theme().quiet, textFont(12), Qt::AlignRight), gridUnit);
-    sketch.text(title, page.title, theme().text, textFont(17, QFont::DemiBold));
-    constexpr double shortestWithSentences = 490;
-    if (area.height() >= shortestWithSentences) {
-        drawSentences(sketch, area, page.sentences);
-    } else {
-        sketch.spot({title, page.sentences});
+    constexpr double shortestWithSentences = 523;
+    const QRectF beside =
+        takeTitle(sketch, area, page.title, placeInWalk(state), page.sentences, shortestWithSentences);
+    if (state.step() == Step::Attention) {
+        drawHeadSwitch(sketch, beside, state);
     }
 
     QRectF formula = takeTop(area, 54, gridUnit);

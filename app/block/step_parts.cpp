@@ -3,13 +3,8 @@
 #include "analysis/statistics.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace lamella {
-
-QString inked(const QString& symbol, const QColor& color) {
-    return QString("<span style='color:%1'>%2</span>").arg(color.name(), symbol);
-}
 
 QString meanAndRms(std::span<const float> values) {
     const Statistics statistics = statisticsOf(values);
@@ -23,40 +18,6 @@ QString cellText(const TraceCell& cell) {
     return QString::fromStdString(nameOf(cell));
 }
 
-void drawRemark(Sketch& sketch, const QRectF& row, const QString& remark) {
-    if (!remark.isEmpty() && textWidth(remark, textFont(11)) <= row.width()) {
-        sketch.text(row, remark, theme().quiet, textFont(11), Qt::AlignRight);
-    }
-}
-
-void takeHeading(Sketch& sketch, QRectF& area, const QString& title, const QString& remark,
-                 const QColor& color) {
-    QRectF row = takeTop(area, 20, 2);
-    takeLeft(row, sketch.text(row, title, color, textFont(12, QFont::DemiBold)), gridUnit);
-    drawRemark(sketch, row, remark);
-}
-
-void takeTabs(Sketch& sketch, QRectF& row, const QStringList& titles, qsizetype shown,
-              const std::function<void(qsizetype)>& show) {
-    const QFont font = textFont(12, QFont::DemiBold);
-    for (qsizetype index = 0; index < titles.size(); ++index) {
-        const QRectF tab = takeLeft(row, textWidth(titles[index], font), 16);
-        sketch.text(tab, titles[index], index == shown ? theme().text : theme().quiet, font);
-        if (titles.size() > 1) {
-            sketch.fill({tab.left(), tab.bottom() - 1, tab.width(), 2},
-                        index == shown ? theme().accent : theme().line, 1);
-            sketch.spot({.box = tab.adjusted(-5, -1, 5, 3), .click = [show, index] { show(index); }});
-        }
-    }
-}
-
-void drawMessage(Sketch& sketch, const QRectF& area, const QString& message) {
-    sketch.painter.setFont(textFont(12));
-    sketch.painter.setPen(theme().quiet);
-    sketch.painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, message);
-    sketch.caption(area, message);
-}
-
 void drawWaiting(Sketch& sketch, const QRectF& area, BlockState& state, Workings::Topic topic,
                  const QString& waiting) {
     const QString problem = state.workings().problem(topic);
@@ -64,12 +25,6 @@ void drawWaiting(Sketch& sketch, const QRectF& area, BlockState& state, Workings
         sketch.expectMore();
     }
     drawMessage(sketch, area, problem.isEmpty() ? waiting : problem);
-}
-
-void drawShareBar(Sketch& sketch, const QRectF& box, double share, const QColor& color) {
-    sketch.fill(
-        {box.left(), std::round(box.center().y()) - 4, std::max(1.5, box.width() * reachOf(share, 1)), 8},
-        color, 2.5);
 }
 
 VectorStrip stripToward(BlockState& state, Tap tap, const QString& name, std::span<const float> values) {
@@ -106,18 +61,6 @@ HeatMap headMapOf(BlockState& state, Tap tap) {
                 }};
 }
 
-void takeFigures(Sketch& sketch, QRectF& area, const std::vector<std::pair<QString, QString>>& figures) {
-    const QRectF row = takeTop(area, 46, gridUnit).adjusted(0, 0, gridUnit, 0);
-    const auto count = static_cast<std::uint32_t>(figures.size());
-    for (std::uint32_t index = 0; index < count; ++index) {
-        QRectF tile = cellAcross(row, count, index).adjusted(0, 0, -gridUnit, 0);
-        sketch.fill(tile, theme().card, 8);
-        tile.adjust(10, 4, -4, -5);
-        sketch.text(takeTop(tile, 22), figures[index].first, theme().text, figureFont(15, QFont::DemiBold));
-        sketch.text(tile, figures[index].second, theme().quiet, textFont(11));
-    }
-}
-
 void drawPlotRows(Sketch& sketch, QRectF area, const std::vector<PlotRow>& rows, std::uint32_t marked,
                   const QString& item) {
     constexpr double shortestWithHeading = 62;
@@ -151,6 +94,22 @@ void drawItemAxis(Sketch& sketch, const QRectF& box, const QString& item, std::s
     sketch.text(box, QString::number(view.end - 1), theme().quiet, textFont(10), Qt::AlignRight);
 }
 
+QRectF takeBadgeColumn(QRectF& area, const BlockState& state) {
+    return state.badges(0).scores == nullptr ? QRectF() : takeRight(area, 29, 5);
+}
+
+void drawBadgeColumn(Sketch& sketch, const QRectF& column, const HeatLayout& layout,
+                     const BlockState& state) {
+    const bool allFit = layout.box.height() / layout.rows >= 9;
+    for (std::uint32_t head = 0; head < layout.rows; ++head) {
+        if (allFit || head == state.head()) {
+            const double height = allFit ? layout.rowBox(head).height() - 1 : 13;
+            QRectF row(column.left(), layout.rowBox(head).center().y() - height / 2, column.width(), height);
+            state.badges(head).take(sketch, row);
+        }
+    }
+}
+
 void drawKvHeadNames(Sketch& sketch, const HeatLayout& layout, const BlockState& state) {
     const ModelSpec& spec = state.spec();
     const bool allFit = layout.box.height() / spec.kvHeads >= 11;
@@ -165,37 +124,26 @@ void drawKvHeadNames(Sketch& sketch, const HeatLayout& layout, const BlockState&
     }
 }
 
-TableRows tableRowsIn(const QRectF& area, std::size_t most) {
-    const std::size_t count =
-        std::clamp<std::size_t>(std::max(area.height() / 19, 1.0), 1, std::max<std::size_t>(most, 1));
-    return {count, std::min(std::floor(area.height() / static_cast<double>(count)), 26.0)};
-}
-
-void markTableRow(Sketch& sketch, const QRectF& row, bool isMarked, std::function<void()> click,
-                  const QString& hint) {
-    const QRectF box = row.adjusted(-5, 0, 5, 0);
-    if (isMarked) {
-        sketch.fill(box, blend(theme().card, theme().accent, 0.14), 4);
-    }
-    sketch.spot({box, hint, std::move(click)});
-}
-
 std::shared_ptr<const Explanation> explanationOf(BlockState& state, const TraceCell& cell,
                                                  Workings::Topic topic) {
     const Workings::Key key{static_cast<std::uint32_t>(cell.at.tap), cell.at.layer, cell.row, cell.column};
     if (!needsCache(state.spec(), state.trace(), cell)) {
         return state.workings().fromWeights(
             topic, key,
-            [cell](const Inspection& at, const Progress&) { return explain(*at.model, at.trace, cell); },
+            [cell](const Inspection& at, const Progress&) {
+                return explain(*at.model, at.trace, cell, {}, at.probes);
+            },
             true);
     }
     return state.workings().fromCache(
         topic, key, state.trace().position,
         [cell](const Inspection& at, Session& session, const Sequence& sequence, const Progress&) {
-            return explain(*at.model, at.trace, cell,
-                           [&](std::uint32_t layer, std::uint32_t kvHead, bool values, Range positions) {
-                               return session.cacheRows(sequence, layer, kvHead, values, positions);
-                           });
+            return explain(
+                *at.model, at.trace, cell,
+                [&](std::uint32_t layer, std::uint32_t kvHead, bool values, Range positions) {
+                    return session.cacheRows(sequence, layer, kvHead, values, positions);
+                },
+                at.probes);
         });
 }
 

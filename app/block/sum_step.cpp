@@ -25,12 +25,12 @@ void drawLensReading(Sketch& sketch, QRectF area, const BlockState& state, const
     const TableRows rows = tableRowsIn(area, reading.best.size());
     for (std::size_t place = 0; place < rows.count; ++place) {
         // The predicted token always has a row, with its true rank.
-        const bool isStandIn = place + 1 == rows.count && reading.targetRank > rows.count;
+        const bool isStandIn = place + 1 == rows.count && reading.followed[0].rank > rows.count;
         const RankedToken token =
-            isStandIn ? RankedToken{target, reading.targetProbability} : reading.best[place];
+            isStandIn ? RankedToken{target, reading.followed[0].probability} : reading.best[place];
         const QColor color = token.id == target ? theme().accent : theme().text;
         QRectF row = takeTop(area, rows.height);
-        sketch.text(takeLeft(row, 42), QString::number(isStandIn ? reading.targetRank : place + 1),
+        sketch.text(takeLeft(row, 42), QString::number(isStandIn ? reading.followed[0].rank : place + 1),
                     theme().quiet, figureFont(10));
         sketch.word(takeLeft(row, row.width() * 0.44, 6), tokenLabel(state.model().tokenizer, token.id),
                     color, textFont(12));

@@ -9,7 +9,7 @@ namespace lamella {
 namespace {
 
 std::string cacheTopicOf(Workings::Topic topic) {
-    return fmt::format("block: {}", static_cast<int>(topic));
+    return fmt::format("workings: {}", static_cast<int>(topic));
 }
 
 } // namespace

@@ -28,6 +28,12 @@ public:
         CacheRow,
         MapRows,
         MapTile,
+        // The Why page's.
+        HeadPushes,
+        SourcePushes,
+        SourceTotals,
+        NeuronPushes,
+        LensColumn,
     };
     using Key = std::vector<std::uint32_t>;
 

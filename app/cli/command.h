@@ -29,12 +29,16 @@ struct Command {
     std::function<void(const Arguments&)> run;
 };
 
+Command attributeCommand();
 Command benchCommand();
 Command chatCommand();
 Command compareCommand();
 Command devicesCommand();
+Command flowCommand();
 Command generateCommand();
+Command headsCommand();
 Command infoCommand();
+Command lensCommand();
 Command modelsCommand();
 Command needleCommand();
 Command planCommand();

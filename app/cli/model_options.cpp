@@ -104,17 +104,21 @@ Options editOptions() {
             {"--edits", "FILE", "Run with the edits in a JSON list, or with those of a saved chat"}};
 }
 
+ModelEdit parseHead(const std::string& option, const std::string& typed) {
+    const std::size_t point = typed.find('.');
+    const auto layer = parseCount(typed.substr(0, point));
+    const auto head = point == std::string::npos ? std::nullopt : parseCount(typed.substr(point + 1));
+    if (!layer || !head || *layer > UINT32_MAX || *head > UINT32_MAX) {
+        refuseValue(option, typed, "a layer and a head, such as 23.8");
+    }
+    return headEdit(static_cast<std::uint32_t>(*layer), static_cast<std::uint32_t>(*head));
+}
+
 ModelEdits readEdits(const Arguments& arguments) {
     const auto file = arguments.text("--edits");
     ModelEdits edits = file ? parseEdits(readFile(*file), *file) : ModelEdits();
     for (const std::string& typed : arguments.all("--ablate")) {
-        const std::size_t point = typed.find('.');
-        const auto layer = parseCount(typed.substr(0, point));
-        const auto head = point == std::string::npos ? std::nullopt : parseCount(typed.substr(point + 1));
-        if (!layer || !head || *layer > UINT32_MAX || *head > UINT32_MAX) {
-            refuseValue("--ablate", typed, "a layer and a head, such as 23.8");
-        }
-        edits.push_back(headEdit(static_cast<std::uint32_t>(*layer), static_cast<std::uint32_t>(*head)));
+        edits.push_back(parseHead("--ablate", typed));
     }
     return edits;
 }

@@ -27,6 +27,8 @@ Session startSession(std::shared_ptr<const Model> model, const SessionOptions& o
 std::string whereItRuns(const Session& session);
 
 Options editOptions();
+/// `L.H`, as the edit that switches that head off.
+ModelEdit parseHead(const std::string& option, const std::string& typed);
 /// For `editedSequence`.
 ModelEdits readEdits(const Arguments& arguments);
 

@@ -24,6 +24,14 @@ Json jsonOrNull(std::optional<double> value) {
     return value ? Json(*value) : Json();
 }
 
+Json jsonRows(std::span<const float> values, std::size_t columns) {
+    Json rows = Json::array();
+    for (; !values.empty(); values = values.subspan(columns)) {
+        rows.push_back(std::vector(values.begin(), values.first(columns).end()));
+    }
+    return rows;
+}
+
 Fact countFact(std::string key, std::string label, std::uint64_t count) {
     return {std::move(key), count, std::move(label), formatCount(count)};
 }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ bool wantsJson(const Arguments& arguments);
 void printJson(const Json& object);
 
 Json jsonOrNull(std::optional<double> value);
+/// A list of lists, each of `columns` values.
+Json jsonRows(std::span<const float> values, std::size_t columns);
 
 /// One result, for scripts and for people. With no `shown` text it appears only in the JSON.
 struct Fact {

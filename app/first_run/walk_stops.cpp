@@ -77,7 +77,8 @@ QString tellOfFeedForward(const WalkScene& scene) {
 
 QString tellOfSum(const WalkScene& scene) {
     const TokenId predicted = predictedIn(scene).id;
-    const Attribution pushes = attribute(*scene.inspection.model, scene.inspection.trace, predicted);
+    const Attribution pushes =
+        attribute(*scene.inspection.model, scene.inspection.trace, {predicted}, scene.inspection.probes);
     return QObject::tr(
                "After the last layer, the vector gives each token a score, its logit. Of the %1 that %2 "
                "gets, this layer’s attention adds %3 and its FFN %4.")

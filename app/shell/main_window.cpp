@@ -18,6 +18,7 @@
 #include "shell/top_bar.h"
 #include "shell/wiring.h"
 #include "shell/workbench.h"
+#include "why/why_page.h"
 #include "widgets/figures.h"
 
 #include <QAbstractButton>
@@ -33,8 +34,8 @@ namespace lamella {
 MainWindow::MainWindow(Workbench& bench)
     : bench_(bench), topBar_(new TopBar(bench.opener, bench.conversation, bench.settings)),
       chat_(new ChatPane(bench.conversation, bench.inspector, bench.selection, bench.settings)),
-      block_(new BlockPage(bench.selection)), memory_(new MemoryPage), memoryBar_(new MemoryBar),
-      lab_(new LabPage(bench)), library_(new Library(bench.opener, this)),
+      block_(new BlockPage(bench.selection)), why_(new WhyPage(bench)), memory_(new MemoryPage),
+      memoryBar_(new MemoryBar), lab_(new LabPage(bench)), library_(new Library(bench.opener, this)),
       libraryPage_(new LibraryPage(*library_, bench.opener)),
       guidance_(new Guidance(bench, *library_, *this)), pages_(new QStackedWidget), splitter_(new QSplitter) {
     setWindowTitle("Lamella");
@@ -42,6 +43,7 @@ MainWindow::MainWindow(Workbench& bench)
     // A click on anything that takes no keys hands them back to the selection.
     setFocusPolicy(Qt::ClickFocus);
     addPage(block_, "block", tr("Block"));
+    addPage(why_, "why", tr("Why"));
     addPage(memory_, "memory", tr("Memory"));
     addPage(lab_, "lab", tr("Lab"));
     addPage(libraryPage_, "library", tr("Library"));
@@ -72,6 +74,7 @@ MainWindow::MainWindow(Workbench& bench)
     connectLibrary();
     connectGuidance();
     connectBlockPage(*block_, bench);
+    connectWhyPage(*why_, *block_, [this] { showPage("block"); });
     connectMemoryPage(*memory_, *memoryBar_, bench);
     addWindowKeys();
     addSelectionKeys(*this, bench.selection, [this] {

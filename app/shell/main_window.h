@@ -18,6 +18,7 @@ class LibraryPage;
 class MemoryBar;
 class MemoryPage;
 class TopBar;
+class WhyPage;
 struct Notice;
 struct Workbench;
 
@@ -29,6 +30,7 @@ public:
     explicit MainWindow(Workbench& bench);
 
     ChatPane& chat() const { return *chat_; }
+    WhyPage& why() const { return *why_; }
     LabPage& lab() const { return *lab_; }
     /// One for each page about the open model, with the page's file name for a picture as its object name.
     QList<QAbstractButton*> tabs() const;
@@ -52,6 +54,7 @@ private:
     TopBar* topBar_;
     ChatPane* chat_;
     BlockPage* block_;
+    WhyPage* why_;
     MemoryPage* memory_;
     MemoryBar* memoryBar_;
     LabPage* lab_;

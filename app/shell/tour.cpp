@@ -88,6 +88,9 @@ void runTour(const Tour& tour) {
     for (QAbstractButton* tab : window.tabs()) {
         tab->click();
         window.grab();
+        guide.waitWhile([&] { return bench.inspector.isWaiting() || bench.headRoles.isBusy(); });
+        // One answer leads a page to ask for the next.
+        window.grab();
         guide.waitWhile([&] { return bench.inspector.isWaiting(); });
         const QString path = QDir(tour.folder).absoluteFilePath(tab->objectName() + ".png");
         if (!window.grab().save(path)) {

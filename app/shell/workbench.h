@@ -6,6 +6,7 @@
 #include "engine/engine.h"
 #include "shell/model_opener.h"
 #include "shell/selection.h"
+#include "why/head_roles.h"
 
 namespace lamella {
 
@@ -27,6 +28,7 @@ struct Workbench {
     ModelOpener opener{engine, settings};
     Conversation conversation{engine, chats};
     Inspector inspector{engine, conversation, selection};
+    HeadRoles headRoles{engine, conversation, inspector};
 };
 
 } // namespace lamella

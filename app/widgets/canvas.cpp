@@ -110,7 +110,8 @@ Hint Canvas::hintAt(QPointF point) {
     for (const Sketch::Spot& spot : sketch_.spots_) {
         if (spot.box.contains(point)) {
             Hint above = spot.hint(point);
-            found = {above.box, above.text, above.click ? above.click : found.click, above.drag};
+            found = {above.box, above.text, above.click ? above.click : found.click, above.drag,
+                     above.open ? above.open : found.open};
         }
     }
     return found;
@@ -230,6 +231,14 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     // Asked now, because what was drawn when the button went down may be gone.
     if (const Hint hint = hintAt(grip.start); hint.click && !grip.isPanning && !grip.drag) {
         hint.click();
+    }
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (const Hint hint = hintAt(event->position()); hint.open && event->button() == Qt::LeftButton) {
+        hint.open();
+    } else {
+        mousePressEvent(event);
     }
 }
 

@@ -20,6 +20,8 @@ struct Hint {
     std::function<void()> click;
     /// Called as the button goes down, and for each move until it comes up.
     std::function<void(QPointF)> drag;
+    /// What a double click does, after its first click.
+    std::function<void()> open;
 };
 
 /// Plots of one kind and length zoom together.

@@ -1,12 +1,14 @@
 #include "explanation.h"
 
 #include "arithmetic_steps.h"
+#include "edit_factors.h"
 #include "statistics.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace lamella {
@@ -22,6 +24,16 @@ Operand operandOf(const std::vector<SumFactor>& factors) {
 
 Range sightOf(const ModelSpec& spec, const Trace& trace, const TraceCell& cell) {
     return positionsInSight(trace.position, spec.windowOf(cell.at.layer));
+}
+
+/// Whether an edit changes a cell apart from the terms that explain it.
+bool reaches(const Probe& edit, const TraceCell& cell, std::uint32_t position) {
+    const std::uint32_t unit = infoOf(cell.at.tap).columns == Axis::HeadDim ? cell.row : cell.column;
+    // A layer's input is explained as the sum of all the earlier branches.
+    const bool isUpstream =
+        cell.at.tap == Tap::ResidualIn && edit.at.layer < cell.at.layer && isOnStream(edit.at.tap);
+    return edit.kind != ProbeKind::Hide && (edit.at == cell.at || isUpstream) &&
+           edit.positions.contains(position) && edit.unit.value_or(unit) == unit;
 }
 
 class Explainer {
@@ -93,7 +105,11 @@ private:
     }
     /// The same place in another tap of this layer.
     SumFactor beside(Tap tap) const { return factorAt({{tap, layer_}, cell_.row, cell_.column}); }
-    bool isInSight() const { return sightOf(spec_, trace_, cell_).contains(cell_.column); }
+    bool isInSight() const {
+        return sightOf(spec_, trace_, cell_).contains(cell_.column) &&
+               rowOf({Tap::Scores, layer_}, cell_.row)[cell_.column] !=
+                   -std::numeric_limits<float>::infinity();
+    }
     std::uint32_t kvHead() const { return cell_.row / spec_.headsPerKvHead(); }
 
     static SumFactor weightFactor(const std::string& symbol, const Weight& weight, std::uint32_t row,
@@ -250,8 +266,15 @@ bool needsCache(const ModelSpec& spec, const Trace& trace, const TraceCell& cell
                                       : cell.at.tap == Tap::Mixed && earlier.begin < earlier.end;
 }
 
-Explanation explain(const Model& model, const Trace& trace, const TraceCell& cell, const CacheReader& cache) {
-    return Explainer(model, trace, cell, cache).explain();
+Explanation explain(const Model& model, const Trace& trace, const TraceCell& cell, const CacheReader& cache,
+                    std::span<const Probe> edits) {
+    Explanation explanation = Explainer(model, trace, cell, cache).explain();
+    if (std::ranges::any_of(edits, [&](const Probe& edit) { return reaches(edit, cell, trace.position); })) {
+        ExplainedSum& sum = explanation.sum;
+        sum.bias += sum.rounding();
+        sum.biasName = sum.biasName.empty() ? "edits" : sum.biasName + ", edits";
+    }
+    return explanation;
 }
 
 std::vector<float> termsByPair(const ExplainedSum& score) {

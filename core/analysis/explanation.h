@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/explained_sum.h"
+#include "program/probe.h"
 #include "session/model.h"
 #include "session/trace.h"
 
@@ -13,7 +14,7 @@ struct Explanation {
     std::string divisorName;
     /// The sum behind that divisor.
     std::optional<ExplainedSum> divisorSum;
-    /// A score or weight outside the sliding window. It has no terms.
+    /// A score or weight outside the sliding window, or hidden by an edit. It has no terms.
     bool isMasked = false;
 };
 
@@ -24,9 +25,10 @@ using CacheReader = std::function<std::vector<float>(std::uint32_t layer, std::u
 /// Whether `explain` calls its reader.
 bool needsCache(const ModelSpec& spec, const Trace& trace, const TraceCell& cell);
 
-/// Any cell of a trace that has every layer. It reads at most one row of weights.
+/// Any cell of a trace that has every layer. It reads at most one row of weights. What `edits` did to
+/// the cell is a term of its own.
 Explanation explain(const Model& model, const Trace& trace, const TraceCell& cell,
-                    const CacheReader& cache = {});
+                    const CacheReader& cache = {}, std::span<const Probe> edits = {});
 
 /// A score's terms, added up for each of RoPE's pairs.
 std::vector<float> termsByPair(const ExplainedSum& score);

@@ -8,13 +8,18 @@
 
 namespace lamella {
 
-Prediction predictionOf(std::span<const float> logits, std::optional<TokenId> next, bool wroteNext) {
+std::vector<Candidate> chancesOf(std::span<const float> logits, std::span<const TokenId> ids) {
     // An inspection is how an overflow gets found, so logits that are not finite must not refuse it.
-    const bool isFinite = statisticsOf(logits).notFinite == 0;
-    const double total = isFinite ? logSumExp(logits) : std::numeric_limits<double>::quiet_NaN();
-    const auto candidate = [&](TokenId id) {
-        return Candidate{id, static_cast<float>(std::exp(logits[id] - total))};
-    };
+    const double total = areFinite(logits) ? logSumExp(logits) : std::numeric_limits<double>::quiet_NaN();
+    std::vector<Candidate> chances;
+    for (const TokenId id : ids) {
+        chances.push_back({id, static_cast<float>(std::exp(logits[id] - total))});
+    }
+    return chances;
+}
+
+Prediction predictionOf(std::span<const float> logits, std::optional<TokenId> next, bool wroteNext) {
+    const auto candidate = [&](TokenId id) { return chancesOf(logits, {&id, 1}).front(); };
     const auto best = static_cast<TokenId>(std::ranges::max_element(logits) - logits.begin());
     if (!next || *next == best) {
         return {candidate(best)};

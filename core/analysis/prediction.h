@@ -22,6 +22,9 @@ struct Prediction {
 /// `next` is the token that followed, if one did; `wroteNext` is whether the model chose it.
 Prediction predictionOf(std::span<const float> logits, std::optional<TokenId> next, bool wroteNext);
 
+/// At temperature 1. They are NaN where a logit is not finite.
+std::vector<Candidate> chancesOf(std::span<const float> logits, std::span<const TokenId> ids);
+
 /// What some sampling settings make of a position's logits.
 struct DrawOdds {
     /// Each token's chance of being drawn.

@@ -87,6 +87,32 @@ std::vector<float> histogramOf(std::span<const float> values, double reach, std:
     return counts;
 }
 
+bool areFinite(std::span<const float> values) {
+    std::uint32_t largest = 0;
+    for (const float value : values) {
+        largest = std::max(largest, magnitudeRank(value));
+    }
+    return largest < magnitudeRank(std::numeric_limits<float>::infinity());
+}
+
+double sumOf(std::span<const float> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+std::vector<std::uint32_t> furthest(std::span<const float> values, std::size_t count, float sign) {
+    const auto key = [&](std::uint32_t index) {
+        return std::pair(std::isnan(values[index]) ? -std::numeric_limits<float>::infinity()
+                                                   : -sign * values[index],
+                         index);
+    };
+    std::vector<std::uint32_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    count = std::min(count, order.size());
+    std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(count), {}, key);
+    order.resize(count);
+    return order;
+}
+
 float quickDotProduct(std::span<const float> left, std::span<const float> right) {
     // The compiler may not reorder one sum, so the vector lanes each get their own.
     using Lanes = float __attribute__((vector_size(16)));

@@ -21,6 +21,9 @@ struct Statistics {
 
 Statistics statisticsOf(std::span<const float> values);
 
+bool areFinite(std::span<const float> values);
+double sumOf(std::span<const float> values);
+
 /// The magnitude that `fraction` of the finite values do not exceed (by nearest rank); 0 when there are none.
 float magnitudePercentile(std::span<const float> values, double fraction);
 
@@ -28,7 +31,10 @@ float magnitudePercentile(std::span<const float> values, double fraction);
 /// hidden.
 std::vector<std::uint32_t> strongest(std::span<const float> values, std::size_t count);
 
-/// The same, at least one, with `included` in the last place if it is not among them.
+/// The indices of the `count` highest values, or with `sign` -1 the lowest, in that order. NaN is first.
+std::vector<std::uint32_t> furthest(std::span<const float> values, std::size_t count, float sign = 1);
+
+/// `strongest`, at least one, with `included` in the last place if it is not among them.
 std::vector<std::uint32_t> strongestWith(std::span<const float> values, std::size_t count,
                                          std::optional<std::uint32_t> included);
 

@@ -6,6 +6,7 @@
 #include "stored_weight.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -43,6 +44,25 @@ Vectors unembed(const Model& model, Vectors vectors, const Progress& progress) {
 
 } // namespace
 
+LensReading lensReadingOf(std::span<const float> logits, std::span<const TokenId> followed,
+                          std::size_t count) {
+    LensReading reading{.followed = std::vector<LensReading::Standing>(followed.size())};
+    if (!areFinite(logits)) {
+        return reading;
+    }
+    const double total = logSumExp(logits);
+    for (const Candidate& candidate : likeliest(logits, count, total)) {
+        reading.best.push_back({candidate.id, candidate.probability});
+    }
+    for (std::size_t index = 0; index < followed.size(); ++index) {
+        const float own = logits[followed[index]];
+        const auto above = std::ranges::count_if(logits, [own](float other) { return other > own; });
+        reading.followed[index] = {static_cast<float>(std::exp(own - total)),
+                                   static_cast<std::uint32_t>(above + 1)};
+    }
+    return reading;
+}
+
 std::vector<LensReading> readLens(const Model& model, std::span<const std::span<const float>> residuals,
                                   TokenId target, std::size_t count, const Progress& progress) {
     Vectors scaled;
@@ -51,16 +71,7 @@ std::vector<LensReading> readLens(const Model& model, std::span<const std::span<
     }
     std::vector<LensReading> readings;
     for (const std::vector<float>& logits : unembed(model, scaled, progress)) {
-        LensReading& reading = readings.emplace_back();
-        if (statisticsOf(logits).notFinite > 0) {
-            continue;
-        }
-        const double total = logSumExp(logits);
-        for (const Candidate& candidate : likeliest(logits, count, total)) {
-            reading.best.push_back({candidate.id, candidate.probability});
-        }
-        reading.targetProbability = static_cast<float>(std::exp(logits[target] - total));
-        reading.targetRank = 1 + std::ranges::count_if(logits, [&](float at) { return at > logits[target]; });
+        readings.push_back(lensReadingOf(logits, {&target, 1}, count));
     }
     return readings;
 }
@@ -119,6 +130,29 @@ TokenRanking highestTokensWith(std::span<const float> scores, std::size_t count,
         best.back() = {included, scores[included]};
     }
     return best;
+}
+
+TokenRanking tokensContaining(const Model& model, std::span<const float> logits, std::string_view text,
+                              std::size_t count) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    const std::span<const float> real = withoutPadding(model, logits);
+    std::vector<float> scores(real.size(), -std::numeric_limits<float>::infinity());
+    for (TokenId id = 0; id < scores.size(); ++id) {
+        if (text.empty() || !std::ranges::search(model.tokenizer.piece(id), text, {}, lower, lower).empty()) {
+            scores[id] = real[id];
+        }
+    }
+    TokenRanking found = highestTokens(scores, count);
+    std::erase_if(found, [](const RankedToken& token) { return std::isinf(token.score) && token.score < 0; });
+    // A short word is part of many likelier ones, which must not crowd it out.
+    for (const std::string& whole : {std::string(text), ' ' + std::string(text)}) {
+        if (const auto id = text.empty() ? std::nullopt : model.tokenizer.find(whole);
+            id && *id < real.size()) {
+            std::erase_if(found, [&](const RankedToken& token) { return token.id == *id; });
+            found.insert(found.begin(), {*id, real[*id]});
+        }
+    }
+    return found;
 }
 
 std::span<const float> withoutPadding(const Model& model, std::span<const float> logits) {

@@ -136,15 +136,23 @@ void BlockRig::visit(Step step, const std::function<void()>& look) {
 QStringList BlockRig::clipped() const {
     QStringList faults;
     for (const char* name : {"blockHeadline", "blockRail", "blockDiagram", "blockDetail"}) {
-        const std::vector<Sketch::Caption>& captions = view(name).captions();
-        for (auto caption = captions.begin(); caption != captions.end(); ++caption) {
-            if (caption->cut || !view(name).rect().contains(caption->ink.toRect())) {
-                faults << shown().at(1) + ": cut " + caption->text;
-            }
-            for (auto other = captions.begin(); other != caption; ++other) {
-                if (other->ink.intersects(caption->ink.adjusted(0.5, 0, -0.5, 0))) {
-                    faults << shown().at(1) + ": " + caption->text + " over " + other->text;
-                }
+        for (const QString& fault : clippedIn(view(name))) {
+            faults << shown().at(1) + ": " + fault;
+        }
+    }
+    return faults;
+}
+
+QStringList clippedIn(Canvas& view) {
+    QStringList faults;
+    const std::vector<Sketch::Caption>& captions = view.captions();
+    for (auto caption = captions.begin(); caption != captions.end(); ++caption) {
+        if (caption->cut || !view.rect().contains(caption->ink.toRect())) {
+            faults << "cut " + caption->text;
+        }
+        for (auto other = captions.begin(); other != caption; ++other) {
+            if (other->ink.intersects(caption->ink.adjusted(0.5, 0, -0.5, 0))) {
+                faults << caption->text + " over " + other->text;
             }
         }
     }

@@ -43,7 +43,7 @@ struct BlockRig {
     void zoom(QPointF point, int notches);
     /// Shows a step, and calls `look` on each of its views and cards.
     void visit(Step step, const std::function<void()>& look);
-    /// The captions that are cut short, lie outside their view, or run into another.
+    /// `clippedIn` all of its views.
     QStringList clipped() const;
 
     BlockChat& chat;
@@ -52,6 +52,9 @@ struct BlockRig {
     Selection selection;
     BlockPage page{selection};
 };
+
+/// The captions that are cut short, lie outside their view, or run into another.
+QStringList clippedIn(Canvas& view);
 
 /// Seeded weights of `type` (F32 or Q8_0) in any shape, with the sample's tokenizer and template. With
 /// `paired`, Q and K are stored in GGUF's order.

@@ -1,6 +1,6 @@
 #include "analysis/arithmetic_steps.h"
 #include "analysis/attention_map.h"
-#include "analysis/attribution.h"
+#include "analysis/attribution_parts.h"
 #include "analysis/explanation.h"
 #include "analysis/pooling.h"
 #include "analysis/prediction.h"
@@ -96,14 +96,13 @@ private slots:
 
     void embeddingHeadsAndFfnsSumToTheLogit() {
         for (TokenId target = 0; target < model_->spec.vocab; target += 37) {
-            const Attribution attribution = attribute(*model_, trace_, target);
-            const HeadPush best = mostTellingHead(*model_, trace_, attribution);
+            const Attribution attribution = attribute(*model_, trace_, {target});
+            const HeadPushes all = headPushesOf(*model_, trace_, attribution);
             double sum = attribution.embedding;
             for (std::uint32_t layer = 0; layer < model_->spec.layers; ++layer) {
                 const std::vector<float> pushes = headPartsOf(*model_, trace_, attribution, layer).pushes;
                 sum += std::accumulate(pushes.begin(), pushes.end(), double{attribution.feedForward[layer]});
-                QVERIFY(std::ranges::max(pushes) <= best.push);
-                QVERIFY(layer != best.layer || pushes[best.head] == best.push);
+                QVERIFY(std::ranges::equal(pushes, all.ofLayer(layer), near));
             }
             QVERIFY(near(sum, trace_.at(Tap::Logits).values[target]));
             QVERIFY(near(attribution.runningLogit().back(), sum));
@@ -164,8 +163,8 @@ private slots:
         const LensReading reading = readLens(*model_, {&last, 1}, own[2].id, 3).front();
         QCOMPARE(reading.best[1].id, own[1].id);
         QVERIFY(near(reading.best[0].score, own[0].probability) &&
-                near(reading.targetProbability, own[2].probability));
-        QCOMPARE(reading.targetRank, 3U);
+                near(reading.followed[0].probability, own[2].probability));
+        QCOMPARE(reading.followed[0].rank, 3U);
     }
 
     void aNeuronPromotesTheTokensThatItPushesMost() {
@@ -176,7 +175,7 @@ private slots:
         const std::vector<float> column = columnOfWeights(model_->weight({WeightRole::Down, 1}), neuron);
         for (TokenId id = 0; id < model_->tokenizer.size(); ++id) {
             const double push =
-                product[neuron] * dotProduct(attribute(*model_, trace_, id).direction, column);
+                product[neuron] * dotProduct(attribute(*model_, trace_, {id}).direction, column);
             const auto listed = std::ranges::find(tokens, id, &RankedToken::id);
             QVERIFY(listed == tokens.end() ? push <= tokens.back().score + 1e-5 : near(push, listed->score));
         }
