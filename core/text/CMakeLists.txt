@@ -6,3 +6,5 @@ lamella_library(text PUBLIC lamella_base PRIVATE OpenSSL::Crypto PkgConfig::PCRE
 target_include_directories(lamella_text SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 # A fused multiply-add rounds differently, and a seed must give the same draws everywhere.
 target_compile_options(lamella_text PRIVATE -ffp-contract=off)
+# A plain loop, which only the optimiser turns into vectors.
+set_source_files_properties(exponentials.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O2;-fno-trapping-math")

@@ -1,6 +1,7 @@
 #include "text/logits.h"
 
 #include "base/error.h"
+#include "text/exponentials.h"
 
 #include <algorithm>
 #include <array>
@@ -15,7 +16,7 @@ namespace {
 using Floats = float __attribute__((vector_size(16)));
 using Integers = std::int32_t __attribute__((vector_size(16)));
 constexpr std::size_t lanes = 4;
-constexpr std::size_t blockSize = 64;
+constexpr std::size_t blockSize = logitBlock;
 constexpr float maskedLogit = -std::numeric_limits<float>::infinity();
 
 inline Floats loadLanes(const float* values) {
@@ -52,24 +53,6 @@ inline float highestInBlock(const float* block) {
     return std::max(std::max(best[0], best[1]), std::max(best[2], best[3]));
 }
 
-/// `exp(x)` for `x <= 0`, to about two units in the last place. 0 where the result would be subnormal.
-inline Floats exponential(Floats x) {
-    constexpr float lowest = -87;
-    // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
-    constexpr float rounder = 12582912;
-    const Integers inRange = x > lowest;
-    x = reinterpret_cast<Floats>(reinterpret_cast<Integers>(x) & inRange);
-    const Floats shifted = x * 1.44269504F + rounder;
-    const Floats n = shifted - rounder;
-    // ln 2 in two parts, so that the first product is exact.
-    const Floats r = x - n * 0.693359375F + n * 2.12194440e-4F;
-    const Floats square = r * r;
-    const Floats high = (1.F / 24 + r * (1.F / 120)) + square * (1.F / 720 + r * (1.F / 5040));
-    const Floats series = (1.F + r) + square * ((0.5F + r * (1.F / 6)) + square * high);
-    const Integers power = ((reinterpret_cast<Integers>(shifted) + 127) & 0xff) << 23;
-    return series * reinterpret_cast<Floats>(power & inRange);
-}
-
 } // namespace
 
 float highestLogit(std::span<const float> logits) {
@@ -94,11 +77,11 @@ double sumWeights(std::span<const float> logits, float highest, float temperatur
     const float scale = std::min(1 / temperature, std::numeric_limits<float>::max());
     double total = 0;
     forEachBlock(logits, [&](std::size_t first, const float* block) {
-        std::array<Floats, blockSize / lanes> terms;
+        const std::array<float, blockSize> terms = exponentials(block, highest, scale);
         Floats sum{};
-        for (std::size_t i = 0; i < terms.size(); ++i) {
-            terms[i] = exponential((loadLanes(block + i * lanes) - highest) * scale);
-            sum += terms[i];
+#pragma GCC unroll 16
+        for (std::size_t i = 0; i < blockSize; i += lanes) {
+            sum += loadLanes(&terms[i]);
         }
         total += (double{sum[0]} + sum[1]) + (double{sum[2]} + sum[3]);
         if (!weights.empty()) {
@@ -116,11 +99,12 @@ Spread spreadOf(std::span<const float> logits) {
     double total = 0;
     double weightedGaps = 0;
     forEachBlock(logits, [&](std::size_t, const float* block) {
+        const std::array<float, blockSize> terms = exponentials(block, highest, 1);
         Floats sum{};
         Floats weighted{};
         for (std::size_t i = 0; i < blockSize; i += lanes) {
             const Floats gap = higher(loadLanes(block + i) - highest, lowest);
-            const Floats weight = exponential(gap);
+            const Floats weight = loadLanes(&terms[i]);
             sum += weight;
             weighted += weight * gap;
         }

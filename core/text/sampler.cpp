@@ -4,6 +4,7 @@
 #include "text/logits.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -79,20 +80,43 @@ float floorOf(const Sampling& settings) {
     return std::max(settings.minP, std::numeric_limits<float>::min());
 }
 
+/// 0 below `floor`. Weights are never negative, so their bits compare as they do, and that needs no branch.
+float keptWeight(float weight, float floor) {
+    const auto bits = std::bit_cast<std::int32_t>(weight);
+    return std::bit_cast<float>(bits &
+                                -static_cast<std::int32_t>(bits >= std::bit_cast<std::int32_t>(floor)));
+}
+
 double totalAbove(std::span<const float> weights, float floor) {
-    double total = 0;
-    for (const float weight : weights) {
-        total += weight >= floor ? weight : 0;
+    // Several sums, so that none waits for another.
+    std::array<double, 8> sums{};
+    std::size_t first = 0;
+    for (; first + sums.size() <= weights.size(); first += sums.size()) {
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < sums.size(); ++lane) {
+            sums[lane] += keptWeight(weights[first + lane], floor);
+        }
     }
-    return total;
+    for (const float weight : weights.subspan(first)) {
+        sums[0] += keptWeight(weight, floor);
+    }
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 /// The index under the point `uniform` of the way through the weights that are at least `floor`.
 std::size_t drawIndex(std::span<const float> weights, float floor, double uniform) {
-    const double total = totalAbove(weights, floor);
-    double sum = 0;
+    constexpr std::size_t blockSize = 512;
+    std::vector<double> ends;
+    for (std::size_t first = 0; first < weights.size(); first += blockSize) {
+        ends.push_back(
+            (ends.empty() ? 0 : ends.back()) +
+            totalAbove(weights.subspan(first, std::min(blockSize, weights.size() - first)), floor));
+    }
+    const double point = uniform * ends.back();
+    const auto block = std::upper_bound(ends.begin(), ends.end() - 1, point);
+    double sum = block == ends.begin() ? 0 : block[-1];
     std::size_t chosen = 0;
-    for (std::size_t i = 0; i < weights.size() && sum <= uniform * total; ++i) {
+    for (std::size_t i = (block - ends.begin()) * blockSize; i < weights.size() && sum <= point; ++i) {
         if (weights[i] >= floor) {
             sum += weights[i];
             chosen = i;
