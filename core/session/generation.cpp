@@ -25,8 +25,11 @@ std::optional<WrittenToken> Generation::next(const Progress& progress) {
     if (stopReason_) {
         return std::nullopt;
     }
+    return write(session_.predict(sequence_, tokens_, progress));
+}
+
+WrittenToken Generation::write(std::span<const float> logits) {
     const Model& model = session_.model();
-    const std::span<const float> logits = session_.predict(sequence_, tokens_, progress);
     logits_ = logits;
     // Rows past the tokenizer's last token only pad the matrix.
     const std::size_t known =

@@ -37,6 +37,8 @@ public:
 
     /// Empty once there is a stop reason. The first call reads the prompt, with progress in tokens.
     std::optional<WrittenToken> next(const Progress& progress = {});
+    /// `next`, for a caller that has the logits after `tokens()` already, as a batch does.
+    WrittenToken write(std::span<const float> logits);
 
     std::optional<StopReason> stopReason() const { return stopReason_; }
     /// The prompt and all that was written, the end token included. Never longer than the context.

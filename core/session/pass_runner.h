@@ -30,9 +30,6 @@ struct Extension {
 /// Runs each pass through a model's stages, as if they were one device. Its pages have a part on each.
 class PassRunner {
 public:
-    /// The most sequences that share a pass.
-    static constexpr std::uint32_t mostSequences = 16;
-
     PassRunner(const Model& model, const SessionOptions& options, const Progress& progress);
 
     const ModelSpec& spec() const { return model_.spec; }

@@ -25,6 +25,11 @@ Extension nextOf(Sequence& sequence, std::span<const TokenId> tokens, std::size_
     return {&sequence, tokens.subspan(sequence.size(), std::min(most, tokens.size() - sequence.size()))};
 }
 
+/// A pass's only row stays where it is until the next pass.
+Session::LogitsVisitor keepingIn(std::span<const float>& logits) {
+    return [&logits](std::uint32_t, std::span<const float> row) { logits = row; };
+}
+
 void checkFinite(std::span<const float> logits, DType cacheType) {
     // Adding one to an exponent carries into the sign only for infinity and NaN; this form vectorises.
     std::uint32_t carries = 0;
@@ -119,10 +124,7 @@ void Session::prefillChecked(Sequence& sequence, std::span<const TokenId> tokens
 
 std::span<const float> Session::decode(Sequence& sequence, TokenId token, const Progress& progress) {
     std::span<const float> logits;
-    // A single row stays where it is until the next pass.
-    decode(
-        std::array{&sequence}, {&token, 1}, [&](std::uint32_t, std::span<const float> row) { logits = row; },
-        progress);
+    decode(std::array{&sequence}, {&token, 1}, keepingIn(logits), progress);
     return logits;
 }
 
@@ -137,8 +139,7 @@ void Session::decode(std::span<Sequence* const> sequences, std::span<const Token
         std::vector<Extension> batch;
         do {
             batch.push_back({sequences[next], tokens.subspan(next, 1)});
-        } while (++next < sequences.size() && batch.size() < PassRunner::mostSequences &&
-                 sequences[next]->edits() == edits);
+        } while (++next < sequences.size() && batch.size() < batchRows && sequences[next]->edits() == edits);
         const std::uint32_t room = std::bit_ceil(next - first);
         runner_->extend({capturing(PassKind::Decode, logitsAlone, edits), {room, room}, {}, progress.stop},
                         batch);
@@ -149,9 +150,34 @@ void Session::decode(std::span<Sequence* const> sequences, std::span<const Token
 std::span<const float> Session::predict(Sequence& sequence, std::span<const TokenId> tokens,
                                         const Progress& progress) {
     checkPrompt(tokens);
-    const TokenId last = tokens.back();
-    prefillChecked(sequence, tokens.first(tokens.size() - 1), progress);
-    return decode(sequence, last, progress);
+    const std::span<const TokenId> before = tokens.first(tokens.size() - 1);
+    sequence.rewind(commonPrefix(sequence.tokens(), before));
+    // With more rows, or deeper in a context, prefill's kernels save more than reading the weights twice
+    // costs.
+    constexpr std::size_t fewRows = 12;
+    constexpr std::size_t shallowContext = 512;
+    const std::size_t unread = tokens.size() - sequence.size();
+    if (gpuLayers() == 0 && unread > 1 && unread <= fewRows && tokens.size() <= shallowContext) {
+        return decodeAtOnce(sequence, tokens.last(unread), progress);
+    }
+    prefillChecked(sequence, before, progress);
+    return decode(sequence, tokens.back(), progress);
+}
+
+std::span<const float> Session::decodeAtOnce(Sequence& sequence, std::span<const TokenId> tokens,
+                                             const Progress& progress) {
+    const TapId leaving{Tap::ResidualOut, model_->spec.layers - 1};
+    runner_->extend(
+        {capturing(PassKind::Decode, {&leaving, 1}, sequence.edits()), {batchRows}, {}, progress.stop},
+        {{{&sequence, tokens}}});
+    std::vector<float> residuals;
+    runner_->appendCaptured(leaving, residuals);
+    runner_->unembed(PassKind::Decode, std::span(residuals).last(model_->spec.hidden), sequence.edits(),
+                     sequence.size() - 1, progress.stop);
+    progress.report(tokens.size(), tokens.size());
+    std::span<const float> logits;
+    passOnLogits(0, keepingIn(logits));
+    return logits;
 }
 
 void Session::visitLogits(Sequence& sequence, std::span<const TokenId> tokens, const LogitsVisitor& visit,

@@ -42,6 +42,9 @@ struct MemoryReport {
 /// sequence valid.
 class Session {
 public:
+    /// The most sequences that share a pass.
+    static constexpr std::uint32_t batchRows = 16;
+
     /// Progress is in bytes of weights.
     Session(std::shared_ptr<const Model> model, const SessionOptions& options, const Progress& progress = {});
     ~Session();
@@ -72,12 +75,12 @@ public:
     /// The logits last only as long as the call, which must not use the Session.
     using LogitsVisitor = std::function<void(std::uint32_t index, std::span<const float> logits)>;
 
-    /// Appends a token to each of several sequences, reading the weights once for up to 16 of them. Each gets
-    /// the very logits that it would get alone. The visitor's index is the sequence's.
+    /// Appends a token to each of several sequences, reading the weights once for `batchRows` of them. Each
+    /// gets the very logits that it would get alone. The visitor's index is the sequence's.
     void decode(std::span<Sequence* const> sequences, std::span<const TokenId> tokens,
                 const LogitsVisitor& visit, const Progress& progress = {});
 
-    /// Prefills all but the last of `tokens`, and decodes that one.
+    /// Makes `sequence` hold `tokens`, and returns the logits for the next. The last token runs as decode.
     std::span<const float> predict(Sequence& sequence, std::span<const TokenId> tokens,
                                    const Progress& progress = {});
 
@@ -135,6 +138,9 @@ private:
                const Progress& progress);
     /// `prefill`, for tokens that have passed `check`.
     void prefillChecked(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress);
+    /// Reads the weights once for a few tokens, with the results of decoding each in turn.
+    std::span<const float> decodeAtOnce(Sequence& sequence, std::span<const TokenId> tokens,
+                                        const Progress& progress);
     /// Passes on the last pass's logits, numbered from `first`, once they are known to be finite.
     void passOnLogits(std::uint32_t first, const LogitsVisitor& visit) const;
 

@@ -63,7 +63,7 @@ public:
         std::uint32_t uneditedLayer = 0;
         for (const VariantReach& reach : order) {
             SweepBranch branch = branchAt(reach.firstPosition);
-            if (reach.layers.end != waitingLayer_ || waiting_.size() == PassRunner::mostSequences ||
+            if (reach.layers.end != waitingLayer_ || waiting_.size() == Session::batchRows ||
                 waitingRows_ + rowsOf(branch) > mostRows_) {
                 finishWaiting();
             }
@@ -102,7 +102,7 @@ private:
             starts.push_back(branch.sequence.size());
         }
         const TapId leaving{Tap::ResidualOut, layers.end - 1};
-        const std::uint32_t sequences = branches.size() == 1 ? 1 : PassRunner::mostSequences;
+        const std::uint32_t sequences = branches.size() == 1 ? 1 : Session::batchRows;
         std::vector<float> after;
         while (rowsOf(branches.front()) > 0) {
             std::vector<Extension> extensions;

@@ -1,4 +1,6 @@
 #include "operation_cases.h"
+#include "seeded_model.h"
+#include "session/session.h"
 #include "support/suite.h"
 
 using namespace lamella;
@@ -45,6 +47,29 @@ private slots:
     void matchFloat64() {
         QFETCH(const test::OperationCase, given);
         check(given);
+    }
+
+    void aFewRowsAtOnceGetTheBitsThatEachGetsAlone() {
+        using enum DType;
+        QFETCH_GLOBAL(const QString, device);
+        // Widths with a ragged end, and one on each side of where the order of the sums changes.
+        for (const auto& [hidden, ffn, type] :
+             {std::tuple(150U, 3100U, BF16), {70U, 3080U, F16}, {37U, 3090U, F32}, {64U, 96U, Q4_1}}) {
+            const auto model = test::seededModel(test::oneLayer(hidden, ffn, {4, 2, 16}, 45), type);
+            for (Weight& weight : model->weights) {
+                weight.pairedHeadDim = weight.id.role == WeightRole::Query ? 16 : 0;
+            }
+            Session session(model, {.device = device.toStdString(), .threads = 2, .context = 64});
+            const Tokens tokens = test::seededTokens(12, 45);
+            Sequence alone;
+            for (const TokenId token : tokens) {
+                const std::span<const float> decoded = session.decode(alone, token);
+                const std::vector<float> expected(decoded.begin(), decoded.end());
+                Sequence together;
+                LAMELLA_VERIFY_CLOSE(session.predict(together, alone.tokens()), expected, 0,
+                                     "a short prompt");
+            }
+        }
     }
 };
 

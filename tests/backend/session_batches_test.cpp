@@ -21,6 +21,8 @@ class SessionBatchesTest : public QObject {
         return {logits.begin(), logits.end()};
     }
 
+    std::uint32_t pastOnePass() const { return session_->traits().prefillRows + 10; }
+
     static Session::LogitsVisitor into(std::map<std::uint32_t, std::vector<float>>& kept) {
         return [&kept](std::uint32_t index, std::span<const float> logits) {
             kept[index].assign(logits.begin(), logits.end());
@@ -96,7 +98,7 @@ private slots:
     }
 
     void manyTapsAtManyPositionsAreThoseOfEachReplay() {
-        const Tokens tokens = test::seededTokens(600, vocab);
+        const Tokens tokens = test::seededTokens(pastOnePass() + 30, vocab);
         const std::vector<TapId> taps{
             {Tap::Embedding}, {Tap::Pattern, 0}, {Tap::Mixed, 1}, {Tap::Scores, 2}, {Tap::ResidualOut, 2}};
         Sequence sequence = Sequence().edited({ablation(0, 3)});
@@ -104,8 +106,8 @@ private slots:
         session_->visitTaps(sequence, tokens, taps, {30},
                             [&](const Trace& trace) { traces.push_back(trace); });
         QCOMPARE(sequence.size(), 30U);
-        QCOMPARE(traces.size(), 570U);
-        for (const std::uint32_t position : {30U, 64U, 599U}) {
+        QCOMPARE(traces.size(), pastOnePass());
+        for (const std::uint32_t position : {30U, 64U, pastOnePass() + 29}) {
             const Trace replayed = session_->inspect(sequence, tokens, position);
             const Trace& trace = traces[position - 30];
             QCOMPARE(trace.position, position);
@@ -115,8 +117,8 @@ private slots:
                                      nameOf(tap));
             }
         }
-        LAMELLA_VERIFY_ERROR(session_->visitTaps(sequence, tokens, taps, {0, 601}, {}),
-                             "no token at position 600");
+        LAMELLA_VERIFY_ERROR(session_->visitTaps(sequence, tokens, taps, {0, 901}, {}),
+                             "no token at position 900");
     }
 
     void theLastResidualsUnembedToTheLogits() {
@@ -135,7 +137,7 @@ private slots:
     void eachVariantGivesWhatAFreshRunWithItsEditsGives() {
         std::mt19937 random(5);
         // Many variants to a pass, across a page's end, and many passes to a variant.
-        for (const auto& [length, count] : {std::pair(9U, 70U), {70U, 12U}, {600U, 3U}, {1U, 3U}}) {
+        for (const auto& [length, count] : {std::pair(9U, 70U), {70U, 12U}, {pastOnePass(), 3U}, {1U, 3U}}) {
             const Tokens tokens = test::seededTokens(length, vocab);
             const std::vector<Probe> own{ablation(1, 0)};
             std::vector<std::vector<Probe>> variants{{}, {ablation(1, 3)}};

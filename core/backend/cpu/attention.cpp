@@ -6,6 +6,19 @@
 namespace lamella::cpu {
 namespace {
 
+/// The kernel fetches ahead of itself, but would wait for its first rows a line at a time. GCC drops a call
+/// that only prefetches, unless it is inlined.
+[[gnu::always_inline]] inline void fetchFirstRows(const CacheView& cache, std::uint32_t position) {
+    constexpr std::uint32_t rows = 64;
+    constexpr std::size_t line = 64;
+    for (const bool ofValues : {false, true}) {
+        const std::span<const std::byte> run = cache.runAt(ofValues, {position, position + rows});
+        for (std::size_t offset = 0; offset < run.size(); offset += line) {
+            __builtin_prefetch(&run[offset], 0, 2);
+        }
+    }
+}
+
 class Attention {
 public:
     Attention(const Pass& pass, const op::Attend& attend)
@@ -112,8 +125,10 @@ private:
             return;
         }
         const std::size_t head = kvHead * group_ + inGroup;
+        const CacheView cache = viewFrom(pass_.input.rows[row], kvHead);
+        fetchFirstRows(cache, seen.begin + slice * length);
         pass_.kernels.attendSlice(
-            {.cache = viewFrom(pass_.input.rows[row], kvHead),
+            {.cache = cache,
              .positions = {seen.begin + slice * length,
                            std::min(seen.end, seen.begin + (slice + 1) * length)},
              .heads = std::min(SliceAttention::mostHeads, group_ - inGroup),

@@ -31,7 +31,7 @@ Kernels kernelTable(std::string_view id, std::string_view name, bool hasBfloatPr
             .multiplyQuantised = multiplyQuantised<HasDot>,
             .packInput = packInput,
             .multiplyPacked = multiplyPacked,
-            .multiplyRow = multiplyRow,
+            .multiplyRows = multiplyRows,
             .decodePanelRow = decodePanelRow,
             .attendSlice = attendSlice,
             .attendBlock = attendBlock,

@@ -127,8 +127,10 @@ struct Kernels {
                       float* packed);
     void (*multiplyPacked)(const WeightTile& weights, const float* packed, bool asBfloats, std::uint32_t rows,
                            float* tile);
-    /// For floating-point weights and one row, which needs no packing.
-    void (*multiplyRow)(const WeightTile& weights, const float* row, float* tile);
+    /// For floating-point weights and a few rows, which need no packing. No row's result depends on the
+    /// others.
+    void (*multiplyRows)(const WeightTile& weights, Rows<const float> inputs, std::uint32_t rows,
+                         float* tile);
     void (*decodePanelRow)(const WeightTile& weights, std::uint32_t row, float* values);
 
     void (*attendSlice)(const SliceAttention& work);

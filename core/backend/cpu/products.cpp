@@ -157,17 +157,17 @@ private:
     void runInFileOrder(const Part& part, const Tile& tile) const {
         Matrix inOrder = part.matrix;
         const std::uint32_t headDim = std::exchange(inOrder.pairedHeadDim, 0);
-        const WeightTile weights = inOrder.tile(tile.index);
-        for (std::uint32_t row = tile.firstRow; row < tile.firstRow + tile.rows; ++row) {
-            alignas(64) float values[panelRows];
-            kernels_.multiplyRow(weights, input_[row], values);
-            std::uint32_t inHead = tile.index * panelRows % headDim;
-            for (std::uint32_t lane = 0; lane < tile.outputs; ++lane) {
-                const std::uint32_t output =
-                    tile.index * panelRows + lane - inHead + inHead / 2 + inHead % 2 * (headDim / 2);
-                part.out[row][output] = values[lane] + (part.bias != nullptr ? part.bias[output] : 0);
-                inHead = inHead + 1 == headDim ? 0 : inHead + 1;
+        alignas(64) float values[tileRows][panelRows];
+        kernels_.multiplyRows(inOrder.tile(tile.index), input_.from(tile.firstRow, 0), tile.rows, values[0]);
+        std::uint32_t inHead = tile.index * panelRows % headDim;
+        for (std::uint32_t lane = 0; lane < tile.outputs; ++lane) {
+            const std::uint32_t output =
+                tile.index * panelRows + lane - inHead + inHead / 2 + inHead % 2 * (headDim / 2);
+            const float bias = part.bias != nullptr ? part.bias[output] : 0;
+            for (std::uint32_t row = 0; row < tile.rows; ++row) {
+                part.out[tile.firstRow + row][output] = values[row][lane] + bias;
             }
+            inHead = inHead + 1 == headDim ? 0 : inHead + 1;
         }
     }
 
@@ -178,9 +178,7 @@ private:
         } else if (part.form == InputForm::Packed) {
             kernels_.multiplyPacked(weights, packedFrom(tile.firstRow), asBfloats_, tile.rows, values.first);
         } else {
-            for (std::uint32_t row = 0; row < tile.rows; ++row) {
-                kernels_.multiplyRow(weights, input_[tile.firstRow + row], values[row]);
-            }
+            kernels_.multiplyRows(weights, input_.from(tile.firstRow, 0), tile.rows, values.first);
         }
         if (part.bias != nullptr) {
             kernels_.add(values, {part.bias + std::size_t{tile.index} * panelRows, 0}, tile.rows,
