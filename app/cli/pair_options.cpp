@@ -1,5 +1,6 @@
 #include "cli/pair_options.h"
 
+#include "analysis/dpo.h"
 #include "base/units.h"
 #include "cli/model_options.h"
 #include "cli/task.h"
@@ -18,6 +19,20 @@ Options inTurnOption() {
 
 Options csvOption() {
     return {{"--csv", "FILE", "Also write a row for each token, as CSV"}};
+}
+
+Options betaOption() {
+    return {{"--beta", "B", fmt::format("DPO's beta, the scale of a reward (default: {})", usualBeta)}};
+}
+
+double readBeta(const Arguments& arguments) {
+    const std::optional<float> typed = arguments.number("--beta");
+    if (typed && !(*typed > 0 && *typed <= largestBeta)) {
+        refuseValue("--beta", *arguments.text("--beta"),
+                    fmt::format("a number above 0 and at most {}", largestBeta));
+    }
+    // By its shortest digits, so that 0.1 stays 0.1.
+    return typed ? std::stod(fmt::format("{}", *typed)) : usualBeta;
 }
 
 std::shared_ptr<const Model> openModelNamed(const Arguments& arguments, const std::string& name,

@@ -14,6 +14,8 @@ struct ModelArgument {
 Options twoModelOptions(const ModelArgument& first, const ModelArgument& second);
 Options inTurnOption();
 Options csvOption();
+Options betaOption();
+double readBeta(const Arguments& arguments);
 
 /// `openModel`, for the argument `name`.
 std::shared_ptr<const Model> openModelNamed(const Arguments& arguments, const std::string& name,

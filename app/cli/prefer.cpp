@@ -35,16 +35,6 @@ void printAnswer(const std::string& name, const BySide<AnswerScore>& answer, dou
     print("\n");
 }
 
-double readBeta(const Arguments& arguments) {
-    const std::optional<float> typed = arguments.number("--beta");
-    if (typed && !(*typed > 0 && *typed <= largestBeta)) {
-        refuseValue("--beta", *arguments.text("--beta"),
-                    fmt::format("a number above 0 and at most {}", largestBeta));
-    }
-    // By its shortest digits, so that 0.1 stays 0.1.
-    return typed ? std::stod(fmt::format("{}", *typed)) : usualBeta;
-}
-
 void runPrefer(const Arguments& arguments) {
     const SessionOptions options = readDeviceOptions(arguments);
     const double beta = readBeta(arguments);
@@ -92,13 +82,12 @@ void runPrefer(const Arguments& arguments) {
 
 Command preferCommand() {
     const Options own{{"--chosen", "TEXT", "The preferred answer", Presence::Required},
-                      {"--rejected", "TEXT", "The other answer", Presence::Required},
-                      {"--beta", "B", fmt::format("The scale of the margin (default: {})", usualBeta)}};
+                      {"--rejected", "TEXT", "The other answer", Presence::Required}};
     return {"prefer",
             "Work out DPO's margin and loss for a prompt and two answers",
             {twoModelOptions({"POLICY", "The tuned model, whose tokenizer and template make the tokens"},
                              {"REFERENCE", "The model that it is measured against"}),
-             inputOptions(), own, csvOption(), inTurnOption(), deviceOptions(), jsonOption()},
+             inputOptions(), own, betaOption(), csvOption(), inTurnOption(), deviceOptions(), jsonOption()},
             runPrefer};
 }
 

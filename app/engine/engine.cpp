@@ -143,20 +143,28 @@ void Engine::clearCache() {
 
 Request Engine::submit(const std::string& topic, JobPace pace, const SharedTranscript& transcript,
                        QObject* receiver, const std::function<Delivery(JobContext&)>& work) {
-    const Request request = ++lastRequest_;
-    const LiveSession::Watch watch = watchOf(request, renewedToken(topics_, topic));
-    const auto yield = [=, this] {
-        if (pace == JobPace::Long) {
-            jobs_.runAllButLong(watch.reading.stop);
-        }
-        watch.reading.throwIfCancelled();
-    };
-    const auto job = [=, this, alive = QPointer(receiver)] {
+    return enqueue(topic, pace, receiver, [=, this](const LiveSession::Watch& watch) {
+        const auto yield = [=, this] {
+            if (pace == JobPace::Long) {
+                jobs_.runAllButLong(watch.reading.stop);
+            }
+            watch.reading.throwIfCancelled();
+        };
         Delivery deliver;
         session_.use(*transcript, watch, [&](Session& session, Sequence& sequence, Sequence& unedited) {
             JobContext context{session, sequence, unedited, *transcript, watch.reading, yield};
             deliver = work(context);
         });
+        return deliver;
+    });
+}
+
+Request Engine::enqueue(const std::string& topic, JobPace pace, QObject* receiver,
+                        const std::function<Delivery(const LiveSession::Watch&)>& work) {
+    const Request request = ++lastRequest_;
+    const LiveSession::Watch watch = watchOf(request, renewedToken(topics_, topic));
+    const auto job = [=, this, alive = QPointer(receiver)] {
+        const Delivery deliver = work(watch);
         reportMemory();
         QMetaObject::invokeMethod(this, guarded(request, [=] {
                                       watch.reading.throwIfCancelled();

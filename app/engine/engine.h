@@ -49,6 +49,18 @@ public:
             return [done, result = std::make_shared<const Result>(work(context))] { done(result); };
         });
     }
+    /// The same for a long `work(const Progress&)` that loads models itself. The open model leaves its device
+    /// first, and comes back when it is next needed. Nothing else runs meanwhile.
+    template <class Work, class Done>
+    Request computeAlone(const std::string& topic, QObject* receiver, Work work, Done done) {
+        using Result = std::invoke_result_t<const Work&, const Progress&>;
+        return enqueue(
+            topic, JobPace::Long, receiver, [=, this](const LiveSession::Watch& watch) -> Delivery {
+                watch.reading.throwIfCancelled();
+                session_.release();
+                return [done, result = std::make_shared<const Result>(work(watch.reading))] { done(result); };
+            });
+    }
     void cancel(const std::string& topic);
 
 signals:
@@ -69,6 +81,8 @@ private:
     using Delivery = std::function<void()>;
     Request submit(const std::string& topic, JobPace pace, const SharedTranscript& transcript,
                    QObject* receiver, const std::function<Delivery(JobContext&)>& work);
+    Request enqueue(const std::string& topic, JobPace pace, QObject* receiver,
+                    const std::function<Delivery(const LiveSession::Watch&)>& work);
     /// All that uses the Session.
     void cancelWork();
     void load(Request request, const std::shared_ptr<const Model>& model, const SessionOptions& options);

@@ -37,12 +37,13 @@ public:
     void use(const Transcript& transcript, const Watch& watch,
              const std::function<void(Session&, Sequence& edited, Sequence& unedited)>& work);
     void clearCache();
+    /// Frees the device. No job may be using the Session.
+    void release();
 
 private:
     /// Its user shares it, because other edits may take its place while a long job yields.
     std::shared_ptr<Sequence> sequenceWith(const ModelEdits& edits, const Progress& progress);
     bool stillWorks();
-    void release();
     void withSession(const Watch& watch, const std::function<void()>& work);
 
     std::shared_ptr<const Model> model_;

@@ -1,5 +1,6 @@
 #include "library/entry_captions.h"
 
+#include "hub/hub.h"
 #include "shell/theme.h"
 #include "widgets/figures.h"
 #include "widgets/token_text.h"
@@ -28,7 +29,7 @@ QString titleOf(const LibraryEntry& entry) {
 
 QString sourceOf(const LibraryEntry& entry) {
     const LocalModel& model = entry.model;
-    if (model.name == "sample") {
+    if (findSample(model.name) != nullptr) {
         return Library::tr("Comes with Lamella");
     }
     if (model.store == ModelStore::None) {

@@ -12,9 +12,11 @@ namespace {
 
 std::vector<LocalModel> findShelfModels(const QStringList& recent, const Progress& progress) {
     std::vector<LocalModel> models = findLocalModels(progress);
-    models.push_back(localModelAt(locateModel("sample")));
-    models.back().name = "sample";
-    models.back().title = LocalShelf::tr("Sample model").toStdString();
+    for (const SampleModel& sample : sampleModels) {
+        models.push_back(localModelAt(locateModel(sample.name)));
+        models.back().name = sample.name;
+        models.back().title = sample.title;
+    }
     for (const QString& name : recent) {
         std::error_code absent;
         if (!name.startsWith('/') || !std::filesystem::exists(name.toStdString(), absent)) {
@@ -48,11 +50,11 @@ std::vector<LocalModel> withKnownHeaders(std::vector<LocalModel> found,
 }
 
 std::vector<LocalModel> inShelfOrder(const std::vector<LocalModel>& models) {
-    std::multimap<std::tuple<bool, bool, QString>, const LocalModel*> ordered;
+    std::multimap<std::tuple<bool, bool, bool, QString>, const LocalModel*> ordered;
     for (const LocalModel& model : models) {
-        ordered.emplace(
-            std::tuple(model.name != "sample", !model.problem.empty(), shortTitleOf(model).toLower()),
-            &model);
+        ordered.emplace(std::tuple(model.name != "sample", findSample(model.name) == nullptr,
+                                   !model.problem.empty(), shortTitleOf(model).toLower()),
+                        &model);
     }
     std::vector<LocalModel> sorted;
     sorted.reserve(models.size());

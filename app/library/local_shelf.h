@@ -14,7 +14,7 @@ class LocalShelf : public QObject {
     Q_OBJECT
 
 public:
-    /// The sample first and those that cannot run last; otherwise by name.
+    /// The samples first and those that cannot run last; otherwise by name.
     const std::vector<LocalModel>& models() const { return models_; }
     bool isSearching() const { return isSearching_; }
 

@@ -9,7 +9,8 @@
 namespace lamella {
 namespace {
 
-QFileDialog* modelPathDialog(QWidget* window, ModelOpener& opener, QFileDialog::FileMode mode) {
+QFileDialog* modelPathDialog(QWidget* window, ModelOpener& opener, QFileDialog::FileMode mode,
+                             const TakeModel& take) {
     QStringList paths = opener.recent();
     paths.removeIf([](const QString& name) { return !QDir::isAbsolutePath(name); });
     auto* dialog = new QFileDialog(window, QFileDialog::tr("Open a model"),
@@ -20,24 +21,24 @@ QFileDialog* modelPathDialog(QWidget* window, ModelOpener& opener, QFileDialog::
     dialog->setOption(QFileDialog::ReadOnly);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QFileDialog::fileSelected, &opener,
-                     [&opener](const QString& path) { opener.open(path); });
+                     [&opener, take](const QString& path) { take ? take(path) : opener.open(path); });
     return dialog;
 }
 
 } // namespace
 
-void askForModelFile(QWidget* window, ModelOpener& opener) {
-    QFileDialog* dialog = modelPathDialog(window, opener, QFileDialog::ExistingFile);
+void askForModelFile(QWidget* window, ModelOpener& opener, const TakeModel& take) {
+    QFileDialog* dialog = modelPathDialog(window, opener, QFileDialog::ExistingFile, take);
     dialog->setNameFilters(
         {QFileDialog::tr("Models (*.gguf *.safetensors config.json)"), QFileDialog::tr("All files (*)")});
     dialog->open();
 }
 
-void askForModelFolder(QWidget* window, ModelOpener& opener) {
-    modelPathDialog(window, opener, QFileDialog::Directory)->open();
+void askForModelFolder(QWidget* window, ModelOpener& opener, const TakeModel& take) {
+    modelPathDialog(window, opener, QFileDialog::Directory, take)->open();
 }
 
-void askForModelName(QWidget* window, ModelOpener& opener) {
+void askForModelName(QWidget* window, ModelOpener& opener, const TakeModel& take) {
     auto* dialog = new QInputDialog(window);
     dialog->setWindowTitle(QInputDialog::tr("Open by name"));
     dialog->setLabelText(
@@ -46,9 +47,9 @@ void askForModelName(QWidget* window, ModelOpener& opener) {
                          "An Ollama name, such as llama3.2:1b, or a path"));
     dialog->setOkButtonText(QInputDialog::tr("Open"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QInputDialog::textValueSelected, &opener, [&opener](const QString& text) {
+    QObject::connect(dialog, &QInputDialog::textValueSelected, &opener, [&opener, take](const QString& text) {
         if (const QString name = modelNameOf(text); !name.isEmpty()) {
-            opener.open(name);
+            take ? take(name) : opener.open(name);
         }
     });
     dialog->open();

@@ -21,7 +21,7 @@ constexpr int markCaptionHeight = 14;
 } // namespace
 
 SliderRow::SliderRow(const QString& name, const QString& caption, std::vector<std::uint32_t> stops)
-    : caption_(new Label(caption)), field_(figureField(name + "Field")),
+    : valueText(countText), caption_(new Label(caption)), field_(figureField(name + "Field")),
       slider_(new QSlider(Qt::Horizontal)) {
     slider_->setObjectName(name);
     slider_->setAccessibleName(caption);
@@ -57,8 +57,8 @@ int SliderRow::positionOf(std::uint32_t value) const {
 void SliderRow::setValue(std::uint32_t value) {
     const QSignalBlocker silence(slider_);
     slider_->setValue(positionOf(value));
-    slider_->setAccessibleDescription(countText(value));
-    showInField(*field_, countText(value));
+    slider_->setAccessibleDescription(valueText(value));
+    showInField(*field_, valueText(value));
 }
 
 void SliderRow::setCaption(const QString& caption) {

@@ -21,6 +21,8 @@ public:
 
     std::function<void(std::uint32_t)> onSlide;
     std::function<void(const QString&)> onType;
+    /// A count, unless this is replaced.
+    std::function<QString(std::uint32_t)> valueText;
 
     /// Neither this nor any other setter calls back.
     void setValue(std::uint32_t value);

@@ -1,5 +1,6 @@
 #include "shell/menus.h"
 
+#include "hub/hub.h"
 #include "library/open_dialogs.h"
 #include "session/model_planner.h"
 #include "shell/help.h"
@@ -67,8 +68,8 @@ void fillModelMenu(QMenu& menu, ModelOpener& opener, const std::function<void()>
         menu.addAction(plainCaption(shortened), &opener, [&opener, name] { opener.open(name); });
     };
     QWidget* window = menu.parentWidget()->window();
-    const auto addDialog = [&](const QString& caption, void (*ask)(QWidget*, ModelOpener&)) {
-        menu.addAction(caption, window, [window, &opener, ask] { ask(window, opener); });
+    const auto addDialog = [&](const QString& caption, auto ask) {
+        menu.addAction(caption, window, [window, &opener, ask] { ask(window, opener, {}); });
     };
     menu.addAction(QMenu::tr("Library: find or download a model\tCtrl+5"), window, showLibrary);
     menu.addAction(QMenu::tr("This model’s card"), window, showCard)
@@ -78,10 +79,11 @@ void fillModelMenu(QMenu& menu, ModelOpener& opener, const std::function<void()>
     addDialog(QMenu::tr("Open a folder…\tCtrl+Shift+O"), askForModelFolder);
     addDialog(QMenu::tr("Open by name: Hugging Face or Ollama…"), askForModelName);
     menu.addSeparator();
-    addModel("sample", QMenu::tr("Sample model"));
-
     QStringList recent = opener.recent();
-    recent.removeAll("sample");
+    for (const SampleModel& sample : sampleModels) {
+        addModel(sample.name, sample.title);
+        recent.removeAll(sample.name);
+    }
     if (!recent.isEmpty()) {
         menu.addSeparator();
         menu.addAction(QMenu::tr("Recent"))->setEnabled(false);

@@ -23,7 +23,9 @@ ModelOpener::ModelOpener(Engine& engine, QSettings& settings)
     for (qsizetype index = 0; index + 1 < pathsAndNames.size(); index += 2) {
         namesByPath_.insert(pathsAndNames[index], pathsAndNames[index + 1]);
     }
-    namesByPath_.insert(QString::fromStdString(locateModel("sample")), "sample");
+    for (const SampleModel& sample : sampleModels) {
+        namesByPath_.insert(QString::fromStdString(locateModel(sample.name)), sample.name);
+    }
     followEngine();
     followDownloads();
 }
@@ -163,8 +165,8 @@ void ModelOpener::remember(const Model& model) {
     constexpr int remembered = 8;
     // A file or a shard stands for its whole model, which is listed once.
     const QString folder = QString::fromStdString(model.folder.string());
-    const bool isPath =
-        wantedName_ != "sample" && (wantedName_.startsWith('~') || QFileInfo::exists(wantedName_));
+    const bool isPath = findSample(wantedName_.toStdString()) == nullptr &&
+                        (wantedName_.startsWith('~') || QFileInfo::exists(wantedName_));
     const QString name = isPath ? namesByPath_.value(folder, QDir::cleanPath(folder)) : wantedName_;
     namesByPath_.insert(folder, name);
     QStringList names = recent();

@@ -34,6 +34,11 @@ public:
     void run(const QString& title, const SharedTranscript& transcript, Work work, Done done) {
         follow(title, engine_.compute(topic_, JobPace::Long, transcript, this, work, ending(done)));
     }
+    /// The same with Engine::computeAlone.
+    template <class Work, class Done>
+    void runAlone(const QString& title, Work work, Done done) {
+        follow(title, engine_.computeAlone(topic_, this, work, ending(done)));
+    }
     /// For the next run's work to send results on the way. `take` gets them on this thread, while that run
     /// lasts.
     template <class Part>

@@ -33,8 +33,8 @@ LABEL = {
 BASE_STEPS = 400
 BASE_LABEL = LABEL | {
     "title": "Sample base",
-    "description": f"The sample model after its first {BASE_STEPS} steps of training. It knows what an answer "
-    "looks like, but gets only about half of them right, and loses its way in a long chat.",
+    "description": f"The sample model after its first {BASE_STEPS} steps of training. It knows what an "
+    "answer looks like, but gets only about half of them right, and loses its way in a long chat.",
 }
 
 

@@ -48,11 +48,12 @@ private slots:
         hub.server.requests.clear();
         LibraryRig rig;
         rig.click("On this computer");
-        QCOMPARE(rig.titles(), QStringList({"Sample model", "<b>Zebra & co", "name", "broken:latest"}));
+        QCOMPARE(rig.titles(),
+                 QStringList({"Sample model", "Sample base", "<b>Zebra & co", "name", "broken:latest"}));
         QCOMPARE(rig.row("name"), "Hugging Face · owner\n1.3M · BF16 · 2.54 MiB\nOpen");
         QVERIFY(rig.row("Sample model").endsWith("In use"));
         QVERIFY(rig.row("broken:latest").contains("Cannot run"));
-        rig.list.choose(3);
+        rig.list.choose(4);
         rig.settleLibrary();
         QVERIFY(shownText(rig.card).contains("is not valid JSON"));
 
@@ -111,16 +112,16 @@ private slots:
         }
         LibraryRig rig;
         rig.click("On this computer");
-        QCOMPARE(rig.titles().size(), 301);
+        QCOMPARE(rig.titles().size(), 302);
         QVERIFY(rig.row("m399").contains("1.3M · BF16"));
-        rig.list.choose(200);
+        rig.list.choose(201);
         hub.addToLmStudio("maker/a");
         std::filesystem::remove(hub.home() / ".lmstudio/models/maker/m100/model.safetensors");
         std::filesystem::remove(hub.home() / ".lmstudio/models/maker/m101/model.safetensors");
         rig.click("block");
         rig.click("library");
         rig.settleLibrary();
-        QCOMPARE(rig.titles().mid(0, 3), QStringList({"Sample model", "a", "m102"}));
+        QCOMPARE(rig.titles().mid(1, 3), QStringList({"Sample base", "a", "m102"}));
         QCOMPARE(rig.list.chosen()->model.title, "maker/m299");
     }
 
@@ -139,7 +140,7 @@ private slots:
         QVERIFY(drop(rig, QUrl("https://huggingface.co/owner/name/tree/main")));
         QVERIFY(hub.holdsWeights(openFolder(rig).toStdString()));
         rig.click("On this computer");
-        QCOMPARE(rig.titles().size(), 4);
+        QCOMPARE(rig.titles().size(), 5);
 
         const QString model = openFolder(rig);
         first.write("talk.json",

@@ -51,18 +51,26 @@ def sample() -> Path:
     return ROOT / "resources/sample"
 
 
-@pytest.fixture(scope="session")
-def smollm2() -> Path:
-    """The folder of SmolLM2-135M-Instruct, fetched by huggingface_hub."""
+def hub_folder(repository: str) -> Path:
+    """Fetched by huggingface_hub."""
     from huggingface_hub import hf_hub_download
 
-    repository = "HuggingFaceTB/SmolLM2-135M-Instruct"
     names = ["config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"]
     try:
         paths = [hf_hub_download(repository, name) for name in [*names, "model.safetensors"]]
     except OSError as error:
         missing(f"{repository} is not in the cache and could not be downloaded: {error}")
     return Path(paths[0]).parent
+
+
+@pytest.fixture(scope="session")
+def smollm2() -> Path:
+    return hub_folder("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+@pytest.fixture(scope="session")
+def smollm2_base() -> Path:
+    return hub_folder("HuggingFaceTB/SmolLM2-135M")
 
 
 @pytest.fixture(scope="session")

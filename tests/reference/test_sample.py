@@ -60,6 +60,15 @@ def test_unseen_tasks_on_the_engine(cli, device, sample, tokenizer):
     assert measure.accuracy(Comparison(cli, device, sample).logits, tokenizer, chats=12)["all tasks"] >= 0.95
 
 
+def test_the_base_shares_its_shape_and_tokenizer_and_gets_about_half_right(sample, tokenizer):
+    base = sample.with_name("sample-base")
+    for name in ["config.json", "tokenizer.json", "chat_template.jinja"]:
+        assert (base / name).read_bytes() == (sample / name).read_bytes()
+    assert (
+        0.3 < measure.accuracy(partial(tracer.logits, tracer.load(base)), tokenizer, chats=40)["turn 1"] < 0.7
+    )
+
+
 def test_it_has_an_induction_head(model):
     _, _, score = measure.best_induction_head(model)
     assert score > 0.5

@@ -1,0 +1,63 @@
+#include "lab/pair_job.h"
+
+#include "hub/hub.h"
+#include "shell/workbench.h"
+#include "tools/job_strip.h"
+
+#include <future>
+
+namespace lamella {
+namespace {
+
+/// A download can take minutes, and the chat goes on meanwhile.
+std::shared_ptr<const Model> openBesideChat(const QString& name, const JobContext& context) {
+    auto opening = std::async(std::launch::async, [&] {
+        return Model::open(locateModel(name.toStdString(), ModelFiles::All, context.progress));
+    });
+    while (opening.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+        context.yield();
+    }
+    return opening.get();
+}
+
+} // namespace
+
+void startOnPair(Workbench& bench, JobStrip& strip, const QString& title, const PairChoice& choice,
+                 std::size_t tokens, const PairWork& work) {
+    const auto deliver = [](const std::shared_ptr<const PairDelivery>& delivery) { (*delivery)(); };
+    const auto runInTurn = [=, &strip](const BySide<ModelSetup>& setups) {
+        const auto alone = [=](const Progress& progress) {
+            ModelPair pair(setups, tokens, Loading::InTurn);
+            pair.preload(progress);
+            return work(pair, progress);
+        };
+        strip.runAlone(tr("%1, one model at a time").arg(title), alone, deliver);
+    };
+    const auto beside = [=](JobContext& context) -> PairDelivery {
+        BySide<ModelSetup> setups = choice.setups;
+        if (!choice.secondName.isEmpty()) {
+            setups.second.model = openBesideChat(choice.secondName, context);
+        }
+        // What cannot work at all is refused here, while the chat still has its Session.
+        ModelPair pair(setups, tokens, Loading::Together, &context.session);
+        if (loadingFor(setups, tokens, context.sequence.size()) == Loading::InTurn) {
+            return [runInTurn, setups] { runInTurn(setups); };
+        }
+        pair.onPause = context.yield;
+        pair.preload(context.progress);
+        return work(pair, context.progress);
+    };
+    strip.run(title, bench.conversation.transcript(), beside, deliver);
+}
+
+void whenModelOpens(Workbench& bench, QObject& receiver, const std::function<void()>& follow) {
+    const auto ifOpen = [&bench, follow] {
+        if (bench.opener.current()) {
+            follow();
+        }
+    };
+    QObject::connect(&bench.opener, &ModelOpener::changed, &receiver, ifOpen, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(&receiver, ifOpen, Qt::QueuedConnection);
+}
+
+} // namespace lamella
