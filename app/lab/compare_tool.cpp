@@ -196,6 +196,7 @@ void CompareTool::lookCloser() {
             state_.look = look;
             redraw();
         });
+    controls_->strip().leaveUntimed();
     state_.isLooking = true;
     redraw();
 }

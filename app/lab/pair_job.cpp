@@ -31,7 +31,7 @@ void startOnPair(Workbench& bench, JobStrip& strip, const QString& title, const 
             pair.preload(progress);
             return work(pair, progress);
         };
-        strip.runAlone(tr("%1, one model at a time").arg(title), alone, deliver);
+        strip.runAlone(JobStrip::tr("%1, one model at a time").arg(title), alone, deliver);
     };
     const auto beside = [=](JobContext& context) -> PairDelivery {
         BySide<ModelSetup> setups = choice.setups;

@@ -51,6 +51,8 @@ public:
             });
         };
     }
+    /// The run under way is not the one that the summary describes, so its time corrects no estimate.
+    void leaveUntimed() { runGuess_ = 0; }
     void cancel();
     bool isRunning() const { return request_ != 0; }
 
