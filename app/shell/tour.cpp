@@ -5,6 +5,7 @@
 #include "chat/welcome.h"
 #include "shell/main_window.h"
 #include "shell/workbench.h"
+#include "tools/job_strip.h"
 #include "widgets/token_text.h"
 
 #include <QAbstractButton>
@@ -13,6 +14,8 @@
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QThreadPool>
+
+#include <algorithm>
 
 namespace lamella {
 namespace {
@@ -91,7 +94,10 @@ void runTour(const Tour& tour) {
         guide.waitWhile([&] { return bench.inspector.isWaiting() || bench.headRoles.isBusy(); });
         // One answer leads a page to ask for the next.
         window.grab();
-        guide.waitWhile([&] { return bench.inspector.isWaiting(); });
+        guide.waitWhile([&] {
+            return bench.inspector.isWaiting() ||
+                   std::ranges::any_of(window.findChildren<JobStrip*>(), &JobStrip::isRunning);
+        });
         const QString path = QDir(tour.folder).absoluteFilePath(tab->objectName() + ".png");
         if (!window.grab().save(path)) {
             throw Error(path.toStdString(), "The picture cannot be written.",
