@@ -10,21 +10,33 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/spirv)
 
 execute_process(COMMAND ${GLSLANG} --version OUTPUT_VARIABLE glslang_version)
 string(REGEX MATCH "[0-9]+\\.[0-9]+" glslang_version "${glslang_version}")
-file(STRINGS ${VULKAN_HEADERS}/vulkan/vulkan_core.h declared REGEX "define VK_KHR_cooperative_matrix ")
-if(glslang_version VERSION_GREATER_EQUAL 14 AND declared)
-    set(variants LAMELLA_MATRIX_CORES)
-else()
-    message(NOTICE "Building without the matrix-core kernel, which speeds up prefill on recent GPUs. It needs "
-                   "glslang 14 and Vulkan headers 1.3.255: set VULKAN_SDK to a folder that has them.")
-    list(FILTER shaders EXCLUDE REGEX "_cooperative\\.comp$")
-endif()
+
+# Defines MACRO if the tools can build the shaders whose names end in SUFFIX. Else leaves them out, and says so.
+macro(shader_variant name macro suffix least_glslang extension least_headers)
+    file(STRINGS ${VULKAN_HEADERS}/vulkan/vulkan_core.h declared REGEX "define ${extension} ")
+    set(needs "glslang ${least_glslang} and Vulkan headers ${least_headers}")
+    if(glslang_version VERSION_GREATER_EQUAL ${least_glslang} AND declared)
+        list(APPEND variants ${macro})
+    else()
+        message(NOTICE "Building without the ${name} kernels, which speed up prefill on recent GPUs. They need "
+                       "${needs}: set VULKAN_SDK to a folder that has them.")
+        list(FILTER shaders EXCLUDE REGEX "${suffix}[.]comp$")
+        list(APPEND variants "${macro}_NEEDS=\"${needs}\"")
+    endif()
+endmacro()
+shader_variant(matrix-cores LAMELLA_MATRIX_CORES _cooperative 14 VK_KHR_cooperative_matrix 1.3.255)
+shader_variant(matrix-cores-2 LAMELLA_MATRIX_CORES_2 _cooperative2 15.1 VK_NV_cooperative_matrix2 1.3.300)
 
 foreach(shader ${shaders})
     cmake_path(GET shader STEM name)
     set(header ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.h)
+    set(environment vulkan1.2)
+    if(name MATCHES "_cooperative2$")
+        set(environment vulkan1.3)
+    endif()
     add_custom_command(
         OUTPUT ${header}
-        COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 -I${CMAKE_CURRENT_SOURCE_DIR}/include
+        COMMAND ${GLSLANG} --quiet --target-env ${environment} -I${CMAKE_CURRENT_SOURCE_DIR}/include
                 --vn ${name}_spirv -o ${header} ${shader}
         DEPENDS ${shader} ${includes}
         VERBATIM)

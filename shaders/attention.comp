@@ -1,20 +1,15 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Attention over one slice of one KV head's cache, a tile of keys at a time, with a running softmax. A workgroup
-// serves several queries, four to a vec4, so each K and V is loaded once for all of them: in decode the heads of
-// a group, in prefill those of neighbouring rows too.
+// Attention in float32, a tile of keys at a time, with a running softmax. Queries go four to a vec4.
 #include "common.glsl"
 #include "formats.glsl"
-#include "cache.glsl"
 #include "slices.glsl"
 
-layout(constant_id = 8) const uint QUADS = 1;
 // Chunks whose loads are issued together. It divides HEAD_CHUNKS.
-layout(constant_id = 9) const uint BATCH = 1;
+layout(constant_id = 10) const uint BATCH = 1;
 
-const uint GROUP = HEADS / KV_HEADS;
+const uint QUADS = QUERIES / 4;
 const uint THREAD_KEYS = TILE_KEYS / THREADS;
-const uint HEAD_CHUNKS = (HEAD_DIM + CHUNK - 1) / CHUNK;
 // For the values, a team of HEAD_CHUNKS threads takes each key.
 const uint TEAMS = THREADS / HEAD_CHUNKS;
 const uint WEIGHT_SLOTS = TILE_KEYS * QUADS;
@@ -26,38 +21,6 @@ shared vec4 exchange[WEIGHT_SLOTS > SUM_SLOTS ? WEIGHT_SLOTS : SUM_SLOTS];
 shared Address keyRows[TILE_KEYS];
 shared vec4 subgroupValues[MOST_SUBGROUPS * QUADS];
 
-uint bundleStart;
-uint firstPosition;
-
-// Queries are numbered through a row's heads and on through the bundle's rows. Spare lanes repeat the last.
-uint queryNumber(uint lane) {
-    return min(gl_WorkGroupID.x * QUADS * 4 + lane, bundleRows * GROUP - 1);
-}
-
-bool isSpare(uint lane) {
-    return gl_WorkGroupID.x * QUADS * 4 + lane >= bundleRows * GROUP;
-}
-
-uint rowAt(uint lane) {
-    return bundleStart + queryNumber(lane) / GROUP;
-}
-
-uint headAt(uint lane) {
-    return gl_WorkGroupID.y * GROUP + queryNumber(lane) % GROUP;
-}
-
-uint positionAt(uint lane) {
-    return firstPosition + queryNumber(lane) / GROUP;
-}
-
-bool isHidden(uint key) {
-    bool hidden = false;
-    for (uint i = 0; i < hiddenCount; ++i) {
-        hidden = hidden || (Words(hiddenRanges).at[2 * i] <= key && key < Words(hiddenRanges).at[2 * i + 1]);
-    }
-    return hidden;
-}
-
 void loadQueries() {
     const float scale = inversesqrt(float(HEAD_DIM));
     for (uint i = gl_LocalInvocationID.x; i < HEAD_CHUNKS * CHUNK * QUADS; i += THREADS) {
@@ -65,8 +28,7 @@ void loadQueries() {
         vec4 values = vec4(0);
         if (dimension < HEAD_DIM) {
             [[unroll]] for (uint j = 0; j < 4; ++j) {
-                const uint lane = i % QUADS * 4 + j;
-                values[j] = loadValue(queries, HEADS * HEAD_DIM, rowAt(lane), headAt(lane) * HEAD_DIM + dimension);
+                values[j] = queryValue(i % QUADS * 4 + j, dimension);
             }
         }
         tileQueries[i] = values * scale;
@@ -75,13 +37,7 @@ void loadQueries() {
 
 void main() {
     const uint thread = gl_LocalInvocationID.x;
-    const uint slice = gl_WorkGroupID.z % sliceCount;
-    bundleStart = firstRow + gl_WorkGroupID.z / sliceCount * bundleRows;
-    const Row record = Rows(rows).at[bundleStart];
-    firstPosition = record.position;
-    const uint begin = firstSeenBy(firstPosition) + slice * sliceLength(firstPosition);
-    const uint end = min(begin + sliceLength(firstPosition), positionAt(QUADS * 4 - 1) + 1);
-    if (begin >= end) {
+    if (!findSlice()) {
         return;
     }
     loadQueries();
@@ -98,13 +54,11 @@ void main() {
         }
     }
 
-    for (uint tileStart = begin; tileStart < end; tileStart += TILE_KEYS) {
+    for (uint tileStart = sliceBegin; tileStart < sliceEnd; tileStart += TILE_KEYS) {
         Address keys[THREAD_KEYS];
         vec4 dots[THREAD_KEYS * QUADS];
         [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
-            const uint key = min(tileStart + k * THREADS + thread, end - 1);
-            const Address page = key == firstPosition ? record.ownPage : Addresses(record.pageTable).at[key / PAGE_TOKENS];
-            keys[k] = cacheRow(page, layer, gl_WorkGroupID.y, key);
+            keys[k] = keyRow(tileStart + k * THREADS + thread);
             [[unroll]] for (uint q = 0; q < QUADS; ++q) {
                 dots[k * QUADS + q] = vec4(0);
             }
@@ -127,11 +81,11 @@ void main() {
 
         [[unroll]] for (uint k = 0; k < THREAD_KEYS; ++k) {
             const uint key = tileStart + k * THREADS + thread;
-            const bool hidden = isHidden(key);
+            const uint reach = reachOf(key);
             [[unroll]] for (uint lane = 0; lane < QUADS * 4; ++lane) {
                 const uint position = positionAt(lane);
-                const bool inSight = key < end && key <= position && key >= firstSeenBy(position);
-                const float score = inSight && (!hidden || key == position) ? dots[k * QUADS + lane / 4][lane % 4] : MASKED;
+                const bool inSight = isInSight(key, position);
+                const float score = inSight && position - key < reach ? dots[k * QUADS + lane / 4][lane % 4] : MASKED;
                 dots[k * QUADS + lane / 4][lane % 4] = score;
                 if (scores != NOWHERE && inSight && !isSpare(lane)) {
                     capturedRow(scores, rowAt(lane), headAt(lane), position).at[key] = score;
@@ -172,12 +126,11 @@ void main() {
         }
         barrier();
 
-        const uint keyCount = thread / HEAD_CHUNKS < TEAMS ? min(TILE_KEYS, end - tileStart) : 0;
-        const uint keyToValue = KV_HEADS * PAGE_TOKENS * rowBytes(KV_TYPE, HEAD_DIM);
+        const uint keyCount = thread / HEAD_CHUNKS < TEAMS ? min(TILE_KEYS, sliceEnd - tileStart) : 0;
         for (uint first = thread / HEAD_CHUNKS; first < keyCount; first += BATCH * TEAMS) {
             Chunk values[BATCH];
             [[unroll]] for (uint b = 0; b < BATCH; ++b) {
-                const Address stored = keyRows[min(first + b * TEAMS, TILE_KEYS - 1)] + keyToValue;
+                const Address stored = valueRow(keyRows[min(first + b * TEAMS, TILE_KEYS - 1)]);
                 values[b] = loadChunk(KV_TYPE, HEAD_DIM, stored, thread % HEAD_CHUNKS);
             }
             [[unroll]] for (uint b = 0; b < BATCH; ++b) {
@@ -211,18 +164,10 @@ void main() {
             for (uint team = 0; team < TEAMS; ++team) {
                 sum += exchange[dimension % CHUNK * THREADS + team * HEAD_CHUNKS + dimension / CHUNK];
             }
-            for (uint j = 0; j < 4 && !isSpare(q * 4 + j); ++j) {
-                const uint row = rowAt(q * 4 + j);
-                const uint head = headAt(q * 4 + j);
-                if (partials == NOWHERE) {
-                    storeIfWanted(result, HEADS * HEAD_DIM, row, head * HEAD_DIM + dimension, sum[j] / weightSum[j]);
-                } else {
-                    partialOf(row, head, slice).at[dimension] = sum[j];
-                    if (dimension < 2) {
-                        partialOf(row, head, slice).at[HEAD_DIM + dimension] = dimension == 0 ? largest[q][j] : weightSum[j];
-                    }
-                }
+            for (uint j = 0; j < 4; ++j) {
+                storeSum(q * 4 + j, dimension, sum[j], largest[q][j], weightSum[j]);
             }
         }
     }
+    joinSlices();
 }

@@ -17,7 +17,7 @@ void main() {
     const uint row = gl_WorkGroupID.y;
     const uint index = gl_GlobalInvocationID.x;
     if (index * CHUNK < COLUMNS) {
-        const Address stored = table + Address(Rows(rows).at[row].token) * rowBytes(TYPE, COLUMNS);
+        const Address stored = matrixRow(TYPE, COLUMNS, table, Rows(rows).at[row].token);
         const Chunk chunk = loadChunk(TYPE, COLUMNS, stored, index);
         [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
             storeIfWanted(result, COLUMNS, row, index * CHUNK + i, valueAt(chunk, i));

@@ -1,16 +1,14 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
-#extension GL_KHR_cooperative_matrix : require
-#extension GL_KHR_memory_scope_semantics : require
 // Prefill's product on matrix cores: operands rounded to half precision, sums in float32. Each subgroup keeps a
 // block of the tile.
 #include "common.glsl"
 #include "formats.glsl"
+#include "matrix_cores.glsl"
 #include "product_tile.glsl"
 
 // The columns that one multiplication takes.
-layout(constant_id = 14) const uint DEPTH = 16;
+layout(constant_id = 16) const uint DEPTH = 16;
 
 #define Inputs coopmat<float16_t, gl_ScopeSubgroup, SUM_ROWS, DEPTH, gl_MatrixUseA>
 #define Weights coopmat<float16_t, gl_ScopeSubgroup, DEPTH, SUM_OUTPUTS, gl_MatrixUseB>
@@ -26,12 +24,8 @@ const uint SUM_SLOTS = WORKERS_DOWN * WORKERS_ACROSS * 2 * SUM_VALUES / 4;
 // The operands; at the end, two matrices of sums for each subgroup.
 shared uvec4 staged[OPERAND_SLOTS > SUM_SLOTS ? OPERAND_SLOTS : SUM_SLOTS];
 
-uvec2 toHalves(vec4 values) {
-    return uvec2(packFloat2x16(f16vec2(values.xy)), packFloat2x16(f16vec2(values.zw)));
-}
-
-void stage(uint line, uint slot, Chunk chunk) {
-    staged[line * PITCH + slot] = uvec4(toHalves(chunk.low), toHalves(chunk.high));
+void stage(uint type, uint line, uint slot, Stored stored, uint index) {
+    staged[line * PITCH + slot] = type == TYPE_F16 && WHOLE_STAGES ? stored.first : toHalves(decodeStaged(type, stored, index));
 }
 
 float stagedSum(uint slot, uint index) {

@@ -1,189 +1,49 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Decode's products, with the norm before them and the step after them. A workgroup reads a few pairs of weight
-// rows: one from each half of a matrix, a gate and its up, or the two halves of a rotary pair. Its threads share
-// out the columns.
+// Decode's products in float32. A workgroup's threads share out the columns.
 #include "common.glsl"
 #include "formats.glsl"
-#include "cache.glsl"
-#include "rotary.glsl"
-
-layout(constant_id = 6) const uint TYPE_0 = TYPE_F32;
-layout(constant_id = 7) const uint TYPE_1 = TYPE_F32;
-layout(constant_id = 8) const uint TYPE_2 = TYPE_F32;
-layout(constant_id = 9) const uint OUTPUTS_0 = 2;
-layout(constant_id = 10) const uint OUTPUTS_1 = 0;
-layout(constant_id = 11) const uint OUTPUTS_2 = 0;
-layout(constant_id = 12) const uint COLUMNS = 8;
-layout(constant_id = 13) const uint PAIRS = 1;
-layout(constant_id = 14) const uint FINISH = FINISH_NONE;
-layout(constant_id = 15) const bool NORMED = false;
-layout(constant_id = 16) const float EPSILON = 0;
-// Chunks whose loads are issued together. Drivers otherwise wait for each in turn.
-layout(constant_id = 17) const uint BATCH = 1;
-
-layout(push_constant) uniform Arguments {
-    Address source;
-    Address matrices[3];
-    Address biases[3];
-    Address products[3];
-    // The sum, the gated product or the rotated query; then the rotated key.
-    Address finished[2];
-    // What the finish reads: the residual for a sum, and the row records for a cache write.
-    Address operand;
-    Address gain;
-    Address normed;
-    // From the row records.
-    uint anglesOffset;
-    uint layer;
-};
+#include "row_pairs.glsl"
 
 const uint CHUNKS = (COLUMNS + CHUNK - 1) / CHUNK;
-const bool GATED = FINISH == FINISH_SWIGLU;
 
 shared vec2 subgroupSums[MOST_SUBGROUPS * PAIRS];
-shared float subgroupSquares[MOST_SUBGROUPS];
 
-// This workgroup's matrix, and its place among the workgroups that share that matrix.
-uint part;
-uint outputs;
-uint group;
-
-vec2 sums[PAIRS];
-float squares;
-
-uint pairsIn(uint count) {
-    return GATED ? count : ceilDiv(count, 2);
-}
-
-uint groupsFor(uint count) {
-    return ceilDiv(pairsIn(count), PAIRS);
-}
-
-// A workgroup's pairs lie far apart, and the next workgroup's follow each of them, so memory is read in a few long
-// streams.
-uint pairNumber(uint p) {
-    return group + p * groupsFor(outputs);
-}
-
-Pair rotaryPair(uint number) {
-    return Pair(part, number / HEAD_PAIRS, number % HEAD_PAIRS);
-}
-
-uvec2 outputsOf(uint number) {
-    if (FINISH == FINISH_ROTATE_AND_STORE) {
-        return columnOf(rotaryPair(number)) + uvec2(0, HEAD_PAIRS);
-    }
-    return GATED ? uvec2(number) : uvec2(number, min(number + pairsIn(outputs), outputs - 1));
-}
-
-// The norm's scale is the same for every column, so it is left for the sums.
 void multiply(uint firstType, uint secondType) {
     u64vec2 weights[PAIRS];
+    vec2 sums[PAIRS];
     [[unroll]] for (uint p = 0; p < PAIRS; ++p) {
-        const uvec2 weightRows = outputsOf(min(pairNumber(p), pairsIn(outputs) - 1));
-        weights[p] = u64vec2(matrices[part] + Address(weightRows.x) * rowBytes(firstType, COLUMNS),
-                             matrices[GATED ? 1 : part] + Address(weightRows.y) * rowBytes(secondType, COLUMNS));
+        weights[p] = weightRowsOf(p, firstType, secondType);
         sums[p] = vec2(0);
     }
-    squares = 0;
     for (uint first = gl_LocalInvocationID.x; first < CHUNKS; first += BATCH * THREADS) {
         [[unroll]] for (uint b = 0; b < BATCH; ++b) {
             const uint index = min(first + b * THREADS, CHUNKS - 1);
-            Chunk x = loadChunk(TYPE_F32, COLUMNS, rowOf(source, COLUMNS, gl_WorkGroupID.z), index);
+            Chunk x = loadInput(index);
             if (b > 0 && CHUNKS % (BATCH * THREADS) != 0) {
                 x = withoutPadding(x, COLUMNS, first + b * THREADS);
             }
-            if (NORMED) {
-                squares = addProducts(squares, x, x);
-                const Chunk gains = loadChunk(TYPE_F32, COLUMNS, gain, index);
-                x = Chunk(x.low * gains.low, x.high * gains.high);
-            }
+            x = withGain(x, index);
             [[unroll]] for (uint p = 0; p < PAIRS; ++p) {
                 sums[p].x = addProducts(sums[p].x, x, loadChunk(firstType, COLUMNS, weights[p].x, index));
                 sums[p].y = addProducts(sums[p].y, x, loadChunk(secondType, COLUMNS, weights[p].y, index));
             }
         }
     }
-}
-
-void finish(uint row, uint number, vec2 values) {
-    const uvec2 columns = outputsOf(number);
-    [[unroll]] for (uint i = 0; i < 2; ++i) {
-        const uint matrix = GATED ? i : part;
-        values[i] += biases[matrix] == NOWHERE ? 0 : Floats(biases[matrix]).at[columns[i]];
-        // With an odd number of outputs, the last pair's second row is a repeat.
-        if (i == 0 || GATED || outputs % 2 == 0 || number + pairsIn(outputs) < outputs) {
-            storeIfWanted(products[matrix], outputs, row, columns[i], values[i]);
-            if (FINISH == FINISH_ADD) {
-                storeIfWanted(finished[0], outputs, row, columns[i], loadValue(operand, outputs, row, columns[i]) + values[i]);
-            }
-        }
-    }
-    if (GATED) {
-        storeIfWanted(finished[0], outputs, row, number, swiGlu(values.x, values.y));
-    } else if (FINISH == FINISH_ROTATE_AND_STORE) {
-        const Pair pair = rotaryPair(number);
-        if (part != VALUE) {
-            values = rotate(operand + anglesOffset, row, pair, values);
-            storePairIfWanted(finished[part], row, pair, values);
-        }
-        if (part != QUERY) {
-            storeInCache(ownCacheRow(operand, row, layer, pair), pair, values);
-        }
-    }
-}
-
-void main() {
-    const uint thread = gl_LocalInvocationID.x;
-    const uint row = gl_WorkGroupID.z;
-    // Two axes, because one may stop at 65,535 workgroups.
-    const uint workgroup = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    const uint firstEnd = groupsFor(OUTPUTS_0);
-    const uint secondEnd = firstEnd + groupsFor(OUTPUTS_1);
-    part = GATED || OUTPUTS_1 == 0 || workgroup < firstEnd ? 0 : OUTPUTS_2 == 0 || workgroup < secondEnd ? 1 : 2;
-    outputs = part == 0 ? OUTPUTS_0 : part == 1 ? OUTPUTS_1 : OUTPUTS_2;
-    group = workgroup - (part == 0 ? 0 : part == 1 ? firstEnd : secondEnd);
-
-    if (TYPE_1 != TYPE_0 && part == 1) {
-        multiply(TYPE_1, TYPE_1);
-    } else if (TYPE_2 != TYPE_0 && part == 2) {
-        multiply(TYPE_2, TYPE_2);
-    } else {
-        multiply(TYPE_0, GATED ? TYPE_1 : TYPE_0);
-    }
     [[unroll]] for (uint p = 0; p < PAIRS; ++p) {
         sums[p] = subgroupAdd(sums[p]);
     }
-    squares = NORMED ? subgroupAdd(squares) : 0;
     if (subgroupElect()) {
         [[unroll]] for (uint p = 0; p < PAIRS; ++p) {
             subgroupSums[gl_SubgroupID * PAIRS + p] = sums[p];
         }
-        subgroupSquares[gl_SubgroupID] = squares;
     }
-    barrier();
+}
 
-    const bool finishes = thread < PAIRS && group < groupsFor(outputs) && pairNumber(thread) < pairsIn(outputs);
-    const bool showsNorm = NORMED && normed != NOWHERE && workgroup * THREADS < COLUMNS;
-    if (!finishes && !showsNorm) {
-        return;
-    }
+vec2 sumsOf(uint p) {
     vec2 total = vec2(0);
-    squares = 0;
     for (uint subgroup = 0; subgroup < gl_NumSubgroups; ++subgroup) {
-        total += subgroupSums[subgroup * PAIRS + thread % PAIRS];
-        squares += subgroupSquares[subgroup];
+        total += subgroupSums[subgroup * PAIRS + p];
     }
-    const float scale = NORMED ? inversesqrt(squares / COLUMNS + EPSILON) : 1;
-    if (finishes) {
-        finish(row, pairNumber(thread), total * scale);
-    }
-    if (showsNorm) {
-        const uint allThreads = gl_NumWorkGroups.x * gl_NumWorkGroups.y * THREADS;
-        for (uint column = workgroup * THREADS + thread; column < COLUMNS; column += allThreads) {
-            storeIfWanted(normed, COLUMNS, row, column,
-                          loadValue(source, COLUMNS, row, column) * scale * Floats(gain).at[column]);
-        }
-    }
+    return total;
 }

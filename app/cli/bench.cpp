@@ -1,5 +1,5 @@
 #include "analysis/benchmark.h"
-#include "backend/processor_gauge.h"
+#include "backend/gauge.h"
 #include "base/platform.h"
 #include "base/units.h"
 #include "cli/model_options.h"
@@ -15,6 +15,24 @@ Fact measuredFact(std::string key, std::string label, std::optional<double> valu
                   double unitSize = 1) {
     return {std::move(key), jsonOrNull(value), std::move(label),
             value ? fmt::format("{:.1f} {}", *value / unitSize, unit) : ""};
+}
+
+Fact stepFact(const std::optional<StepCounts>& step) {
+    if (!step) {
+        return {"decode_step", Json()};
+    }
+    return {
+        "decode_step",
+        {{"dispatches", step->dispatches},
+         {"barriers", step->barriers},
+         {"submissions", step->submissions},
+         {"weight_bytes", step->weightBytes},
+         {"least_weight_bytes", step->leastWeightBytes},
+         {"ahead", step->ahead}},
+        "A step takes",
+        fmt::format(
+            "{:.0f} dispatches, {:.0f} barriers and {:.3f} times the file's matrices; {:.0f}% start early",
+            step->dispatches, step->barriers, step->weightBytes / step->leastWeightBytes, 100 * step->ahead)};
 }
 
 BenchmarkWork readBenchmarkWork(const Arguments& arguments) {
@@ -69,13 +87,12 @@ void runBench(const Arguments& arguments) {
         deviceSettings.context = work.contextNeeded();
     }
     Session session = startSession(model, deviceSettings, work.contextNeeded());
-    std::optional<ProcessorGauge> gauge;
-    if (arguments.has("--limits")) {
-        if (session.device().kind != DeviceKind::Processor) {
-            throw UsageError("--limits measures the processor. Add --device cpu.");
-        }
-        work.gauge = &gauge.emplace(session.device().id, deviceSettings.threads);
+    if (arguments.has("--limits") && session.memory().parts.size() > 1) {
+        throw UsageError("--limits measures one device, and this model is split between two.");
     }
+    const std::unique_ptr<Gauge> gauge =
+        arguments.has("--limits") ? openGauge(session.device().id, deviceSettings.threads) : nullptr;
+    work.gauge = gauge.get();
     Task task("Measuring", formatCount);
     const BenchmarkResult result = runBenchmark(session, work, task.progress());
     const bool profiles = arguments.has("--profile");
@@ -94,6 +111,7 @@ void runBench(const Arguments& arguments) {
          measuredFact("peak_flops", "  float32 limit", result.peakOperationsPerSecond, "GFLOPS", 1e9),
          measuredFact("decode_bytes_per_s", "Decode reads at", result.decodeBytesPerSecond, "GB/s", 1e9),
          measuredFact("peak_bytes_per_s", "  limit", result.peakBytesPerSecond, "GB/s", 1e9),
+         stepFact(result.step),
          bytesFact("peak_memory_bytes", "Peak memory", peakResidentBytes()),
          {"profile",
           profiles ? Json{{"prefill", profileJson(profile.prefill)}, {"decode", profileJson(profile.decode)}}
@@ -113,7 +131,8 @@ Command benchCommand() {
         {"--depth", "N", "Tokens already in the cache (default: 0)"},
         {"--repeat", "N", "Rounds to take the median of (default: 3)"},
         {"--profile", "", "Also time each kind of operation"},
-        {"--limits", "", "Also measure the processor's bandwidth and float32 peak; takes 1 GiB more"}};
+        {"--limits", "",
+         "Also measure the device's bandwidth, and a processor's float32 peak; takes 1 GiB more"}};
     return {"bench",
             "Measure prefill, decode and inspection",
             {modelOption(), own, deviceOptions(), jsonOption()},

@@ -3,6 +3,9 @@
 #include "cli/report.h"
 #include "cli/terminal.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <array>
 
 namespace lamella::cli {
@@ -11,7 +14,7 @@ namespace {
 void runDevices(const Arguments& arguments) {
     constexpr std::array kinds{"discrete", "integrated", "software", "processor"};
     Json devices = Json::array();
-    std::vector<Row> rows{{"Id", "Kind", "Memory", "Name"}};
+    std::vector<Row> rows{{"Id", "Kind", "Memory", "Name", "Kernel variants"}};
     for (const DeviceInfo& device : listDevices()) {
         const char* kind = kinds.at(static_cast<std::size_t>(device.kind));
         devices.push_back(
@@ -19,12 +22,26 @@ void runDevices(const Arguments& arguments) {
         if (device.kind == DeviceKind::Processor) {
             devices.back()["variants"] = processorVariants();
         }
-        rows.push_back({device.id, kind, formatBytes(device.memoryBytes), device.name});
+        std::vector<std::string_view> variants;
+        std::ranges::transform(device.kernelVariants, std::back_inserter(variants),
+                               [](KernelVariant variant) { return nameOf(variant); });
+        devices.back()["kernel_variants"] = variants;
+        rows.push_back({device.id, kind, formatBytes(device.memoryBytes), device.name,
+                        variants.empty() ? "-" : fmt::format("{}", fmt::join(variants, ", "))});
+    }
+    Json leftOut = Json::array();
+    std::vector<Row> leftOutRows{{"", ""}, {"Left out of this build", "Building it needs"}};
+    for (const LeftOutVariant& missing : variantsLeftOutOfBuild()) {
+        leftOut.push_back({{"name", nameOf(missing.variant)}, {"needs", missing.needs}});
+        leftOutRows.push_back({std::string(nameOf(missing.variant)), std::string(missing.needs)});
     }
     if (wantsJson(arguments)) {
-        printJson({{"devices", devices}});
-    } else {
-        printTable("<<><", rows);
+        printJson({{"devices", devices}, {"kernel_variants_left_out", leftOut}});
+        return;
+    }
+    printTable("<<><<", rows);
+    if (!leftOut.empty()) {
+        printTable("<<", leftOutRows);
     }
 }
 

@@ -1,8 +1,10 @@
 #include "analysis/benchmark.h"
 
-#include "backend/processor_gauge.h"
+#include "backend/backend.h"
+#include "backend/gauge.h"
 #include "base/units.h"
 #include "session/model_planner.h"
+#include "text/logits.h"
 
 #include <random>
 #include <vector>
@@ -16,6 +18,7 @@ struct Round {
     double decode = 0;
     double peakBytes = 0;
     double peakOperations = 0;
+    StepCounts step;
 };
 
 double medianOf(std::vector<Round> rounds, double Round::*part) {
@@ -25,9 +28,24 @@ double medianOf(std::vector<Round> rounds, double Round::*part) {
 
 void decodeAll(Session& session, Sequence& sequence, std::span<const TokenId> tokens,
                const BenchmarkWork& work, const Progress& progress) {
-    for (const TokenId token : tokens.subspan(work.depth, work.generatedTokens)) {
-        session.decode(sequence, token, progress);
+    const Draw greedy{.candidates = session.model().spec.vocab};
+    const std::array draws{greedy, greedy};
+    for (std::uint32_t left = work.generatedTokens, token = left > 0 ? tokens[work.depth] : 0; left > 0;
+         --left) {
+        const Lookahead lookahead{.draws = std::span(draws).first(std::min(left, 2U))};
+        token = bestIds(session.decode(sequence, token, progress, lookahead), 1).front();
     }
+}
+
+StepCounts countsBetween(const BackendCounters& before, const BackendCounters& after, double steps) {
+    const auto each = [&](std::uint64_t BackendCounters::*part) {
+        return static_cast<double>(after.*part - before.*part) / steps;
+    };
+    return {.dispatches = each(&BackendCounters::dispatches),
+            .barriers = each(&BackendCounters::barriers),
+            .submissions = each(&BackendCounters::submissions),
+            .weightBytes = each(&BackendCounters::weightBytesRead),
+            .ahead = each(&BackendCounters::stepsAhead)};
 }
 
 Round timeRound(Session& session, const Sequence& start, std::span<const TokenId> tokens,
@@ -41,10 +59,12 @@ Round timeRound(Session& session, const Sequence& start, std::span<const TokenId
             millisecondsFor([&] { session.inspect(fork, prompt, fork.size() - 1, {}, progress); });
     }
     Sequence fork = start;
+    const BackendCounters before = session.counters();
     round.decode = millisecondsFor([&] { decodeAll(session, fork, tokens, work, progress); });
+    round.step = countsBetween(before, session.counters(), std::max(work.generatedTokens, 1U));
     if (work.gauge != nullptr) {
         round.peakBytes = work.gauge->readBytesPerSecond();
-        round.peakOperations = work.gauge->operationsPerSecond();
+        round.peakOperations = work.gauge->operationsPerSecond().value_or(0);
     }
     return round;
 }
@@ -56,6 +76,16 @@ double workOf(const Session& session, PassRole role, Range positions, std::uint6
     double total = 0;
     for (const Operation& operation : program.operations) {
         total += costOf(operation, program, planner.weights(), session.cache(), positions).*part;
+    }
+    return total;
+}
+
+double multipliedBytesOf(const Model& model) {
+    double total = 0;
+    for (const Weight& weight : model.weights) {
+        const bool lookedUp =
+            weight.id.role == WeightRole::Embedding && model.spec.unembedding() != weight.id.role;
+        total += weight.isVector || lookedUp ? 0 : weight.bytes();
     }
     return total;
 }
@@ -139,13 +169,19 @@ BenchmarkResult runBenchmark(Session& session, const BenchmarkWork& work, const 
         const std::uint32_t middle = work.depth + work.generatedTokens / 2;
         result.decodeBytesPerSecond =
             1000 / step * workOf(session, PassRole::Decode, {middle, middle + 1}, &OperationTiming::bytes);
+        if (session.gpuLayers() == session.model().spec.layers) {
+            result.step = rounds.back().step;
+            result.step->leastWeightBytes = multipliedBytesOf(session.model());
+        }
         if (result.inspectMilliseconds) {
             result.inspectDecodeSteps = *result.inspectMilliseconds / step;
         }
     }
     if (work.gauge != nullptr) {
         result.peakBytesPerSecond = medianOf(rounds, &Round::peakBytes);
-        result.peakOperationsPerSecond = medianOf(rounds, &Round::peakOperations);
+        if (const double operations = medianOf(rounds, &Round::peakOperations); operations > 0) {
+            result.peakOperationsPerSecond = operations;
+        }
     }
     return result;
 }

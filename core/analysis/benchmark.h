@@ -9,9 +9,10 @@
 
 namespace lamella {
 
-class ProcessorGauge;
+class Gauge;
 
-/// The same work as `llama-bench -p -n -d -r`. A part with 0 tokens is skipped.
+/// The same work as `llama-bench -p -n -d -r`, except that decode also chooses each token, greedily. A part
+/// with 0 tokens is skipped.
 struct BenchmarkWork {
     std::uint32_t promptTokens = 512;
     std::uint32_t generatedTokens = 128;
@@ -19,9 +20,21 @@ struct BenchmarkWork {
     std::uint32_t depth = 0;
     std::uint32_t repeats = 3;
     /// Measured in each round, straight after decoding; may be null.
-    ProcessorGauge* gauge = nullptr;
+    Gauge* gauge = nullptr;
 
     std::uint32_t contextNeeded() const { return depth + std::max(promptTokens, generatedTokens); }
+};
+
+/// What a Vulkan device was given for one decode step, on average.
+struct StepCounts {
+    double dispatches = 0;
+    double barriers = 0;
+    double submissions = 0;
+    /// As the device holds them, and as their file does.
+    double weightBytes = 0;
+    double leastWeightBytes = 0;
+    /// The share of steps that were running before the last one's logits were read.
+    double ahead = 0;
 };
 
 /// Medians, after a warm-up.
@@ -35,6 +48,7 @@ struct BenchmarkResult {
     std::optional<double> decodeBytesPerSecond;
     /// Those of prefill's products and attention, with a multiply-add as two.
     std::optional<double> prefillOperationsPerSecond;
+    std::optional<StepCounts> step;
     /// The gauge's.
     std::optional<double> peakBytesPerSecond;
     std::optional<double> peakOperationsPerSecond;

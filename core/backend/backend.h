@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/device.h"
+#include "backend/lookahead.h"
 #include "base/progress.h"
 #include "base/token.h"
 #include "plan/pass_layout.h"
@@ -35,6 +36,8 @@ struct PassInput {
     std::span<const float> supplied;
     /// Unless empty, takes the time of each of the program's operations.
     std::span<double> seconds;
+    /// For one row whose results are its logits.
+    Lookahead lookahead;
 
     void checkAgainst(const PassLimits& limits) const;
 };
@@ -49,6 +52,24 @@ struct BackendCounters {
     std::uint64_t allocatedBytes = 0;
     std::uint64_t recordings = 0;
     std::uint64_t dispatches = 0;
+    std::uint64_t barriers = 0;
+    std::uint64_t submissions = 0;
+    /// As the device holds them, counting each matrix once for each product.
+    std::uint64_t weightBytesRead = 0;
+    /// Decode steps that were already running when they were asked for.
+    std::uint64_t stepsAhead = 0;
+};
+
+/// What an operation's input is rounded to, where that buys speed.
+enum class Rounding : std::uint8_t {
+    None,
+    /// The weights are rounded too: a product's, or attention's.
+    Half,
+    BFloat,
+    /// Eight bits, with a float32 step for each 32 values.
+    Byte,
+    /// Sixteen bits, with a float32 step for each 16 values.
+    TwoBytes,
 };
 
 /// Runs programs on one device. It knows nothing of models.
@@ -58,9 +79,13 @@ public:
 
     virtual const DeviceInfo& device() const = 0;
     virtual const DeviceTraits& traits() const = 0;
-    /// What a product's input is rounded to, for weights of a type: F32 where it is not. Q8_0 means eight
-    /// bits with a float32 scale. With F16, the weights are rounded too.
-    virtual DType operandType(PassKind kind, std::uint32_t rows, DType weights) const = 0;
+    /// For a product with weights of a type. On Vulkan, products that are fused round to integers only if all
+    /// their weights are quantised.
+    virtual Rounding productRounding(PassKind kind, std::uint32_t rows, DType weights) const = 0;
+    /// For the queries of one sequence whose scores are not captured.
+    virtual Rounding attentionRounding(PassKind /*kind*/, std::uint32_t /*headDim*/) const {
+        return Rounding::None;
+    }
     virtual BackendCounters counters() const = 0;
     /// What the driver, or for the processor the system, says that this process holds.
     virtual std::optional<std::uint64_t> reportedBytes() const = 0;
@@ -95,8 +120,11 @@ struct BackendOptions {
     bool exact = false;
     /// Uses the kernel sizes of another kind of device, so that one machine can check them all.
     std::optional<DeviceKind> tunedFor;
+    /// Plain kernels run in place of these.
+    std::vector<KernelVariant> without;
 };
 
+/// The environment's `LAMELLA_KERNELS` adds to `tunedFor` and `without`.
 std::unique_ptr<Backend> openBackend(const BackendOptions& options);
 
 } // namespace lamella

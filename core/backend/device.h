@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/kernel_variant.h"
 #include "plan/memory_plan.h"
 
 #include <cstdint>
@@ -21,6 +22,8 @@ struct DeviceInfo {
     std::uint64_t takenBytes = 0;
     /// Whether it can time an operation.
     bool hasClock = true;
+    /// Those that it runs, unless arithmetic is exact.
+    std::vector<KernelVariant> kernelVariants;
 };
 
 DeviceTraits traitsOf(DeviceKind kind);

@@ -12,6 +12,8 @@
 namespace lamella {
 
 inline constexpr std::uint32_t rowAlignment = 8;
+/// A GPU's rows of weights start at multiples of this many bytes, which it loads at once.
+inline constexpr std::uint64_t wideLoadBytes = 16;
 
 std::uint64_t packedRowBytes(DType type, std::uint32_t columns);
 

@@ -107,6 +107,16 @@ std::filesystem::path resourceFolder() {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "lamella";
 }
 
+std::optional<std::filesystem::path> userCacheFolder() {
+    for (const auto& [variable, below] :
+         {std::pair{"XDG_CACHE_HOME", "lamella"}, {"HOME", ".cache/lamella"}}) {
+        if (const char* base = std::getenv(variable); base != nullptr && *base == '/') {
+            return std::filesystem::path(base) / below;
+        }
+    }
+    return std::nullopt;
+}
+
 std::uint64_t installedMemoryBytes() {
     const auto installed = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
     std::uint64_t limit = 0;

@@ -61,6 +61,9 @@ private:
 /// The folder of the sample model and the presets.
 std::filesystem::path resourceFolder();
 
+/// For what Lamella can make again. It may not exist yet. Nothing for a user with no home.
+std::optional<std::filesystem::path> userCacheFolder();
+
 /// Or the limit of this process's container, if that is less.
 std::uint64_t installedMemoryBytes();
 std::uint64_t residentBytes();

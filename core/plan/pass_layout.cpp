@@ -64,7 +64,13 @@ std::uint32_t partialCount(const Program& program, const PassLimits& limits, con
     return limits.rows * std::max(fewestSlices, busySlices);
 }
 
-void placeInputs(const Program& program, std::uint32_t pageTokens, PassLayout& layout) {
+bool onlyPredicts(const Program& program, const PassLimits& limits) {
+    return program.kind == PassKind::Decode && limits.rows == 1 && program.captures.size() == 1 &&
+           program.captures.front().at.tap == Tap::Logits;
+}
+
+void placeInputs(const Program& program, std::uint32_t pageTokens, const DeviceTraits& traits,
+                 PassLayout& layout) {
     const PassLimits& limits = layout.limits;
     std::uint64_t& end = layout.inputBytes;
     append(end, limits.rows * rowRecordBytes);
@@ -72,6 +78,10 @@ void placeInputs(const Program& program, std::uint32_t pageTokens, PassLayout& l
     layout.pagesPerTable = ceilDiv(limits.context, pageTokens);
     layout.tablesOffset = append(end, pageEntryBytes * limits.sequences * layout.pagesPerTable);
     layout.constantsOffset = append(end, program.constants.size() * sizeof(std::uint32_t));
+    if (!traits.isProcessor && onlyPredicts(program, limits)) {
+        const std::uint32_t vocab = program.tensors[program.captures.front().tensor].columns;
+        layout.drawOffset = append(end, drawSettingsBytes + ceilDiv(vocab, 32) * sizeof(std::uint32_t));
+    }
     layout.suppliedOffset = end;
     for (const Operation& operation : program.operations) {
         if (const auto* supply = std::get_if<op::Supply>(&operation)) {
@@ -112,18 +122,26 @@ PassLayout layOut(const Program& program, const PassLimits& limits, std::uint32_
                   const DeviceTraits& traits) {
     using Region = TensorPlace::Region;
     PassLayout layout{.limits = limits, .tensors = std::vector<TensorPlace>(program.tensors.size())};
-    placeInputs(program, pageTokens, layout);
+    placeInputs(program, pageTokens, traits, layout);
 
     std::uint64_t fixedEnd = layout.inputBytes;
     layout.partials = partialCount(program, limits, traits);
-    // A partial result is a head's weighted sum, its largest score and its sum of weights.
+    // A partial result is a head's weighted sum, then its largest score and its sum of weights, padded to
+    // fours.
     const std::uint64_t partialBytes =
-        (program.headShape.headDim + 2) * sizeof(float) * program.headShape.heads;
+        (roundUp(program.headShape.headDim, 4) + 4) * sizeof(float) * program.headShape.heads;
     layout.partialsOffset = append(fixedEnd, layout.partials * partialBytes);
+    const std::uint32_t columns = widestProductInput(program);
     if (traits.isProcessor) {
-        const std::uint32_t columns = widestProductInput(program);
         layout.quantisedInputOffset = append(fixedEnd, quantisedInputBytes(limits.rows, columns));
         layout.packedInputOffset = append(fixedEnd, packedInputBytes(limits.rows, columns));
+    } else {
+        layout.arrivalsBytes = sizeof(std::uint32_t) * limits.rows * program.headShape.heads;
+        layout.arrivalsOffset = append(fixedEnd, layout.arrivalsBytes);
+        layout.guessOffset = append(fixedEnd, sizeof(std::uint32_t));
+        // Halves take more room than bytes with their steps.
+        const std::uint64_t roundedRows = program.kind == PassKind::Prefill ? limits.rows : 0;
+        layout.roundedInputOffset = append(fixedEnd, roundedRows * packedRowBytes(DType::F16, columns));
     }
 
     for (const Capture& capture : program.captures) {

@@ -11,6 +11,8 @@ namespace lamella {
 /// A row's token, position, own page and page table.
 inline constexpr std::uint64_t rowRecordBytes = 24;
 inline constexpr std::uint64_t pageEntryBytes = 8;
+/// A draw's settings. A bit for each token follows them.
+inline constexpr std::uint64_t drawSettingsBytes = 28;
 
 /// The most that a pass will be asked to do.
 struct PassLimits {
@@ -37,12 +39,21 @@ struct PassLayout {
     std::uint64_t tablesOffset = 0;
     std::uint32_t pagesPerTable = 0;
     std::uint64_t constantsOffset = 0;
+    /// Where a GPU can guess the token after a decode step, else 0.
+    std::uint64_t drawOffset = 0;
     std::uint64_t suppliedOffset = 0;
     std::uint64_t inputBytes = 0;
 
     /// Attention runs over slices of the cache. Each row and slice leaves one partial result for each head.
     std::uint64_t partialsOffset = 0;
     std::uint32_t partials = 0;
+
+    /// On a GPU: counts of the slices that are done, the guessed token, and a prefill product's rounded
+    /// input.
+    std::uint64_t arrivalsOffset = 0;
+    std::uint64_t arrivalsBytes = 0;
+    std::uint64_t guessOffset = 0;
+    std::uint64_t roundedInputOffset = 0;
 
     /// On the processor: a product's input, in the forms of processor_inputs.h.
     std::uint64_t quantisedInputOffset = 0;

@@ -28,8 +28,8 @@ void placeWeights(std::span<const Weight> weights, const DeviceTraits& traits, M
             plan.mappedBytes += weight.bytes();
             continue;
         }
-        const std::uint64_t stride =
-            inPanels ? panelBytes(type, weight.columns) : packedRowBytes(type, weight.columns);
+        const std::uint64_t stride = inPanels ? panelBytes(type, weight.columns)
+                                              : roundUp(packedRowBytes(type, weight.columns), wideLoadBytes);
         const std::uint64_t bytes =
             roundUp(ceilDiv(weight.rows, inPanels ? panelRows : 1) * stride, weightAlignment);
         if (plan.weightBlocks.empty() || plan.weightBlocks.back() + bytes > blockLimit) {

@@ -67,7 +67,7 @@ struct Attend {
     std::uint32_t layer;
     /// How many positions are seen; 0 for all.
     std::uint32_t window;
-    /// Where the hidden ranges' `begin, end` pairs are among the program's constants.
+    /// Where the hidden ranges' `begin, end, reach` triples are among the program's constants.
     Range hidden;
     TensorId scores;
     TensorId pattern;

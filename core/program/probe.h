@@ -26,6 +26,8 @@ struct Probe {
     float factor = 1;
     /// For Add and Replace: as many values as are edited at one position.
     std::vector<float> values;
+    /// For Hide: a position is hidden from the tokens that stand at least this far after it.
+    std::uint32_t reach = 1;
 
     bool operator==(const Probe&) const = default;
 };

@@ -57,6 +57,7 @@ TensorId Recorder::attend(TensorId query, std::uint32_t layer, std::uint32_t win
             } else if (probe->kind == ProbeKind::Hide && tap == Tap::Scores && !probe->unit) {
                 program_.constants.push_back(probe->positions.begin);
                 program_.constants.push_back(probe->positions.end);
+                program_.constants.push_back(std::max(probe->reach, 1U));
             } else {
                 throw Error(fmt::format("{} cannot be edited in that way.", nameOf(at)),
                             "Hide positions from all heads, or edit a head's output.");

@@ -7,6 +7,14 @@
 #include <cmath>
 
 namespace lamella {
+namespace {
+
+/// Rows past the tokenizer's last token only pad the matrix.
+std::uint32_t candidatesOf(const Model& model) {
+    return std::min<std::size_t>(model.spec.vocab, model.hasTokenizer() ? model.tokenizer.size() : SIZE_MAX);
+}
+
+} // namespace
 
 Generation::Generation(Session& session, Sequence& sequence, Tokens prompt, const GenerationOptions& options)
     : session_(session), sequence_(sequence), options_(options), sampler_(options.sampling),
@@ -25,16 +33,13 @@ std::optional<WrittenToken> Generation::next(const Progress& progress) {
     if (stopReason_) {
         return std::nullopt;
     }
-    return write(session_.predict(sequence_, tokens_, progress));
+    return write(session_.predict(sequence_, tokens_, progress, upcomingDraws()));
 }
 
 WrittenToken Generation::write(std::span<const float> logits) {
     const Model& model = session_.model();
     logits_ = logits;
-    // Rows past the tokenizer's last token only pad the matrix.
-    const std::size_t known =
-        model.hasTokenizer() ? std::min<std::size_t>(logits.size(), model.tokenizer.size()) : logits.size();
-    WrittenToken token{.id = sampler_.choose(logits.first(known), tokens_)};
+    WrittenToken token{.id = sampler_.choose(logits.first(candidatesOf(model)), tokens_)};
     if (options_.alternatives > 0) {
         token.alternatives = likeliest(logits, options_.alternatives);
         const Candidate& best = token.alternatives.front();
@@ -60,6 +65,17 @@ WrittenToken Generation::write(std::span<const float> logits) {
     }
     text_ += token.text;
     return token;
+}
+
+std::vector<Draw> Generation::upcomingDraws() const {
+    const Sampling& sampling = options_.sampling;
+    std::vector<Draw> draws;
+    for (std::uint32_t later = 0; later < 2 && written().size() + later < options_.maxTokens; ++later) {
+        draws.push_back({candidatesOf(session_.model()), sampling.repetitionPenalty, sampling.temperature,
+                         sampling.topK, sampling.topP, sampling.minP,
+                         static_cast<float>(sampler_.upcomingPoint(later))});
+    }
+    return draws;
 }
 
 void Generation::checkRoom() {

@@ -50,6 +50,7 @@ public:
     std::span<const float> logits() const { return logits_; }
 
 private:
+    std::vector<Draw> upcomingDraws() const;
     void checkRoom();
 
     Session& session_;

@@ -201,7 +201,8 @@ void PassRunner::execute(const PassRequest& request, std::vector<PassRow> rows,
                           : row.ownPage != nullptr ? PageStore::partOf(*row.ownPage, index).get()
                                                    : nullptr;
         }
-        stage.run(request.recipe, limits, {ownRows, ownTables, index > first ? residual : request.supplied},
+        stage.run(request.recipe, limits,
+                  {ownRows, ownTables, index > first ? residual : request.supplied, {}, request.lookahead},
                   request.stop);
         ran_ = {first, index + 1};
     }

@@ -16,6 +16,7 @@ struct PassRequest {
     /// The residual of each row, for a recipe that begins past the first layer.
     std::span<const float> supplied;
     std::stop_token stop;
+    Lookahead lookahead;
 };
 
 /// A pass that captures `taps` under `edits`.

@@ -122,9 +122,14 @@ void Session::prefillChecked(Sequence& sequence, std::span<const TokenId> tokens
     }
 }
 
-std::span<const float> Session::decode(Sequence& sequence, TokenId token, const Progress& progress) {
+std::span<const float> Session::decode(Sequence& sequence, TokenId token, const Progress& progress,
+                                       const Lookahead& lookahead) {
+    check({&token, 1}, sequence.size() + 1);
+    runner_->extend(
+        {capturing(PassKind::Decode, logitsAlone, sequence.edits()), {}, {}, progress.stop, lookahead},
+        {{{&sequence, {&token, 1}}}});
     std::span<const float> logits;
-    decode(std::array{&sequence}, {&token, 1}, keepingIn(logits), progress);
+    passOnLogits(0, keepingIn(logits));
     return logits;
 }
 
@@ -148,7 +153,7 @@ void Session::decode(std::span<Sequence* const> sequences, std::span<const Token
 }
 
 std::span<const float> Session::predict(Sequence& sequence, std::span<const TokenId> tokens,
-                                        const Progress& progress) {
+                                        const Progress& progress, std::span<const Draw> draws) {
     checkPrompt(tokens);
     const std::span<const TokenId> before = tokens.first(tokens.size() - 1);
     sequence.rewind(commonPrefix(sequence.tokens(), before));
@@ -161,7 +166,7 @@ std::span<const float> Session::predict(Sequence& sequence, std::span<const Toke
         return decodeAtOnce(sequence, tokens.last(unread), progress);
     }
     prefillChecked(sequence, before, progress);
-    return decode(sequence, tokens.back(), progress);
+    return decode(sequence, tokens.back(), progress, {draws, tokens});
 }
 
 std::span<const float> Session::decodeAtOnce(Sequence& sequence, std::span<const TokenId> tokens,

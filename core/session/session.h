@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/device.h"
+#include "backend/lookahead.h"
 #include "base/progress.h"
 #include "plan/memory_plan.h"
 #include "session/model.h"
@@ -70,7 +71,8 @@ public:
     void prefill(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress = {});
 
     /// Appends one token, and returns the logits for the next. They are valid until the next call.
-    std::span<const float> decode(Sequence& sequence, TokenId token, const Progress& progress = {});
+    std::span<const float> decode(Sequence& sequence, TokenId token, const Progress& progress = {},
+                                  const Lookahead& lookahead = {});
 
     /// The logits last only as long as the call, which must not use the Session.
     using LogitsVisitor = std::function<void(std::uint32_t index, std::span<const float> logits)>;
@@ -81,8 +83,9 @@ public:
                 const LogitsVisitor& visit, const Progress& progress = {});
 
     /// Makes `sequence` hold `tokens`, and returns the logits for the next. The last token runs as decode.
+    /// For `draws`, see Lookahead.
     std::span<const float> predict(Sequence& sequence, std::span<const TokenId> tokens,
-                                   const Progress& progress = {});
+                                   const Progress& progress = {}, std::span<const Draw> draws = {});
 
     /// Evaluates `tokens` from position `from`, and passes on the logits at each position without keeping
     /// them. The visitor's index is the position.

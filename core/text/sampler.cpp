@@ -125,6 +125,11 @@ std::size_t drawIndex(std::span<const float> weights, float floor, double unifor
     return chosen;
 }
 
+/// The standard's distributions differ between libraries; its engines do not.
+double nextPoint(std::mt19937_64& random) {
+    return static_cast<double>(random() >> 11U) * 0x1p-53;
+}
+
 } // namespace
 
 double logSumExp(std::span<const float> logits) {
@@ -187,10 +192,14 @@ Tokens Sampler::weigh(std::span<const float> logits, std::span<const TokenId> hi
 
 TokenId Sampler::choose(std::span<const float> logits, std::span<const TokenId> history) {
     const Tokens ids = weigh(logits, history);
-    // The standard's distributions differ between libraries; its engines do not.
-    const double uniform = static_cast<double>(random_() >> 11U) * 0x1p-53;
-    const std::size_t index = drawIndex(weights_, floorOf(settings_), uniform);
+    const std::size_t index = drawIndex(weights_, floorOf(settings_), nextPoint(random_));
     return ids.empty() ? static_cast<TokenId>(index) : ids[index];
+}
+
+double Sampler::upcomingPoint(std::uint32_t later) const {
+    std::mt19937_64 random = random_;
+    random.discard(later);
+    return nextPoint(random);
 }
 
 std::vector<float> Sampler::odds(std::span<const float> logits, std::span<const TokenId> history) {

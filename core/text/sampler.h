@@ -42,6 +42,8 @@ public:
     /// `history` is the whole sequence so far. A seed gives the same draws on every platform.
     /// Leave out of `logits` any padding past the tokenizer's size.
     TokenId choose(std::span<const float> logits, std::span<const TokenId> history);
+    /// The random number of the next `choose`, or of the one that many `later`.
+    double upcomingPoint(std::uint32_t later) const;
     /// Each id's chance of being what `choose` gives.
     std::vector<float> odds(std::span<const float> logits, std::span<const TokenId> history);
 

@@ -28,9 +28,22 @@ layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Row
 layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer Addresses { Address at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Words { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Floats { float at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Packed { u64vec2 at[]; };
+
+#define MASKED uintBitsToFloat(0xff800000u)
 
 uint ceilDiv(uint value, uint divisor) {
     return (value + divisor - 1) / divisor;
+}
+
+// One 16-byte load on a GPU. A driver that loads each element apart has half as many to do as with a uvec4.
+uvec4 loadWords(Address row, uint index) {
+    const u64vec2 both = Packed(row).at[index];
+    return uvec4(unpackUint2x32(both.x), unpackUint2x32(both.y));
+}
+
+void storeWords(Address row, uint index, uvec4 words) {
+    Packed(row).at[index] = u64vec2(packUint2x32(words.xy), packUint2x32(words.zw));
 }
 
 // One row of a float32 tensor.

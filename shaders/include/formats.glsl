@@ -1,6 +1,5 @@
 // Reading and writing stored numbers. `type` is always a constant, so its branches fold away.
 
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Packed { u64vec2 at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 2) writeonly buffer Halves { uint16_t at[]; };
 
 // Eight consecutive values of a row.
@@ -9,42 +8,48 @@ struct Chunk {
     vec4 high;
 };
 
+// A chunk or a span as it is stored. Fetching it long before decoding it hides the wait for memory.
+struct Stored {
+    uvec4 first;
+    uvec4 second;
+    // The words that hold its group's integers and its block's halves.
+    uvec2 numbers;
+};
+
+const uint SPAN_CHUNKS = SPAN / CHUNK;
+
 #include "quantised.glsl"
 
+// With no padding between rows, as in the cache.
 uint rowBytes(uint type, uint columns) {
-    return isQuantised(type) ? planesOf(type, columns).end : ceilDiv(columns, CHUNK) * CHUNK * (type == TYPE_F32 ? 4 : 2);
+    return isQuantised(type)    ? planesOf(type, columns).end
+           : type == TYPE_BYTES ? columns / SPAN * (SPAN + 8)
+                                : ceilDiv(columns, CHUNK) * CHUNK * (type == TYPE_F32 ? 4 : 2);
 }
 
-// One 16-byte load on a GPU. A driver that loads each element apart has half as many to do as with a uvec4.
-uvec4 loadWords(Address row, uint index) {
-    const u64vec2 both = Packed(row).at[index];
-    return uvec4(unpackUint2x32(both.x), unpackUint2x32(both.y));
+// Of a weight, or of a product's input.
+Address matrixRow(uint type, uint columns, Address matrix, uint row) {
+    return matrix + Address(row) * (ceilDiv(rowBytes(type, columns), WIDE_LOAD) * WIDE_LOAD);
 }
 
 vec2 unpackPair(uint type, uint word) {
     return type == TYPE_F16 ? unpackHalf2x16(word) : uintBitsToFloat(uvec2(word << 16, word & 0xffff0000u));
 }
 
-// A chunk as it is stored. Fetching it long before decoding it hides the wait for memory.
-struct Stored {
-    uvec4 first;
-    uvec4 second;
-};
-
 Stored fetchChunk(uint type, uint columns, Address row, uint index) {
     if (isQuantised(type)) {
-        return Stored(fetchQuantised(type, columns, row, index), uvec4(0));
+        return fetchQuantised(type, columns, row, index);
     }
     if (type == TYPE_F32) {
-        return Stored(loadWords(row, 2 * index), loadWords(row, 2 * index + 1));
+        return Stored(loadWords(row, 2 * index), loadWords(row, 2 * index + 1), uvec2(0));
     }
-    return Stored(loadWords(row, index), uvec4(0));
+    return Stored(loadWords(row, index), uvec4(0), uvec2(0));
 }
 
 Chunk decodeChunk(uint type, Stored stored, uint index) {
     const uvec4 words = stored.first;
     if (isQuantised(type)) {
-        return decodeQuantised(type, words, index);
+        return valuesOf(type, levelsOf(type, stored, index));
     }
     if (type == TYPE_F32) {
         return Chunk(uintBitsToFloat(words), uintBitsToFloat(stored.second));
@@ -89,11 +94,16 @@ uint toHalf(float value) {
     return ((floatBitsToUint(value) >> 16) & 0x8000u) | (magnitude < 0x38800000u ? subnormal : normal);
 }
 
+// Of a 16-bit type.
+uint roundedBits(uint type, float value) {
+    const uint bits = type == TYPE_F16 ? toHalf(value) : roundBits(floatBitsToUint(value), 16) >> 16;
+    return isnan(value) ? 0x7fffu : bits;
+}
+
 void storeValue(uint type, Address row, uint index, float value) {
     if (type == TYPE_F32) {
         Floats(row).at[index] = value;
     } else {
-        const uint bits = type == TYPE_F16 ? toHalf(value) : roundBits(floatBitsToUint(value), 16) >> 16;
-        Halves(row).at[index] = uint16_t(isnan(value) ? 0x7fffu : bits);
+        Halves(row).at[index] = uint16_t(roundedBits(type, value));
     }
 }

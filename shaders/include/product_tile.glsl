@@ -14,6 +14,9 @@ layout(constant_id = 10) const uint SUMS_DOWN = 4;
 layout(constant_id = 11) const uint SUMS_ACROSS = 4;
 layout(constant_id = 12) const uint SUM_ROWS = 1;
 layout(constant_id = 13) const uint SUM_OUTPUTS = 1;
+layout(constant_id = 14) const uint INPUT_TYPE = TYPE_F32;
+// The chunks that one load fetches: one, or a span's.
+layout(constant_id = 15) const uint WEIGHT_PIECE = 1;
 
 layout(push_constant) uniform Arguments {
     Address source;
@@ -34,21 +37,34 @@ const uint TILE_WEIGHTS = WORKERS_ACROSS * SUMS_ACROSS * SUM_OUTPUTS;
 // With SwiGLU, the first half of a tile's weight rows are gates and the second half their ups.
 const uint TILE_OUTPUTS = GATED ? TILE_WEIGHTS / 2 : TILE_WEIGHTS;
 const uint RESULTS_ACROSS = GATED ? SUMS_ACROSS / 2 : SUMS_ACROSS;
-const uint LOAD_STEP = THREADS / STAGED_CHUNKS;
-const uint ROW_LOADS = (TILE_ROWS + LOAD_STEP - 1) / LOAD_STEP;
-const uint LOADS = ROW_LOADS + (TILE_WEIGHTS + LOAD_STEP - 1) / LOAD_STEP;
+const uint INPUT_PIECE = INPUT_TYPE == TYPE_BYTES ? SPAN_CHUNKS : 1;
+const uint ROW_LOADS = (TILE_ROWS * STAGED_CHUNKS / INPUT_PIECE + THREADS - 1) / THREADS;
+const uint LOADS = ROW_LOADS + (TILE_WEIGHTS * STAGED_CHUNKS / WEIGHT_PIECE + THREADS - 1) / THREADS;
 
-// The kernel's own: keeps one of a line's staged chunks.
-void stage(uint line, uint slot, Chunk chunk);
+// The kernel's own: keeps a line's chunk `index`, which is the stage's chunk `slot`.
+void stage(uint type, uint line, uint slot, Stored stored, uint index);
 
 uint tilePart;
 uint tileOutput;
 Address lineSources[LOADS];
 Stored fetched[LOADS];
 
+uint pieceOf(uint load) {
+    return load < ROW_LOADS ? INPUT_PIECE : WEIGHT_PIECE;
+}
+
+uint slotOf(uint load) {
+    return gl_LocalInvocationID.x % (STAGED_CHUNKS / pieceOf(load)) * pieceOf(load);
+}
+
 // Among the rows, or among the weight rows.
 uint lineOf(uint load) {
-    return gl_LocalInvocationID.x / STAGED_CHUNKS + (load < ROW_LOADS ? load : load - ROW_LOADS) * LOAD_STEP;
+    return (gl_LocalInvocationID.x + (load < ROW_LOADS ? load : load - ROW_LOADS) * THREADS) / (STAGED_CHUNKS / pieceOf(load));
+}
+
+bool isInTile(uint load) {
+    const uint lines = load < ROW_LOADS ? TILE_ROWS : TILE_WEIGHTS;
+    return lines * STAGED_CHUNKS / pieceOf(load) % THREADS == 0 || lineOf(load) < lines;
 }
 
 uint partOf(uint load) {
@@ -57,15 +73,35 @@ uint partOf(uint load) {
 
 // Keeps `type` a constant inside `statement`, whichever matrix the load is from.
 #define WITH_TYPE_OF(load, statement)                                                                        \
-    if (load < ROW_LOADS) { const uint type = TYPE_F32; statement; }                                         \
+    if (load < ROW_LOADS) { const uint type = INPUT_TYPE; statement; }                                       \
     else if (TYPE_1 != TYPE_0 && partOf(load) == 1) { const uint type = TYPE_1; statement; }                 \
     else if (TYPE_2 != TYPE_0 && partOf(load) == 2) { const uint type = TYPE_2; statement; }                 \
     else { const uint type = TYPE_0; statement; }
 
+Stored fetchPiece(uint type, uint load, uint first) {
+    const uint index = min(first + slotOf(load), (columnCount - 1) / CHUNK);
+    return pieceOf(load) == 1 ? fetchChunk(type, columnCount, lineSources[load], index)
+                              : fetchSpan(type, columnCount, lineSources[load], index / SPAN_CHUNKS);
+}
+
+void stagePiece(uint type, uint load, uint first) {
+    [[unroll]] for (uint chunk = 0; chunk < pieceOf(load); ++chunk) {
+        const uint slot = slotOf(load) + chunk;
+        stage(type, lineOf(load) + (load < ROW_LOADS ? 0 : TILE_ROWS), slot,
+              pieceOf(load) == 1 ? fetched[load] : chunkOf(type, fetched[load], chunk), first + slot);
+    }
+}
+
+Chunk decodeStaged(uint type, Stored stored, uint index) {
+    const Chunk chunk = decodeChunk(type, stored, index);
+    return WHOLE_STAGES ? chunk : withoutPadding(chunk, columnCount, index);
+}
+
 void fetchStage(uint first) {
-    const uint index = min(first + gl_LocalInvocationID.x % STAGED_CHUNKS, (columnCount - 1) / CHUNK);
     [[unroll]] for (uint load = 0; load < LOADS; ++load) {
-        WITH_TYPE_OF(load, fetched[load] = fetchChunk(type, columnCount, lineSources[load], index))
+        if (isInTile(load)) {
+            WITH_TYPE_OF(load, fetched[load] = fetchPiece(type, load, first))
+        }
     }
 }
 
@@ -85,21 +121,16 @@ void beginTile() {
         const Address matrix = isRow ? source : GATED && partOf(load) == 1 ? matrices[1] : matrices[tilePart];
         const uint line = isRow ? min(gl_WorkGroupID.x * TILE_ROWS + lineOf(load), rowCount - 1)
                                 : min(tileOutput + lineOf(load) % TILE_OUTPUTS, outputCounts[tilePart] - 1);
-        WITH_TYPE_OF(load, lineSources[load] = matrix + Address(line) * rowBytes(type, columnCount))
+        WITH_TYPE_OF(load, lineSources[load] = matrixRow(type, columnCount, matrix, line))
     }
     fetchStage(0);
 }
 
 // Stages the chunks from `first`, and sends for the next ones, which arrive while these are multiplied.
 void advanceTile(uint first) {
-    const uint slot = gl_LocalInvocationID.x % STAGED_CHUNKS;
     [[unroll]] for (uint load = 0; load < LOADS; ++load) {
-        const uint lines = load < ROW_LOADS ? TILE_ROWS : TILE_WEIGHTS;
-        Chunk chunk;
-        WITH_TYPE_OF(load, chunk = decodeChunk(type, fetched[load], first + slot))
-        if (lines % LOAD_STEP == 0 || lineOf(load) < lines) {
-            stage(lineOf(load) + (load < ROW_LOADS ? 0 : TILE_ROWS), slot,
-                  WHOLE_STAGES ? chunk : withoutPadding(chunk, columnCount, first + slot));
+        if (isInTile(load)) {
+            WITH_TYPE_OF(load, stagePiece(type, load, first))
         }
     }
     fetchStage(first + STAGED_CHUNKS);

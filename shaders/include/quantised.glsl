@@ -5,7 +5,7 @@ uint fieldOf(uint type, uint first, uint width) {
 }
 
 bool isQuantised(uint type) {
-    return type > TYPE_BF16;
+    return type > TYPE_BYTES;
 }
 
 uint blockValues(uint type) {
@@ -62,59 +62,126 @@ uint groupOf(uint type, uint index) {
 }
 
 // IQ4's sixteen levels, a signed byte each. Selecting among four words keeps the table in registers.
-float tableLevel(uint code) {
-    const uvec2 half8 = code < 8 ? uvec2(0xbfad9881u, 0xf6eaddcfu) : uvec2(0x26190d01u, 0x71594535u);
-    return float(bitfieldExtract(int((code & 4) == 0 ? half8.x : half8.y), int(code & 3) * 8, 8));
-}
-
-vec4 levelsOf(uint type, uint fourCodes) {
-    const uvec4 codes = (uvec4(fourCodes) >> uvec4(0, 8, 16, 24)) & 0xffu;
-    if (fieldOf(type, FIELD_HAS_TABLE) != 0) {
-        return vec4(tableLevel(codes.x), tableLevel(codes.y), tableLevel(codes.z), tableLevel(codes.w));
+uint tableLevels(uint fourCodes) {
+    uint levels = 0;
+    [[unroll]] for (uint shift = 0; shift < 32; shift += 8) {
+        const uint code = fourCodes >> shift;
+        const uvec2 eight = (code & 8) == 0 ? uvec2(0xbfad9881u, 0xf6eaddcfu) : uvec2(0x26190d01u, 0x71594535u);
+        levels |= ((((code & 4) == 0 ? eight.x : eight.y) >> (code & 3) * 8) & 0xffu) << shift;
     }
-    return vec4(codes);
+    return levels;
 }
 
-// One word from each plane; for codes of eight bits, two from the first.
-uvec4 fetchQuantised(uint type, uint columns, Address row, uint index) {
-    const Planes planes = planesOf(type, columns);
-    const uint lowBits = fieldOf(type, FIELD_LOW_BITS);
-    const uint highBits = fieldOf(type, FIELD_HIGH_BITS);
+uvec2 fetchNumbers(uint type, Planes planes, Address row, uint index) {
     const uint groupBits = fieldOf(type, FIELD_GROUP_BITS);
-    uvec4 words = uvec4(0, 0, 0, wordWith(row, planes.blocks, 16 * numbersOf(type), blockOf(type, index)));
-    if (lowBits == 8) {
-        words.xy = uvec2(Words(row).at[2 * index], Words(row).at[2 * index + 1]);
-    } else {
-        words.x = wordWith(row, 0, CHUNK * lowBits, index);
-    }
-    if (highBits != 0) {
-        words.y = wordWith(row, planes.high, CHUNK * highBits, index);
-    }
+    uvec2 words = uvec2(0, wordWith(row, planes.blocks, 16 * numbersOf(type), blockOf(type, index)));
     if (groupBits != 0) {
-        words.z = wordWith(row, planes.groups, groupBits * numbersOf(type), groupOf(type, index));
+        words.x = wordWith(row, planes.groups, groupBits * numbersOf(type), groupOf(type, index));
     }
     return words;
 }
 
-Chunk decodeQuantised(uint type, uvec4 words, uint index) {
+// A chunk: the codes' low bits are in `first`, and their high bits in `second`.
+Stored fetchQuantised(uint type, uint columns, Address row, uint index) {
+    const Planes planes = planesOf(type, columns);
+    const uint lowBits = fieldOf(type, FIELD_LOW_BITS);
+    const uint highBits = fieldOf(type, FIELD_HIGH_BITS);
+    Stored stored = Stored(uvec4(0), uvec4(0), fetchNumbers(type, planes, row, index));
+    if (lowBits == 8) {
+        stored.first.xy = uvec2(Words(row).at[2 * index], Words(row).at[2 * index + 1]);
+    } else {
+        stored.first.x = wordWith(row, 0, CHUNK * lowBits, index);
+    }
+    if (highBits != 0) {
+        stored.second.x = wordWith(row, planes.high, CHUNK * highBits, index);
+    }
+    return stored;
+}
+
+// A span's fields in one plane, by one load.
+uvec4 fetchFields(Address plane, uint bits, uint span) {
+    if (bits == 4) {
+        return loadWords(plane, span);
+    }
+    if (bits == 2) {
+        return uvec4(unpackUint2x32(Addresses(plane).at[span]), 0, 0);
+    }
+    return bits == 1 ? uvec4(Words(plane).at[span], 0, 0, 0) : uvec4(0);
+}
+
+// For quantised weights and TYPE_BYTES.
+Stored fetchSpan(uint type, uint columns, Address row, uint span) {
+    if (type == TYPE_BYTES) {
+        return Stored(loadWords(row, 2 * span), loadWords(row, 2 * span + 1), fetchFields(row + columns, 2, span).xy);
+    }
+    const Planes planes = planesOf(type, columns);
+    const uint lowBits = fieldOf(type, FIELD_LOW_BITS);
+    const uvec2 numbers = fetchNumbers(type, planes, row, span * SPAN_CHUNKS);
+    if (lowBits == 8) {
+        return Stored(loadWords(row, 2 * span), loadWords(row, 2 * span + 1), numbers);
+    }
+    return Stored(fetchFields(row, lowBits, span), fetchFields(row + planes.high, fieldOf(type, FIELD_HIGH_BITS), span), numbers);
+}
+
+// What fetching one of the span's chunks would have given.
+Stored chunkOf(uint type, Stored span, uint chunk) {
+    const uint lowBits = fieldOf(type, FIELD_LOW_BITS);
+    if (type == TYPE_BYTES || lowBits == 8) {
+        const uvec4 words = chunk < 2 ? span.first : span.second;
+        return Stored(chunk % 2 == 0 ? words.xyxy : words.zwzw, uvec4(0), span.numbers);
+    }
+    return Stored(uvec4(span.first[chunk * lowBits / 4]), uvec4(span.second[chunk * fieldOf(type, FIELD_HIGH_BITS) / 4]),
+                  span.numbers);
+}
+
+// A chunk whose values are `level * scale + offset`, with a level in each signed byte.
+struct Levels {
+    uvec2 bytes;
+    float scale;
+    float offset;
+};
+
+// Codes of eight bits are centred as they are decoded. Shorter ones leave their zero to the offset.
+bool isCentred(uint type) {
+    return fieldOf(type, FIELD_LOW_BITS) == 8 || fieldOf(type, FIELD_HAS_TABLE) != 0;
+}
+
+// Whether a span's two halves have a scale each.
+bool hasShortGroups(uint type) {
+    return fieldOf(type, FIELD_GROUP_VALUES) < SPAN;
+}
+
+Levels levelsOf(uint type, Stored stored, uint index) {
     const uint lowBits = fieldOf(type, FIELD_LOW_BITS);
     const uint highBits = fieldOf(type, FIELD_HIGH_BITS);
     const uint groupBits = fieldOf(type, FIELD_GROUP_BITS);
-    uvec2 codes = words.xy;
+    uvec2 bytes = stored.first.xy ^ 0x80808080u;
     if (lowBits != 8) {
-        codes = fieldsIn(words.x, lowBits, index);
+        bytes = fieldsIn(stored.first.x, lowBits, index);
     }
     if (highBits != 0) {
-        codes |= fieldsIn(words.y, highBits, index) << lowBits;
+        bytes |= fieldsIn(stored.second.x, highBits, index) << lowBits;
     }
-    vec2 numbers = unpackHalf2x16(entryIn(words.w, 16 * numbersOf(type), blockOf(type, index)));
+    if (fieldOf(type, FIELD_HAS_TABLE) != 0) {
+        bytes = uvec2(tableLevels(bytes.x), tableLevels(bytes.y));
+    }
+    vec2 numbers = unpackHalf2x16(entryIn(stored.numbers.y, 16 * numbersOf(type), blockOf(type, index)));
     if (groupBits != 0) {
-        const uint entry = entryIn(words.z, groupBits * numbersOf(type), groupOf(type, index));
+        const uint entry = entryIn(stored.numbers.x, groupBits * numbersOf(type), groupOf(type, index));
         numbers *= groupBits == 4 ? vec2(entry & 15, (entry >> 4) & 15)
                                   : vec2(bitfieldExtract(int(entry), 0, 8), bitfieldExtract(int(entry), 8, 8));
     }
-    // Both products are exact in float32, so the zero code costs no subtraction for each value.
-    const vec4 scale = vec4(numbers.x);
-    const vec4 offset = vec4(numbersOf(type) == 2 ? numbers.y : -numbers.x * fieldOf(type, FIELD_ZERO_CODE));
-    return Chunk(fma(levelsOf(type, codes.x), scale, offset), fma(levelsOf(type, codes.y), scale, offset));
+    // The product is exact in float32, so the zero code costs no subtraction for each value.
+    const float zero = isCentred(type) ? 0 : -numbers.x * fieldOf(type, FIELD_ZERO_CODE);
+    return Levels(bytes, numbers.x, numbersOf(type) == 2 ? numbers.y : zero);
+}
+
+vec4 widen(uint type, uint bytes) {
+    return isCentred(type) ? vec4(ivec4(uvec4(bytes) << uvec4(24, 16, 8, 0)) >> 24)
+                           : vec4((uvec4(bytes) >> uvec4(0, 8, 16, 24)) & 0xffu);
+}
+
+Chunk valuesOf(uint type, Levels levels) {
+    return Chunk(fma(widen(type, levels.bytes.x), vec4(levels.scale), vec4(levels.offset)),
+                 fma(widen(type, levels.bytes.y), vec4(levels.scale), vec4(levels.offset)));
 }

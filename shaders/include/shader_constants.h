@@ -2,10 +2,12 @@
 #ifndef LAMELLA_SHADER_CONSTANTS_H
 #define LAMELLA_SHADER_CONSTANTS_H
 
-// A type is one of these three, or a quantised format's description in the fields below.
+// A type is one of these four, or a quantised format's description in the fields below.
 #define TYPE_F32 0
 #define TYPE_F16 1
 #define TYPE_BF16 2
+// A product's input as signed bytes, then for each span a float32 scale and the sums of its two halves.
+#define TYPE_BYTES 3
 
 // Each field is a first bit and a width.
 #define FIELD_LOW_BITS 2, 4
@@ -25,5 +27,9 @@
 
 // Values are loaded this many at a time, and every row is padded to a multiple of it.
 #define CHUNK 8
+// Quantised weights can also be loaded this many at a time, which takes 16-byte loads.
+#define SPAN 32
+// The bytes of such a load. A weight's rows start at multiples of it.
+#define WIDE_LOAD 16
 
 #endif

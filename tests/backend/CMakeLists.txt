@@ -7,7 +7,8 @@ foreach(width 128 512)
         ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${width} LABELS full)
 endforeach()
 
-add_test(NAME backend/matrix_cores COMMAND lamella-backend-tests shaders matrixCoresMatchFloat64)
+# The full suite runs these again in a build that has every kernel variant.
+set_property(TEST backend/variants backend/lookahead backend/matrix_cores_full APPEND PROPERTY LABELS variants)
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance);VUID-")

@@ -24,17 +24,24 @@ Values tabulate(std::size_t count, const std::function<double(std::uint32_t)>& v
     return values;
 }
 
-std::vector<float> roundedAll(DType type, std::span<const float> exact) {
-    std::vector<float> values(exact.size());
-    for (std::size_t first = 0; first < exact.size(); first += 32) {
-        const auto block = exact.subspan(first, std::min<std::size_t>(32, exact.size() - first));
-        const float step =
-            std::abs(std::ranges::max(block, {}, [](float value) { return std::abs(value); })) * (1.0F / 127);
-        std::ranges::transform(block, &values[first], [&](float value) {
-            return type != DType::Q8_0 ? roundedTo(type, value)
-                   : step == 0         ? 0
-                                       : std::nearbyint(value * (1 / step)) * step;
+std::vector<float> roundedAll(Rounding rounding, std::span<const float> exact) {
+    std::vector<float> values(exact.begin(), exact.end());
+    if (rounding == Rounding::Half || rounding == Rounding::BFloat) {
+        std::ranges::transform(exact, values.begin(), [&](float value) {
+            return roundedTo(rounding == Rounding::Half ? DType::F16 : DType::BF16, value);
         });
+    } else if (rounding != Rounding::None) {
+        const std::size_t length = rounding == Rounding::Byte ? 32 : 16;
+        const float top = rounding == Rounding::Byte ? 127 : 127 * 257;
+        for (std::size_t first = 0; first < exact.size(); first += length) {
+            const auto block = exact.subspan(first, std::min(length, exact.size() - first));
+            const float step =
+                std::abs(std::ranges::max(block, {}, [](float value) { return std::abs(value); })) *
+                (1 / top);
+            std::ranges::transform(block, &values[first], [&](float value) {
+                return step == 0 ? 0 : std::nearbyint(value * (1 / step)) * step;
+            });
+        }
     }
     return values;
 }
@@ -58,13 +65,24 @@ Outputs Float64Reference::operator()(const op::RmsNorm& norm) const {
 
 Outputs Float64Reference::operator()(const op::MatMul& product) const {
     const Weight& matrix = model.weights[product.matrix];
-    const DType operand = backend.operandType(program.kind, rows, matrix.type);
-    const std::vector<float> x = roundedAll(operand, tensor(product.in));
+    const Rounding rounding = backend.productRounding(program.kind, rows, matrix.type);
+    std::vector<float> x = roundedAll(rounding, tensor(product.in));
+    double scale = 1;
+    for (const Operation& operation : program.operations) {
+        // That kernel rounds its input after the norm's gain, and leaves the norm's scale for the sums.
+        const auto* norm = std::get_if<op::RmsNorm>(&operation);
+        if (rounding == Rounding::TwoBytes && norm != nullptr && norm->out == product.in) {
+            const std::span<const float> raw = tensor(norm->in);
+            std::ranges::transform(raw, model.weights[norm->gain].decodeRow(0), x.begin(), std::multiplies());
+            x = roundedAll(rounding, x);
+            scale = 1 / std::sqrt(dot(raw, raw) / static_cast<double>(raw.size()) + norm->epsilon);
+        }
+    }
     const std::vector<float> bias =
         product.bias ? model.weights[*product.bias].decodeRow(0) : std::vector<float>(matrix.rows);
     return {{product.out, tabulate(matrix.rows, [&](std::uint32_t i) {
-                 return dot(x,
-                            roundedAll(operand == DType::F16 ? operand : DType::F32, matrix.decodeRow(i))) +
+                 return scale * dot(x, roundedAll(rounding == Rounding::Half ? rounding : Rounding::None,
+                                                  matrix.decodeRow(i))) +
                         bias[i];
              })}};
 }
@@ -83,19 +101,23 @@ Outputs Float64Reference::operator()(const op::Attend& attend) const {
     const HeadShape& shape = program.headShape;
     const auto isMasked = [&](std::uint32_t key) {
         bool masked = attend.window != 0 && position - key >= attend.window;
-        for (std::uint32_t at = attend.hidden.begin; at < attend.hidden.end; at += 2) {
-            masked = masked || Range{program.constants[at], program.constants[at + 1]}.contains(key);
+        for (std::uint32_t at = attend.hidden.begin; at < attend.hidden.end; at += 3) {
+            masked = masked || (Range{program.constants[at], program.constants[at + 1]}.contains(key) &&
+                                position - key >= program.constants[at + 2]);
         }
         return masked && key != position;
     };
     Outputs outputs;
     for (std::uint32_t head = 0; head < shape.heads; ++head) {
         const std::uint32_t kvHead = head / (shape.heads / shape.kvHeads);
-        const auto query = tensor(attend.query).subspan(std::size_t{head} * shape.headDim, shape.headDim);
+        const std::vector<float> query =
+            roundedAll(attentionRounding,
+                       tensor(attend.query).subspan(std::size_t{head} * shape.headDim, shape.headDim));
         const Values scores = tabulate(position + 1, [&](std::uint32_t key) {
             return isMasked(key)
                        ? -HUGE_VAL
-                       : dot(query, cached(attend.layer, false, kvHead, key)) / std::sqrt(shape.headDim);
+                       : dot(query, roundedAll(attentionRounding, cached(attend.layer, false, kvHead, key))) /
+                             std::sqrt(shape.headDim);
         });
         const double top = std::ranges::max(scores);
         const Values weights =
@@ -105,7 +127,8 @@ Outputs Float64Reference::operator()(const op::Attend& attend) const {
         for (std::uint32_t key = 0; key <= position; ++key) {
             outputs[attend.scores].push_back(scores[key]);
             outputs[attend.pattern].push_back(weights[key] / total);
-            const std::vector<float> value = cached(attend.layer, true, kvHead, key);
+            const std::vector<float> value =
+                roundedAll(attentionRounding, cached(attend.layer, true, kvHead, key));
             for (std::uint32_t i = 0; i < shape.headDim; ++i) {
                 mixed[i] += weights[key] / total * value[i];
             }

@@ -25,6 +25,8 @@ struct Float64Reference {
     std::function<std::vector<float>(std::uint32_t layer, bool value, std::uint32_t kvHead,
                                      std::uint32_t position)>
         cached;
+    /// Of attention's queries, keys and values. Its weights stay exact here.
+    Rounding attentionRounding = Rounding::None;
 
     Outputs operator()(const op::Embed& embed) const;
     Outputs operator()(const op::RmsNorm& norm) const;

@@ -23,7 +23,7 @@ class MatrixCoresFullTest : public QObject {
 
 private slots:
     void aRealModelStaysWithinTheDefaultAccuracy() {
-        LAMELLA_NEEDS_MATRIX_CORES();
+        LAMELLA_NEEDS_VARIANT(KernelVariant::MatrixCores);
         std::shared_ptr<const Model> model;
         const QString failure =
             test::errorFrom([&] { model = Model::open(locateModel("HuggingFaceTB/SmolLM2-135M-Instruct")); });

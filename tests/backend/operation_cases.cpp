@@ -11,6 +11,9 @@ namespace lamella::test {
 namespace {
 
 constexpr double tolerance = 1e-5;
+/// The most that rounding to half precision changes a weight of attention. Which way each goes depends on the
+/// kernel's tiles, so the reference cannot follow.
+constexpr double halfRounding = 1.0 / 2048;
 
 bool isNearest(DType type, std::span<const float> stored, std::span<const float> exact) {
     if (type != DType::Q8_0) {
@@ -27,20 +30,6 @@ bool isNearest(DType type, std::span<const float> stored, std::span<const float>
         }
     }
     return true;
-}
-
-std::vector<Probe> editsOfEveryKind(std::uint32_t hidden) {
-    using enum ProbeKind;
-    return {{.kind = Scale, .at = {Tap::Query}, .unit = 1, .factor = -2},
-            {.kind = Zero, .at = {Tap::RotatedKey}, .positions = {3, 9}},
-            {.kind = Hide, .at = {Tap::Scores}, .positions = {0, 2}},
-            {.kind = Hide, .at = {Tap::Scores}, .positions = {10, 150}},
-            ablation(0, 2),
-            {.kind = Replace, .at = {Tap::Gate}, .unit = 5, .values = {-120}},
-            {.kind = Add,
-             .at = {Tap::FeedForwardOut},
-             .positions = {7},
-             .values = std::vector<float>(hidden, 0.25F)}};
 }
 
 void checkPass(Rig& rig, const Model& model, const OperationCase& given, PassKind kind,
@@ -67,21 +56,31 @@ void checkPass(Rig& rig, const Model& model, const OperationCase& given, PassKin
             values);
         return values;
     };
+    const Rounding attentionRounding =
+        given.capturesScores ? Rounding::None : rig.backend().attentionRounding(kind, shape.headDim);
     // Every row of a short pass; in a long one, a spread that includes both ends.
     const auto step = static_cast<std::uint32_t>(rows.size() / 200 * 12 + 1);
     for (std::uint32_t next = 0; next < rows.size() + step - 1; next += step) {
         const auto row = std::min(next, static_cast<std::uint32_t>(rows.size() - 1));
         const std::uint32_t position = rows[row].position;
         const auto tensor = [&](TensorId id) { return rig.captured(id, row, position); };
-        const Float64Reference reference{
-            model,           plain,    rig.backend(), static_cast<std::uint32_t>(rows.size()),
-            rows[row].token, position, tensor,        cached};
+        const Float64Reference reference{model,
+                                         plain,
+                                         rig.backend(),
+                                         static_cast<std::uint32_t>(rows.size()),
+                                         rows[row].token,
+                                         position,
+                                         tensor,
+                                         cached,
+                                         attentionRounding};
         for (const Operation& operation : plain.operations) {
             for (const auto& [id, expected] : std::visit(reference, operation)) {
                 if (!isCaptured(id)) {
                     continue;
                 }
-                LAMELLA_VERIFY_CLOSE(tensor(id), expected, tolerance,
+                const bool roundsWeights =
+                    std::holds_alternative<op::Attend>(operation) && attentionRounding == Rounding::Half;
+                LAMELLA_VERIFY_CLOSE(tensor(id), expected, roundsWeights ? halfRounding : tolerance,
                                      fmt::format("tensor {} (operation kind {}) at position {}", id,
                                                  operation.index(), position));
             }
@@ -117,6 +116,21 @@ ModelSpec withEveryOption(ModelSpec spec) {
     spec.ropeScaling = {
         .kind = RopeScaling::Kind::Yarn, .factor = 4, .originalContext = 64, .magnitude = 1.2};
     return spec;
+}
+
+std::vector<Probe> editsOfEveryKind(std::uint32_t hidden) {
+    using enum ProbeKind;
+    return {{.kind = Scale, .at = {Tap::Query}, .unit = 1, .factor = -2},
+            {.kind = Zero, .at = {Tap::RotatedKey}, .positions = {3, 9}},
+            {.kind = Hide, .at = {Tap::Scores}, .positions = {0, 2}},
+            {.kind = Hide, .at = {Tap::Scores}, .positions = {10, 150}},
+            {.kind = Hide, .at = {Tap::Scores}, .positions = {4}, .reach = 7},
+            ablation(0, 2),
+            {.kind = Replace, .at = {Tap::Gate}, .unit = 5, .values = {-120}},
+            {.kind = Add,
+             .at = {Tap::FeedForwardOut},
+             .positions = {7},
+             .values = std::vector<float>(hidden, 0.25F)}};
 }
 
 void checkCase(const OperationCase& given, BackendOptions options) {

@@ -18,13 +18,14 @@ struct OperationCase {
     std::vector<std::uint32_t> prefills;
     std::vector<Probe> edits;
     bool fused = true;
-    /// Without them, the processor's prefill takes another path.
+    /// Without them, prefill's attention may take another path.
     bool capturesScores = true;
 };
 
 ModelSpec oneLayer(std::uint32_t hidden, std::uint32_t ffn, HeadShape heads, std::uint32_t vocab,
                    std::uint32_t window = 0);
 ModelSpec withEveryOption(ModelSpec spec);
+std::vector<Probe> editsOfEveryKind(std::uint32_t hidden);
 
 /// Fills a test's data with the cases that every back end must pass, in the column `given`.
 void addOperationCases();

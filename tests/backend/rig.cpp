@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "plan/plan.h"
 
+#include <algorithm>
+
 namespace lamella::test {
 
 Rig::Rig(std::shared_ptr<const Model> model, const BackendOptions& options, DType kvType,
@@ -62,6 +64,12 @@ std::vector<std::byte> Rig::read(PageTable pages) {
                            std::span(bytes).subspan(index * cache_.pageBytes(), cache_.pageBytes()));
     }
     return bytes;
+}
+
+bool hasVariant(KernelVariant variant) {
+    static const std::vector<KernelVariant> variants =
+        openBackend({.device = "vulkan", .tunedFor = DeviceKind::Discrete})->device().kernelVariants;
+    return std::ranges::find(variants, variant) != variants.end();
 }
 
 } // namespace lamella::test

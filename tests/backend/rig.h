@@ -34,16 +34,18 @@ private:
     std::vector<float> results_;
 };
 
+/// Whether the best Vulkan device can run it, if only by emulation.
+bool hasVariant(KernelVariant variant);
+
 } // namespace lamella::test
 
 /// The full suite makes a second build, with newer tools and a driver that emulates them, where this must not
 /// skip.
-#define LAMELLA_NEEDS_MATRIX_CORES()                                                                         \
+#define LAMELLA_NEEDS_VARIANT(variant)                                                                       \
     do {                                                                                                     \
-        if (lamella::openBackend({.device = "vulkan", .tunedFor = lamella::DeviceKind::Discrete})            \
-                ->operandType(lamella::PassKind::Prefill, 1, lamella::DType::BF16) == lamella::DType::F32) { \
+        if (!lamella::test::hasVariant(variant)) {                                                           \
             QVERIFY2(qEnvironmentVariableIsEmpty("LAMELLA_EXPECT_MATRIX_CORES"),                             \
-                     "no matrix cores were found");                                                          \
-            QSKIP("this device or build has no matrix cores");                                               \
+                     "a kernel variant is missing");                                                         \
+            QSKIP("this device or build lacks the kernel variant");                                          \
         }                                                                                                    \
     } while (false)

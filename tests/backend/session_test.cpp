@@ -40,10 +40,10 @@ class SessionTest : public QObject {
         return {.device = device.toStdString(), .context = context, .exact = exact, .gpuLayers = gpuLayers};
     }
 
-    /// Six a layer, and one for each end: the embedding or the supplied residual, and the logits.
+    /// Five a layer, and one for each end: the embedding or the supplied residual, and the logits.
     static std::uint64_t dispatchesAStep() {
         const std::uint32_t layers = sessionOptions(true).gpuLayers.value_or(0);
-        return layers == 0 ? 0 : 6 * layers + 2;
+        return layers == 0 ? 0 : 5 * layers + 2;
     }
 
 private slots:
@@ -64,7 +64,7 @@ private slots:
         QVERIFY(planHolds());
     }
 
-    void decodeIsRecordedOnceAndTakesSixDispatchesALayer() {
+    void decodeIsRecordedOnceAndTakesFiveDispatchesALayer() {
         Sequence sequence;
         session_->decode(sequence, 0);
         const BackendCounters before = session_->counters();
@@ -76,7 +76,7 @@ private slots:
         QCOMPARE(session_->counters().dispatches - before.dispatches, 140U * dispatchesAStep());
     }
 
-    void replayGivesDecodesLogitsBitForBitInAsManyDispatches() {
+    void replayGivesDecodesLogitsBitForBitWithOneMoreDispatchALayer() {
         const Tokens tokens = test::seededTokens(135, vocab);
         Sequence sequence;
         std::map<std::uint32_t, std::vector<float>> written;
@@ -87,7 +87,7 @@ private slots:
             const Session::CacheRow row = session_->cacheRow(sequence, 1, 1, position);
             const std::uint64_t before = session_->counters().dispatches;
             const Trace trace = session_->inspect(sequence, tokens, position);
-            QCOMPARE(session_->counters().dispatches - before, dispatchesAStep());
+            QCOMPARE(session_->counters().dispatches - before, dispatchesAStep() + session_->gpuLayers());
             LAMELLA_VERIFY_CLOSE(trace.at(Tap::Logits).values, logits, 0, "the replay");
             LAMELLA_VERIFY_CLOSE(trace.at(Tap::RotatedKey, 1).row(1), row.key, 0, "the key");
             QCOMPARE(trace.at(Tap::Pattern, 1).columns, position + 1);

@@ -45,8 +45,11 @@ public:
 
     const DeviceInfo& device() const override { return device_; }
     const DeviceTraits& traits() const override { return traits_; }
-    DType operandType(PassKind kind, std::uint32_t rows, DType weights) const override {
-        return operandTypeFor(kernels_, exact_, kind, rows, weights);
+    Rounding productRounding(PassKind kind, std::uint32_t rows, DType weights) const override {
+        const DType operand = operandTypeFor(kernels_, exact_, kind, rows, weights);
+        return operand == DType::Q8_0   ? Rounding::Byte
+               : operand == DType::BF16 ? Rounding::BFloat
+                                        : Rounding::None;
     }
     BackendCounters counters() const override {
         return {.allocatedBytes = allocatedBytes_ + (weights_ ? weights_->heldBytes() : 0)};

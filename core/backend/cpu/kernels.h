@@ -55,7 +55,7 @@ struct CacheView {
     std::uint32_t ownPosition = 0;
     /// 0 for none.
     std::uint32_t window = 0;
-    /// `begin, end` pairs.
+    /// `begin, end, reach` triples.
     std::span<const std::uint32_t> hidden;
 
     /// The first of `positions`, as many as lie together.
@@ -71,12 +71,15 @@ struct CacheView {
     std::uint32_t firstSeenFrom(std::uint32_t position) const {
         return window != 0 && position >= window ? position + 1 - window : 0;
     }
-    bool hides(std::uint32_t position) const {
-        bool found = false;
-        for (std::size_t index = 0; index < hidden.size(); index += 2) {
-            found = found || Range{hidden[index], hidden[index + 1]}.contains(position);
+    /// How far after `position` the first query stands that does not see it.
+    std::uint32_t reachOf(std::uint32_t position) const {
+        std::uint32_t reach = window == 0 ? INT32_MAX : std::min<std::uint32_t>(window, INT32_MAX);
+        for (std::size_t index = 0; index < hidden.size(); index += 3) {
+            if (Range{hidden[index], hidden[index + 1]}.contains(position)) {
+                reach = std::min(reach, hidden[index + 2]);
+            }
         }
-        return found;
+        return reach;
     }
 };
 

@@ -62,7 +62,7 @@ struct Pass {
     }
 };
 
-/// See Backend::operandType.
+/// What a product's input is rounded to: F32 where it is not, and Q8_0 for `Rounding::Byte`.
 DType operandTypeFor(const Kernels& kernels, bool exact, PassKind kind, std::uint32_t rows, DType weights);
 
 void runPass(const Pass& pass);

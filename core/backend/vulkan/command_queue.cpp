@@ -7,6 +7,9 @@ using Stage = vk::PipelineStageFlagBits;
 using Access = vk::AccessFlagBits;
 
 constexpr vk::SemaphoreTypeCreateInfo timeline{.semaphoreType = vk::SemaphoreType::eTimeline};
+constexpr vk::MemoryBarrier allWrites{.srcAccessMask = Access::eMemoryWrite,
+                                      .dstAccessMask = Access::eMemoryRead | Access::eMemoryWrite};
+constexpr vk::PipelineStageFlags anyWork = Stage::eComputeShader | Stage::eTransfer;
 
 } // namespace
 
@@ -20,30 +23,50 @@ vk::raii::CommandBuffer CommandQueue::begin() const {
     return std::move(allocated.front());
 }
 
+std::uint64_t CommandQueue::submit(const vk::raii::CommandBuffer& commands) {
+    const std::uint64_t number = submitted_ + 1;
+    const auto values = vk::TimelineSemaphoreSubmitInfo{}.setSignalSemaphoreValues(number);
+    gpu_.queue.submit(
+        vk::SubmitInfo{.pNext = &values}.setCommandBuffers(*commands).setSignalSemaphores(*finished_));
+    return submitted_ = number;
+}
+
 void CommandQueue::run(std::span<const vk::raii::CommandBuffer> batches, const std::stop_token& stop) {
+    const Draining draining(*this);
     for (const vk::raii::CommandBuffer& batch : batches) {
         // One batch waits behind the running one, so that the device is never idle.
         if (&batch - batches.data() >= 2) {
             waitFor(submitted_ - 1);
         }
         if (stop.stop_requested()) {
-            waitFor(submitted_);
             throw Cancelled();
         }
-        const std::uint64_t number = submitted_ + 1;
-        const auto values = vk::TimelineSemaphoreSubmitInfo{}.setSignalSemaphoreValues(number);
-        gpu_.queue.submit(
-            vk::SubmitInfo{.pNext = &values}.setCommandBuffers(*batch).setSignalSemaphores(*finished_));
-        submitted_ = number;
+        submit(batch);
     }
     waitFor(submitted_);
 }
 
-void CommandQueue::copy(const Buffer& from, const Buffer& to, const vk::BufferCopy& region) {
-    const vk::raii::CommandBuffer commands = begin();
-    orderedCopy(commands, from, to, region);
+vk::raii::CommandBuffer CommandQueue::copying(const Buffer& from, const Buffer& to,
+                                              const vk::BufferCopy& region) const {
+    vk::raii::CommandBuffer commands = begin();
+    beginTransfers(commands);
+    commands.copyBuffer(from.handle(), to.handle(), region);
+    endTransfers(commands);
     commands.end();
+    return commands;
+}
+
+void CommandQueue::copy(const Buffer& from, const Buffer& to, const vk::BufferCopy& region) {
+    const vk::raii::CommandBuffer commands = copying(from, to, region);
     run({&commands, 1});
+}
+
+void CommandQueue::drain() const noexcept {
+    try {
+        waitFor(submitted_);
+    } catch (const vk::SystemError&) {
+        // The next submission reports it.
+    }
 }
 
 void CommandQueue::waitFor(std::uint64_t submission) const {
@@ -58,14 +81,12 @@ void computeBarrier(const vk::raii::CommandBuffer& commands) {
     commands.pipelineBarrier(Stage::eComputeShader, Stage::eComputeShader, {}, barrier, nullptr, nullptr);
 }
 
-void orderedCopy(const vk::raii::CommandBuffer& commands, const Buffer& from, const Buffer& to,
-                 const vk::BufferCopy& region) {
-    const vk::MemoryBarrier barrier{.srcAccessMask = Access::eMemoryWrite,
-                                    .dstAccessMask = Access::eMemoryRead | Access::eMemoryWrite};
-    const vk::PipelineStageFlags device = Stage::eComputeShader | Stage::eTransfer;
-    commands.pipelineBarrier(device, Stage::eTransfer, {}, barrier, nullptr, nullptr);
-    commands.copyBuffer(from.handle(), to.handle(), region);
-    commands.pipelineBarrier(Stage::eTransfer, device | Stage::eHost, {}, barrier, nullptr, nullptr);
+void beginTransfers(const vk::raii::CommandBuffer& commands) {
+    commands.pipelineBarrier(anyWork, Stage::eTransfer, {}, allWrites, nullptr, nullptr);
+}
+
+void endTransfers(const vk::raii::CommandBuffer& commands) {
+    commands.pipelineBarrier(Stage::eTransfer, anyWork | Stage::eHost, {}, allWrites, nullptr, nullptr);
 }
 
 } // namespace lamella::vulkan

@@ -1,5 +1,6 @@
 #include "backend/vulkan/gpu.h"
 
+#include "backend/vulkan/features.h"
 #include "backend/vulkan/vulkan_backend.h"
 #include "base/platform.h"
 
@@ -11,15 +12,9 @@ namespace {
 constexpr const char* installDriver =
     "Use the processor (--device cpu), or install your GPU's Vulkan driver. For AMD and Intel on Debian and "
     "Ubuntu: `sudo apt install libvulkan1 mesa-vulkan-drivers`.";
-constexpr const char* portabilitySubset = "VK_KHR_portability_subset";
-
-bool lists(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
-    return std::ranges::any_of(extensions,
-                               [&](const auto& entry) { return name == entry.extensionName.data(); });
-}
 
 vk::raii::Instance createInstance(const vk::raii::Context& context) {
-    const vk::ApplicationInfo application{.pApplicationName = "Lamella", .apiVersion = VK_API_VERSION_1_2};
+    const vk::ApplicationInfo application{.pApplicationName = "Lamella", .apiVersion = VK_API_VERSION_1_3};
     vk::InstanceCreateInfo info{.pApplicationInfo = &application};
     // MoltenVK is listed only on request.
     const char* portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
@@ -28,37 +23,6 @@ vk::raii::Instance createInstance(const vk::raii::Context& context) {
         info.setPEnabledExtensionNames(portability);
     }
     return {context, info};
-}
-
-/// What the shaders need and the device lacks, or nothing.
-std::string_view missingFeature(const vk::raii::PhysicalDevice& physical) {
-    if (physical.getProperties().apiVersion < VK_API_VERSION_1_2) {
-        return "Vulkan 1.2";
-    }
-    const auto features =
-        physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
-                              vk::PhysicalDeviceVulkan12Features>();
-    const auto properties =
-        physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties>();
-    const auto& subgroup = properties.get<vk::PhysicalDeviceSubgroupProperties>();
-    const vk::PhysicalDeviceLimits& limits =
-        properties.get<vk::PhysicalDeviceProperties2>().properties.limits;
-    const std::initializer_list<std::pair<std::string_view, bool>> needs{
-        {"64-bit integers", features.get<vk::PhysicalDeviceFeatures2>().features.shaderInt64},
-        {"16-bit storage", features.get<vk::PhysicalDeviceVulkan11Features>().storageBuffer16BitAccess},
-        {"buffer addresses", features.get<vk::PhysicalDeviceVulkan12Features>().bufferDeviceAddress},
-        {"subgroup arithmetic", subgroup.subgroupSize >= 4 && (subgroup.supportedOperations &
-                                                               vk::SubgroupFeatureFlagBits::eArithmetic)},
-        {"32 KiB of shared memory", limits.maxComputeSharedMemorySize >= 32768},
-        {"workgroups of 256",
-         limits.maxComputeWorkGroupInvocations >= 256 && limits.maxComputeWorkGroupSize[0] >= 256},
-    };
-    for (const auto& [name, present] : needs) {
-        if (!present) {
-            return name;
-        }
-    }
-    return {};
 }
 
 struct Heap {
@@ -160,71 +124,6 @@ std::unique_ptr<Driver> openDriver(std::uint32_t threads) {
     return std::make_unique<Driver>();
 }
 
-std::optional<MatrixCores> findMatrixCores([[maybe_unused]] const vk::raii::PhysicalDevice& physical) {
-#ifdef LAMELLA_MATRIX_CORES
-    const auto extensions = physical.enumerateDeviceExtensionProperties();
-    if (!lists(extensions, VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME) ||
-        !lists(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) {
-        return std::nullopt;
-    }
-    using WidthFeatures = vk::PhysicalDeviceSubgroupSizeControlFeatures;
-    using Widths = vk::PhysicalDeviceSubgroupSizeControlProperties;
-    const auto features =
-        physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features, WidthFeatures,
-                              vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>();
-    const Widths widths = physical.getProperties2<vk::PhysicalDeviceProperties2, Widths>().get<Widths>();
-    const std::uint32_t lanes = std::clamp(32U, widths.minSubgroupSize, widths.maxSubgroupSize);
-    if (!features.get<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>().cooperativeMatrix ||
-        !features.get<vk::PhysicalDeviceVulkan12Features>().shaderFloat16 ||
-        !features.get<WidthFeatures>().computeFullSubgroups ||
-        !(widths.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute) || lanes > 32) {
-        return std::nullopt;
-    }
-    std::optional<MatrixCores> largest;
-    for (const auto& shape : physical.getCooperativeMatrixPropertiesKHR()) {
-        using enum vk::ComponentTypeKHR;
-        const auto fits = [](std::uint32_t side) { return side == 8 || side == 16; };
-        if (shape.AType == eFloat16 && shape.BType == eFloat16 && shape.CType == eFloat32 &&
-            shape.ResultType == eFloat32 && shape.scope == vk::ScopeKHR::eSubgroup && fits(shape.MSize) &&
-            fits(shape.NSize) && fits(shape.KSize) &&
-            (!largest ||
-             shape.MSize * shape.NSize * shape.KSize > largest->rows * largest->outputs * largest->depth)) {
-            largest = {shape.MSize, shape.NSize, shape.KSize, lanes};
-        }
-    }
-    return largest;
-#else
-    return std::nullopt;
-#endif
-}
-
-vk::raii::Device createDevice(const Adapter& adapter, [[maybe_unused]] bool withMatrixCores) {
-    const float priority = 1;
-    const vk::DeviceQueueCreateInfo queue{
-        .queueFamilyIndex = adapter.queueFamily, .queueCount = 1, .pQueuePriorities = &priority};
-    vk::PhysicalDeviceVulkan12Features features12{.timelineSemaphore = VK_TRUE,
-                                                  .bufferDeviceAddress = VK_TRUE};
-    vk::PhysicalDeviceVulkan11Features features11{.pNext = &features12, .storageBuffer16BitAccess = VK_TRUE};
-    const vk::PhysicalDeviceFeatures2 features{.pNext = &features11, .features = {.shaderInt64 = VK_TRUE}};
-    std::vector<const char*> extensions;
-    if (lists(adapter.physical.enumerateDeviceExtensionProperties(), portabilitySubset)) {
-        extensions.push_back(portabilitySubset);
-    }
-#ifdef LAMELLA_MATRIX_CORES
-    vk::PhysicalDeviceCooperativeMatrixFeaturesKHR matrices{.cooperativeMatrix = VK_TRUE};
-    vk::PhysicalDeviceSubgroupSizeControlFeatures widths{
-        .pNext = &matrices, .subgroupSizeControl = VK_TRUE, .computeFullSubgroups = VK_TRUE};
-    if (withMatrixCores) {
-        features12.setShaderFloat16(VK_TRUE).setVulkanMemoryModel(VK_TRUE).setPNext(&widths);
-        extensions.push_back(VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME);
-        extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
-    }
-#endif
-    return {adapter.physical,
-            vk::DeviceCreateInfo{.pNext = &features}.setQueueCreateInfos(queue).setPEnabledExtensionNames(
-                extensions)};
-}
-
 } // namespace
 
 Driver::Driver() try : instance(createInstance(context)) {
@@ -236,24 +135,28 @@ Driver::Driver() try : instance(createInstance(context)) {
 
 Gpu::Gpu(const BackendOptions& options)
     : driver(openDriver(options.threads)), adapter(chooseAdapter(*driver, options.device)),
-      matrixCores(options.exact ? std::nullopt : findMatrixCores(adapter.physical)),
-      device(createDevice(adapter, matrixCores.has_value())), queue(device, adapter.queueFamily, 0),
+      abilities(abilitiesOf(adapter.physical, options)),
+      device(createDevice(adapter.physical, adapter.queueFamily, abilities)),
+      queue(device, adapter.queueFamily, 0),
       largestAllocation(
           adapter.physical
               .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceMaintenance3Properties>()
               .get<vk::PhysicalDeviceMaintenance3Properties>()
-              .maxMemoryAllocationSize) {}
+              .maxMemoryAllocationSize) {
+    adapter.info.kernelVariants = abilities.variants();
+}
 
 std::optional<std::uint64_t> Gpu::reportedBytes() const {
     return mainHeapOf(adapter.physical).used;
 }
 
-std::vector<DeviceInfo> listDevices() {
-    return explained([] {
+std::vector<DeviceInfo> listDevices(const BackendOptions& options) {
+    return explained([&] {
         const Driver driver;
         std::vector<DeviceInfo> devices;
         for (const Adapter& adapter : usableAdapters(driver)) {
             devices.push_back(adapter.info);
+            devices.back().kernelVariants = abilitiesOf(adapter.physical, options).variants();
         }
         return devices;
     });

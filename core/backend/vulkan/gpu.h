@@ -2,7 +2,7 @@
 
 #include "backend/backend.h"
 #include "backend/device_failure.h"
-#include "backend/vulkan/tuning.h"
+#include "backend/vulkan/abilities.h"
 
 #include <vulkan/vulkan_raii.hpp>
 
@@ -30,8 +30,7 @@ struct Gpu {
 
     std::unique_ptr<Driver> driver;
     Adapter adapter;
-    /// Empty where the device or the build has none, and for exact arithmetic.
-    std::optional<MatrixCores> matrixCores;
+    Abilities abilities;
     vk::raii::Device device;
     vk::raii::Queue queue;
     std::uint64_t largestAllocation;

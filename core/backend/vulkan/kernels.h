@@ -17,10 +17,18 @@ enum class Shader : std::uint8_t {
     Elementwise,
     RotateStore,
     MatVec,
+    MatVecInteger,
+    RoundInputs,
     MatMul,
+    MatMulInteger,
     Attention,
-    AttentionMerge,
-    MatMulCooperative
+    AttentionPattern,
+    GuessToken,
+    ReadMemory,
+    // These run on matrix cores.
+    MatMulCooperative,
+    AttentionCooperative,
+    AttentionCooperative2,
 };
 
 /// A shader with its specialisation constants, in the order of their ids. The first is the workgroup's size.
@@ -51,6 +59,8 @@ struct Dispatch {
     Groups groups;
     /// An estimate, in prefill's multiply-adds.
     std::uint64_t work;
+    /// Of the matrices that it multiplies by.
+    std::uint64_t weightBytes = 0;
 };
 
 struct RowRecord {
@@ -122,10 +132,31 @@ struct MatMulArguments {
     std::uint32_t padding;
 };
 
+struct RoundInputsArguments {
+    Address source;
+    Address result;
+    std::uint32_t columns;
+    std::uint32_t padding;
+};
+
+struct GuessArguments {
+    Address rows;
+    Address logits;
+    Address draw;
+    Address guess;
+};
+
+struct ReadMemoryArguments {
+    Address memory;
+    std::uint32_t absent;
+    std::uint32_t padding;
+};
+
 struct AttentionArguments {
     Address rows;
     Address queries;
     Address partials;
+    Address arrivals;
     Address result;
     Address scores;
     Address pattern;

@@ -13,7 +13,7 @@ namespace {
 
 static_assert(TYPE_F32 == static_cast<int>(DType::F32) && TYPE_F16 == static_cast<int>(DType::F16) &&
               TYPE_BF16 == static_cast<int>(DType::BF16));
-static_assert(CHUNK == rowAlignment && sizeof(RowRecord) == rowRecordBytes &&
+static_assert(CHUNK == rowAlignment && WIDE_LOAD == wideLoadBytes && sizeof(RowRecord) == rowRecordBytes &&
               sizeof(Address) == pageEntryBytes);
 
 struct Lowerer {
@@ -106,9 +106,7 @@ struct Lowerer {
     }
 
     void operator()(const op::MatMul& product) { (*this)(op::Projection{.products = {product}}); }
-    void operator()(const op::Projection& projection) {
-        dispatches.push_back(lowerProjection(pass, projection));
-    }
+    void operator()(const op::Projection& projection) { lowerProjection(pass, projection, dispatches); }
     void operator()(const op::Attend& attend) { lowerAttention(pass, attend, dispatches); }
     void operator()(const op::Add& add) {
         elementwise(FINISH_ADD, pass.tensor(add.left), pass.tensor(add.right), add.out);
@@ -160,6 +158,15 @@ Kernel PassContext::cacheKernel(Shader shader, std::uint32_t threads,
         {threads, shape.heads, shape.kvHeads, shape.headDim, shaderType(cache.type), cache.pageTokens}};
     kernel.constants.insert(kernel.constants.end(), rest);
     return kernel;
+}
+
+Dispatch lowerGuess(const PassContext& pass) {
+    // Several times the shader's shortlist, and as many as every device allows.
+    constexpr std::uint32_t threads = 256;
+    return {Kernel{Shader::GuessToken, {threads}},
+            GuessArguments{pass.rowRecords(), pass.tensor(pass.program.captures.front().tensor),
+                           pass.scratch + pass.layout.drawOffset, pass.scratch + pass.layout.guessOffset},
+            {1, 1, 1}};
 }
 
 std::vector<Dispatch> lower(const PassContext& pass, const Operation& operation) {

@@ -42,7 +42,11 @@ std::uint32_t shaderType(DType type);
 /// The dispatches of an operation, each of which depends on the one before.
 std::vector<Dispatch> lower(const PassContext& pass, const Operation& operation);
 
-Dispatch lowerProjection(const PassContext& pass, const op::Projection& projection);
+/// Draws a token from the pass's logits, for the next step to start with.
+Dispatch lowerGuess(const PassContext& pass);
+
+void lowerProjection(const PassContext& pass, const op::Projection& projection,
+                     std::vector<Dispatch>& dispatches);
 void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vector<Dispatch>& dispatches);
 
 } // namespace lamella::vulkan

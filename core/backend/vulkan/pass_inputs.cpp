@@ -1,6 +1,7 @@
 #include "backend/vulkan/pass_inputs.h"
 
 #include "backend/vulkan/kernels.h"
+#include "base/arithmetic.h"
 
 #include <algorithm>
 
@@ -21,7 +22,6 @@ void putOne(std::span<std::byte> into, std::uint64_t offset, const T& value) {
 
 void writeInputs(const Program& program, const PassLayout& layout, const PassInput& input,
                  std::uint64_t scratch, std::span<std::byte> into) {
-    input.checkAgainst(layout.limits);
     const auto tableOffset = [&](std::size_t sequence) {
         return layout.tablesOffset + sequence * layout.pagesPerTable * sizeof(Address);
     };
@@ -47,6 +47,20 @@ void writeInputs(const Program& program, const PassLayout& layout, const PassInp
             input.supplied.subspan(index * suppliedColumns, suppliedColumns));
     }
     put(into, layout.constantsOffset, std::span(program.constants));
+}
+
+void writeDraw(const Draw& draw, std::span<const TokenId> history, std::span<std::byte> into) {
+    static_assert(sizeof draw == drawSettingsBytes);
+    putOne(into, 0, draw);
+    if (draw.penalty != 1) {
+        std::vector<std::uint32_t> seen(ceilDiv(draw.candidates, 32));
+        for (const TokenId token : history) {
+            if (token < draw.candidates) {
+                seen[token / 32] |= 1U << (token % 32);
+            }
+        }
+        put<std::uint32_t>(into, drawSettingsBytes, seen);
+    }
 }
 
 } // namespace lamella::vulkan

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "backend/vulkan/buffer.h"
+#include "backend/vulkan/pass_queue.h"
 
 namespace lamella::vulkan {
 
 struct DevicePage final : Page {
-    DevicePage(Gpu& gpu, std::uint64_t bytes)
-        : buffer(gpu, bytes, Residence::Device, "the KV cache to grow") {}
+    DevicePage(Gpu& gpu, PassQueue& passes, std::uint64_t bytes)
+        : passes(passes), buffer(gpu, bytes, Residence::Device, "the KV cache to grow") {}
+    /// A step that runs ahead may be using it.
+    ~DevicePage() override { passes.settle(); }
 
+    PassQueue& passes;
     Buffer buffer;
 };
 
@@ -18,5 +21,8 @@ inline const Buffer& bufferOf(const Page& page) {
 /// Writes a pass's inputs as `layout` places them, for a copy to the start of `scratch`.
 void writeInputs(const Program& program, const PassLayout& layout, const PassInput& input,
                  std::uint64_t scratch, std::span<std::byte> into);
+
+/// As guess_token.comp reads it.
+void writeDraw(const Draw& draw, std::span<const TokenId> history, std::span<std::byte> into);
 
 } // namespace lamella::vulkan

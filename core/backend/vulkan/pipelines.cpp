@@ -1,16 +1,9 @@
 #include "backend/vulkan/pipelines.h"
 
-#include <spirv/attention.h>
-#include <spirv/attention_merge.h>
-#include <spirv/elementwise.h>
-#include <spirv/embed.h>
-#include <spirv/matmul.h>
-#include <spirv/matvec.h>
-#include <spirv/rms_norm.h>
-#include <spirv/rotate_store.h>
-#ifdef LAMELLA_MATRIX_CORES
-#include <spirv/matmul_cooperative.h>
-#endif
+#include "backend/vulkan/spirv.h"
+#include "base/parallel.h"
+
+#include <mutex>
 
 namespace lamella::vulkan {
 namespace {
@@ -18,48 +11,41 @@ namespace {
 constexpr vk::PushConstantRange argumentRange{.stageFlags = vk::ShaderStageFlagBits::eCompute,
                                               .size = argumentBytes};
 
-std::span<const std::uint32_t> spirvOf(Shader shader) {
-    switch (shader) {
-    case Shader::Embed:
-        return embed_spirv;
-    case Shader::RmsNorm:
-        return rms_norm_spirv;
-    case Shader::Elementwise:
-        return elementwise_spirv;
-    case Shader::RotateStore:
-        return rotate_store_spirv;
-    case Shader::MatVec:
-        return matvec_spirv;
-    case Shader::MatMul:
-        return matmul_spirv;
-    case Shader::Attention:
-        return attention_spirv;
-    case Shader::AttentionMerge:
-        return attention_merge_spirv;
-    case Shader::MatMulCooperative:
-#ifdef LAMELLA_MATRIX_CORES
-        return matmul_cooperative_spirv;
-#endif
-        break;
-    }
-    throw std::logic_error("a shader that this build lacks");
-}
-
 } // namespace
 
 Pipelines::Pipelines(const Gpu& gpu)
-    : gpu_(gpu), layout_(gpu.device, vk::PipelineLayoutCreateInfo{}.setPushConstantRanges(argumentRange)) {}
+    : gpu_(gpu), layout_(gpu.device, vk::PipelineLayoutCreateInfo{}.setPushConstantRanges(argumentRange)),
+      cache_(gpu) {}
 
-void Pipelines::record(const vk::raii::CommandBuffer& commands, const Dispatch& dispatch) {
-    commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipelineFor(dispatch.kernel));
+void Pipelines::compile(std::span<const Dispatch> dispatches) {
+    std::vector<const Kernel*> missing;
+    for (const Dispatch& dispatch : dispatches) {
+        const auto isSame = [&](const Kernel* other) { return *other == dispatch.kernel; };
+        if (!compiled_.contains(dispatch.kernel) && std::ranges::none_of(missing, isSame)) {
+            missing.push_back(&dispatch.kernel);
+        }
+    }
+    if (missing.empty()) {
+        return;
+    }
+    std::mutex adding;
+    inParallel(missing.size(), 1, [&](std::size_t begin, std::size_t end) {
+        for (const Kernel* kernel : std::span(missing).subspan(begin, end - begin)) {
+            vk::raii::Pipeline pipeline = pipelineOf(*kernel);
+            const std::scoped_lock lock(adding);
+            compiled_.emplace(*kernel, std::move(pipeline));
+        }
+    });
+    cache_.save();
+}
+
+void Pipelines::record(const vk::raii::CommandBuffer& commands, const Dispatch& dispatch) const {
+    commands.bindPipeline(vk::PipelineBindPoint::eCompute, *compiled_.at(dispatch.kernel));
     commands.pushConstants<std::byte>(*layout_, argumentRange.stageFlags, 0, dispatch.arguments);
     commands.dispatch(dispatch.groups[0], dispatch.groups[1], dispatch.groups[2]);
 }
 
-vk::Pipeline Pipelines::pipelineFor(const Kernel& kernel) {
-    if (const auto found = compiled_.find(kernel); found != compiled_.end()) {
-        return *found->second;
-    }
+vk::raii::Pipeline Pipelines::pipelineOf(const Kernel& kernel) const {
     constexpr std::uint32_t constantBytes = sizeof(std::uint32_t);
     std::vector<vk::SpecializationMapEntry> entries;
     for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
@@ -76,11 +62,11 @@ vk::Pipeline Pipelines::pipelineFor(const Kernel& kernel) {
                                                  .pSpecializationInfo = &specialisation},
                                        .layout = *layout_};
     vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo width;
-    if (kernel.shader == Shader::MatMulCooperative && gpu_.matrixCores) {
-        width.requiredSubgroupSize = gpu_.matrixCores->lanes;
+    if (kernel.shader >= Shader::MatMulCooperative && gpu_.abilities.matrixCores) {
+        width.requiredSubgroupSize = gpu_.abilities.matrixCores->lanes;
         info.stage.setPNext(&width).setFlags(vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups);
     }
-    return *compiled_.emplace(kernel, vk::raii::Pipeline(gpu_.device, nullptr, info)).first->second;
+    return {gpu_.device, cache_.handle(), info};
 }
 
 } // namespace lamella::vulkan

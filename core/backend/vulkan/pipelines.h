@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backend/vulkan/gpu.h"
 #include "backend/vulkan/kernels.h"
+#include "backend/vulkan/pipeline_cache.h"
 
 #include <map>
 
@@ -12,13 +12,17 @@ class Pipelines {
 public:
     explicit Pipelines(const Gpu& gpu);
 
-    void record(const vk::raii::CommandBuffer& commands, const Dispatch& dispatch);
+    /// Those that it lacks, side by side on every core.
+    void compile(std::span<const Dispatch> dispatches);
+    /// Of a kernel that is compiled.
+    void record(const vk::raii::CommandBuffer& commands, const Dispatch& dispatch) const;
 
 private:
-    vk::Pipeline pipelineFor(const Kernel& kernel);
+    vk::raii::Pipeline pipelineOf(const Kernel& kernel) const;
 
     const Gpu& gpu_;
     vk::raii::PipelineLayout layout_;
+    PipelineCache cache_;
     std::map<Kernel, vk::raii::Pipeline> compiled_;
 };
 

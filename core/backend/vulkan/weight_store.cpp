@@ -4,6 +4,7 @@
 #include "base/platform.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace lamella::vulkan {
 namespace {
@@ -40,25 +41,36 @@ void WeightStore::upload(std::span<const Weight> weights, CommandQueue& queue, c
         total += weight.bytes();
     }
     std::uint64_t done = 0;
-    // The transfer buffer mirrors a window of one block, and is sent when the next rows fall outside it.
+    // Each half of the transfer buffer mirrors a window of one block, and is sent when the next rows fall
+    // outside it. The device copies one half while the other is filled.
+    const std::uint64_t halfBytes = transfer.size() / 2;
     std::uint32_t block = 0;
     vk::BufferCopy window;
+    std::deque<vk::raii::CommandBuffer> copies;
+    const Draining draining(queue);
     const auto send = [&] {
         progress.throwIfCancelled();
-        queue.copy(transfer, *blocks[block], window);
+        const std::uint64_t submission =
+            queue.submit(copies.emplace_back(queue.copying(transfer, *blocks[block], window)));
+        if (copies.size() == 2) {
+            queue.waitFor(submission - 1);
+            copies.pop_front();
+        }
         progress.report(done, total);
+        return submission;
     };
     for (std::size_t index = 0; index < weights.size(); ++index) {
         const Weight& weight = weights[index];
         const WeightPlacement& placement = placements[index];
         for (std::uint32_t row = 0; row < weight.rows;) {
             const std::uint64_t offset = placement.offset + row * placement.stride;
-            if (placement.block != block || offset + placement.stride > window.dstOffset + transfer.size()) {
+            if (placement.block != block || offset + placement.stride > window.dstOffset + halfBytes) {
                 send();
                 block = placement.block;
-                window = vk::BufferCopy{.dstOffset = offset};
+                window = vk::BufferCopy{.srcOffset = halfBytes - window.srcOffset, .dstOffset = offset};
             }
-            const std::span<std::byte> room = transfer.mapped().subspan(offset - window.dstOffset);
+            const std::span<std::byte> room =
+                transfer.mapped().subspan(window.srcOffset, halfBytes).subspan(offset - window.dstOffset);
             const auto rows = static_cast<std::uint32_t>(
                 std::min<std::uint64_t>(weight.rows - row, room.size() / placement.stride));
             const std::span<const std::byte> stored =
@@ -72,7 +84,7 @@ void WeightStore::upload(std::span<const Weight> weights, CommandQueue& queue, c
             row += rows;
         }
     }
-    send();
+    queue.waitFor(send());
 }
 
 } // namespace lamella::vulkan

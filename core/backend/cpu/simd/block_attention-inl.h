@@ -107,11 +107,7 @@ private:
     void mask(const CacheView& cache, std::uint32_t first, std::size_t count, ByQuery* scores) const {
         for (std::size_t key = 0; key < count; ++key) {
             const auto position = static_cast<std::uint32_t>(first + key);
-            // How far behind a query the key may be. Only its own query sees a hidden one.
-            const std::uint32_t reach = cache.hides(position) ? 1
-                                        : cache.window == 0
-                                            ? INT32_MAX
-                                            : std::min<std::uint32_t>(cache.window, INT32_MAX);
+            const std::uint32_t reach = cache.reachOf(position);
             for (std::size_t query = 0; query < queries; query += lanes) {
                 const Integers behind = hn::Load(i32, positions_ + query) - hn::Set(i32, position);
                 const auto seen = hn::And(behind > hn::Set(i32, -1), behind < hn::Set(i32, reach));

@@ -117,7 +117,7 @@ inline void attendSlice(const SliceAttention& work) {
                 std::fill(scores + count, scores + CacheTile::positions, -INFINITY);
             }
             for (std::uint32_t position = first; !cache.hidden.empty() && position < range.end; ++position) {
-                if (position != cache.ownPosition && cache.hides(position)) {
+                if (cache.ownPosition - position >= cache.reachOf(position)) {
                     scores[position - first] = -INFINITY;
                 }
             }
