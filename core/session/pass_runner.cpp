@@ -1,5 +1,6 @@
 #include "session/pass_runner.h"
 
+#include "base/platform.h"
 #include "llama/forward.h"
 #include "session/placement.h"
 
@@ -8,6 +9,21 @@
 #include <utility>
 
 namespace lamella {
+namespace {
+
+/// Not a vector, which would write every value twice.
+std::shared_ptr<float[]> roomFor(std::size_t values) {
+    // The allocator reuses smaller blocks. A larger one is new each time, and fills five times as fast in
+    // huge pages.
+    constexpr std::size_t mostReusedBytes = 32U << 20U;
+    if (values * sizeof(float) < mostReusedBytes) {
+        return std::shared_ptr<float[]>(new float[values]);
+    }
+    const auto memory = std::make_shared<HostMemory>(values * sizeof(float));
+    return {memory, reinterpret_cast<float*>(memory->data())};
+}
+
+} // namespace
 
 PassRecipe capturing(PassKind kind, std::span<const TapId> taps, std::vector<Probe> edits, Range layers) {
     for (const TapId tap : taps) {
@@ -140,8 +156,7 @@ std::vector<Trace> PassRunner::traces(const PassRecipe& recipe) const {
     for (std::uint32_t index = ran_.begin; index < ran_.end; ++index) {
         count += stages_[index].layout().resultBytes / sizeof(float);
     }
-    // Not a vector, which would write every value twice.
-    const std::shared_ptr<float[]> values(new float[count]);
+    const std::shared_ptr<float[]> values = roomFor(count);
     std::vector<Trace> traces;
     traces.reserve(rows_.size());
     for (const PassRow& row : rows_) {
