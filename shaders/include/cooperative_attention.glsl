@@ -26,7 +26,7 @@ const uint LOADS = (KEY_CHUNKS + THREADS - 1) / THREADS;
 
 // The tile's keys, then its values.
 shared uvec4 staged[2 * TILE_KEYS * PITCH];
-shared float placeNumbers[SUM_ROWS * SIDE];
+shared vec4 placeNumbers[SUM_ROWS * SIDE / 4];
 
 // Which lane holds which element is the driver's secret, so each finds out by loading the elements' own numbers.
 Sums places;
@@ -44,11 +44,11 @@ uint laneOfElement(int e) {
 }
 
 void findPlaces() {
-    for (uint i = gl_LocalInvocationID.x; i < SUM_ROWS * SIDE; i += THREADS) {
-        placeNumbers[i] = i;
+    for (uint i = gl_LocalInvocationID.x; i < SUM_ROWS * SIDE / 4; i += THREADS) {
+        placeNumbers[i] = 4 * i + vec4(0, 1, 2, 3);
     }
     barrier();
-    coopMatLoad(places, placeNumbers, 0, SIDE, gl_CooperativeMatrixLayoutRowMajor);
+    coopMatLoad(places, placeNumbers, 0, SIDE / 4, gl_CooperativeMatrixLayoutRowMajor);
 }
 
 Stored fetched[2 * LOADS];
