@@ -77,15 +77,12 @@ void CompareControls::layOut() {
     row->addStretch();
     row->addWidget(new Label(tr("Both read"), Label::Role::Quiet));
     row->addWidget(source_);
-    auto* foot = new QHBoxLayout;
-    foot->setSpacing(12);
-    foot->addWidget(strip_, 2, Qt::AlignVCenter);
-    foot->addWidget(textField_, 3, Qt::AlignVCenter);
+    strip_->addBeside(textField_);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(14, 10, 14, 10);
     column->setSpacing(gridUnit);
     column->addLayout(row);
-    column->addLayout(foot);
+    column->addWidget(strip_);
 }
 
 void CompareControls::prepare(const QString& secondModel, const QString& question) {

@@ -24,8 +24,8 @@ CompareTool::CompareTool(Workbench& bench)
     pages_->addWidget(new Canvas("compareInvitation", [](Sketch& sketch, QRectF area) {
         drawLabInvitation(
             sketch, area, tr("Two models read the same tokens"),
-            tr("Set a base model against its Instruct version, BF16 against Q4, or an F16 cache "
-               "against Q8_0. Each token is tinted by how far their predictions lie apart, and a "
+            tr("Set a base model against its Instruct version, BF16 against Q4, or an f16 cache "
+               "against q8_0. Each token is tinted by how far their predictions lie apart, and a "
                "click follows it through the layers of both."));
     }));
     pages_->addWidget(layOutResults());
@@ -42,6 +42,9 @@ CompareTool::CompareTool(Workbench& bench)
         redraw();
     });
     connect(controls_, &CompareControls::changed, this, [this](bool byUser) {
+        if (byUser) {
+            forget();
+        }
         isOutdated_ = true;
         runIfQuick(byUser);
     });
@@ -99,6 +102,7 @@ void CompareTool::addExports() {
 
 void CompareTool::prepare(const QString& secondModel, const QString& question) {
     whenOpen_ = [=, this] {
+        forget();
         controls_->prepare(secondModel, question);
         run();
     };
@@ -113,12 +117,19 @@ void CompareTool::showEvent(QShowEvent* /*event*/) {
 
 void CompareTool::followModel() {
     awaitsModel_ = true;
-    present(nullptr);
-    controls_->strip().showProblem({});
+    forget();
     controls_->followModel();
     awaitsModel_ = false;
     isOutdated_ = true;
     whenOpen_ ? std::exchange(whenOpen_, {})() : runIfQuick(false);
+}
+
+void CompareTool::forget() {
+    controls_->strip().cancel();
+    controls_->strip().showProblem({});
+    state_.result.reset();
+    state_.look.reset();
+    redraw();
 }
 
 void CompareTool::runIfQuick(bool isAsked) {
@@ -146,15 +157,9 @@ void CompareTool::run() {
 
 void CompareTool::present(std::shared_ptr<const CompareResult> result) {
     state_.result = std::move(result);
-    state_.look.reset();
-    if (!state_.result) {
-        return redraw();
-    }
     state_.look = {state_.result, &state_.result->firstLook};
     state_.position = state_.look->position;
-    for (const char* name : {"compareTokens", "compareSettings"}) {
-        static_cast<ScrolledCanvas*>(findChild<QWidget*>(name))->scrollToTop();
-    }
+    scrollCanvasesToTop(*pages_);
     setRepliesOnly(!state_.result->inReply.empty());
 }
 

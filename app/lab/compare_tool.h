@@ -36,6 +36,8 @@ private:
     QWidget* layOutResults();
     void addExports();
     void followModel();
+    /// What is on show no longer goes with the controls.
+    void forget();
     void runIfQuick(bool isAsked);
     void run();
     void present(std::shared_ptr<const CompareResult> result);

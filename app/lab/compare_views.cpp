@@ -119,7 +119,7 @@ void drawComparedChoices(Sketch& sketch, QRectF area, const CompareState& state)
         for (const Side side : bothSides) {
             QRectF cell = takeLeft(row, columnWidth).adjusted(gridUnit, 0, 0, 0);
             const bool isBest = at.likeliest[side].id == choice.id;
-            sketch.text(takeRight(cell, 38, 2), percentText(choice.probability[side]),
+            sketch.text(takeLeft(cell, 38, 6), percentText(choice.probability[side]),
                         isBest ? theme().text : theme().quiet,
                         figureFont(11, isBest ? QFont::DemiBold : QFont::Normal), Qt::AlignRight);
             drawShareBar(sketch, cell, choice.probability[side], colorOf(side));

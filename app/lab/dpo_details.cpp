@@ -122,26 +122,25 @@ void drawAnswerTokens(Sketch& sketch, QRectF area, const QString& title, const B
     const std::vector<double> ratios = logRatiosOf(answer);
     area = drawLabPanel(sketch, area);
     takeHeading(sketch, area, title, LabText::tr("log-probabilities"));
-    const double barWidth = std::clamp(area.width() - 250, 28.0, 140.0);
-    // Returns the room for the bar.
+    const double columnWidth = std::clamp(area.width() / 4.4, 56.0, 96.0);
     const auto drawRow = [&](QRectF row, const QStringList& cells, const QColor& color, bool isFigures,
                              QFont::Weight weight) {
-        const QRectF bar = takeRight(row, barWidth, 6);
+        takeRight(row, 5);
         for (qsizetype cell = cells.size() - 1; cell > 0; --cell) {
-            sketch.text(takeRight(row, cell == 2 ? 58 : 52), cells[cell], color,
+            sketch.text(takeRight(row, columnWidth), cells[cell],
+                        cells[cell] == "0.00" ? theme().quiet : color,
                         isFigures ? figureFont(11, weight) : textFont(11), Qt::AlignRight);
         }
         sketch.word(row, cells.front(), color, textFont(isFigures ? 12 : 11, weight));
-        return bar;
     };
     const auto cellsOf = [](const QString& name, double policy, double reference, double ratio) {
         const auto fixed = [](double value) {
-            return QString::number(value, 'f', std::abs(value) < 1000 ? 2 : 0);
+            return QString::number(std::abs(value) < 0.005 ? 0 : value, 'f', std::abs(value) < 1000 ? 2 : 0);
         };
-        return QStringList{name, fixed(policy), fixed(reference), (ratio > 0 ? "+" : "") + fixed(ratio)};
+        return QStringList{name, fixed(policy), fixed(reference), (ratio >= 0.005 ? "+" : "") + fixed(ratio)};
     };
     drawRow(takeTop(area, 18),
-            {LabText::tr("Token"), LabText::tr("Policy"), LabText::tr("Reference"), LabText::tr("Ratio")},
+            {LabText::tr("Token"), LabText::tr("Policy"), LabText::tr("Reference"), LabText::tr("Log ratio")},
             theme().quiet, false, QFont::Normal);
     const Range lines =
         canvas.linesIn(sketch, area.adjusted(0, 0, 0, -lineHeight - 4), tokens.size(), lineHeight);
@@ -149,10 +148,12 @@ void drawAnswerTokens(Sketch& sketch, QRectF area, const QString& title, const B
         const QRectF row = takeTop(area, lineHeight);
         const BySide<double> logs{answer.first.logProbabilities[index],
                                   answer.second.logProbabilities[index]};
-        const QRectF bar = drawRow(
-            row, cellsOf(tokenLabel(tokenizer, tokens[index]), logs.first, logs.second, ratios[index]),
-            theme().text, true, QFont::Normal);
-        drawSignedBar(sketch, bar, ratios[index], -scale, scale);
+        sketch.fill(
+            row.adjusted(row.width() - columnWidth, 1, 0, -1),
+            blend(theme().panel, signColor(ratios[index]), 0.55 * std::sqrt(std::abs(ratios[index]) / scale)),
+            4);
+        drawRow(row, cellsOf(tokenLabel(tokenizer, tokens[index]), logs.first, logs.second, ratios[index]),
+                theme().text, true, QFont::Normal);
         markTableRow(sketch, row, false, {},
                      LabText::tr("%1\nThe policy gives it %2, and the reference %3")
                          .arg(quotedToken(tokenizer, tokens[index]), preciseText(std::exp(logs.first)),

@@ -52,7 +52,8 @@ void drawAnswerMove(Sketch& sketch, QRectF box, const QString& name, BySide<doub
     const bool moved = std::abs(ratio) >= smallestShownRatio;
     const QColor color = moved ? signColor(ratio) : theme().neutral;
     const auto valueText = [unit](double log) {
-        return unit == AnswerUnit::Probability ? QString::number(std::exp(log), 'g', 6) : figureText(log, 2);
+        return unit == AnswerUnit::Probability ? QString::number(std::exp(log), 'g', 6)
+                                               : figureText(log > -0.005 ? 0 : log, 2);
     };
     takeTop(box, std::max(0.0, box.height() - 38) / 2);
     QRectF row = takeTop(box, 18);

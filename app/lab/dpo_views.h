@@ -16,7 +16,7 @@ void drawDpoOverview(Sketch& sketch, QRectF area, const DpoTerms& terms, AnswerU
 /// The sum with its numbers, beside the loss for every pair of log ratios.
 void drawDpoWorking(Sketch& sketch, QRectF area, const DpoTerms& terms);
 
-/// Each token of one answer under both models. `scale` is the log ratio that fills a bar.
+/// Each token of one answer under both models. `scale` is the log ratio that gets the full tint.
 void drawAnswerTokens(Sketch& sketch, QRectF area, const QString& title, const BySide<AnswerScore>& answer,
                       const Tokenizer& tokenizer, double scale, ScrolledCanvas& canvas);
 

@@ -45,6 +45,9 @@ std::vector<Tap> driftRowsIn(double height, const Drift& drift) {
         return taps;
     }
     using enum Tap;
+    if (height < 9 * 12) {
+        return {Pattern, ResidualMid, Activation, ResidualOut};
+    }
     return {RotatedQuery, RotatedKey, Value,          Pattern,    AttentionOut,
             ResidualMid,  Activation, FeedForwardOut, ResidualOut};
 }
@@ -53,7 +56,7 @@ void drawDriftCell(Sketch& sketch, const QRectF& cell, const Drift& drift, TapId
     const double difference = drift.differenceAt(at).value_or(0);
     const double gap = cell.width() >= 6 ? 1 : 0;
     const QRectF box = cell.adjusted(0, 0, -gap, -1);
-    sketch.fill(box, disagreementShade(full > 0 ? std::sqrt(difference / full) : 0), 2 * gap);
+    sketch.fill(box, disagreementShade(full > 0 ? difference / full : 0), 2 * gap);
     if (const QString text = driftText(difference);
         cell.width() >= 48 && textWidth(text, figureFont(10)) <= box.width()) {
         sketch.text(box, text, theme().text, figureFont(10), Qt::AlignHCenter);
@@ -62,7 +65,8 @@ void drawDriftCell(Sketch& sketch, const QRectF& cell, const Drift& drift, TapId
         sketch.outline(box, theme().accent, 2, 1.5);
     }
     sketch.spot(cell, [=](QPointF) {
-        return Hint{box, LabText::tr("%1\n|a − b| / |a| = %2").arg(driftPlaceOf(at), driftText(difference))};
+        return Hint{box, LabText::tr("%1\nB’s values differ from A’s by %2 of their length")
+                             .arg(driftPlaceOf(at), driftText(difference))};
     });
 }
 
@@ -73,7 +77,8 @@ void drawDriftMap(Sketch& sketch, QRectF area, const Drift& drift, std::uint32_t
     double full = 0;
     for (const Drift::Step& step : drift.steps) {
         if (std::ranges::count(taps, step.at.tap) != 0) {
-            full = std::max(full, step.difference);
+            // Values as far apart as they are long have nothing left in common.
+            full = std::max(full, std::min(step.difference, 1.0));
         }
     }
     sketch.text(takeLeft(axis, namesWidth), LabText::tr("full colour: %1").arg(driftText(full)),
@@ -85,10 +90,10 @@ void drawDriftMap(Sketch& sketch, QRectF area, const Drift& drift, std::uint32_t
                     cell.width() >= 48 ? LabText::tr("layer %1").arg(layer) : QString::number(layer),
                     theme().quiet, textFont(10), Qt::AlignHCenter);
     }
-    const double height = std::floor(area.height() / taps.size());
-    takeTop(area, area.height() - height * taps.size());
-    for (const Tap tap : taps) {
-        QRectF row = takeTop(area, height);
+    const double height = area.height() / taps.size();
+    for (std::size_t index = 0; index < taps.size(); ++index) {
+        const Tap tap = taps[index];
+        QRectF row = takeTop(area, area.height() / (taps.size() - index));
         const bool isStream = tap == Tap::ResidualMid || tap == Tap::ResidualOut;
         sketch.text(takeLeft(row, namesWidth), QString::fromUtf8(infoOf(tap).caption),
                     isStream ? theme().text : theme().quiet, textFont(height >= 15 ? 11 : 10));
@@ -106,9 +111,9 @@ void drawDrift(Sketch& sketch, QRectF area, const CompareState& state) {
     area = drawLabPanel(sketch, area);
     takeHeading(sketch, area, LabText::tr("Where their values drift apart"),
                 drift == nullptr ? QString()
-                                 : LabText::tr("embedding %1 → logits %2")
+                                 : LabText::tr("embedding %1 → final norm %2")
                                        .arg(driftText(drift->differenceAt({Tap::Embedding}).value_or(0)),
-                                            driftText(drift->differenceAt({Tap::Logits}).value_or(0))));
+                                            driftText(drift->differenceAt({Tap::FinalNorm}).value_or(0))));
     if (drift != nullptr) {
         takeSentences(sketch, area, driftSentences(*drift));
         drawDriftMap(sketch, area, *drift, spec.layers);

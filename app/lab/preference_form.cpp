@@ -70,7 +70,7 @@ PreferenceForm::PreferenceForm(Workbench& bench)
     column->addWidget(strip_);
     column->addSpacing(gridUnit);
     column->addWidget(beta);
-    column->addStretch();
+    column->addStretch(1);
 
     connect(reference_, &SecondModel::changed, this, &PreferenceForm::changed);
     connect(fromChat_, &QAbstractButton::clicked, this, &PreferenceForm::takeFromChat);

@@ -23,7 +23,7 @@
 namespace lamella {
 namespace {
 
-/// Both answers' bars share it.
+/// Both answers' tints share it.
 double largestLogRatio(const Preference& preference) {
     double largest = 0.01;
     for (const BySide<AnswerScore>* answer : {&preference.chosen, &preference.rejected}) {
@@ -62,6 +62,7 @@ PreferenceTool::PreferenceTool(Workbench& bench)
     connect(form_, &PreferenceForm::changed, this, [this] {
         preference_.reset();
         form_->strip().cancel();
+        form_->strip().showProblem({});
         redraw();
         runIfQuick(true);
     });
@@ -217,6 +218,7 @@ void PreferenceTool::run() {
              policy = bench_.opener.current()->model](const std::shared_ptr<const Preference>& preference) {
                 policy_ = policy;
                 preference_ = preference;
+                scrollCanvasesToTop(*views_);
                 redraw();
             });
     } catch (const Error& error) {

@@ -13,7 +13,9 @@ ScrolledCanvas::ScrolledCanvas(const QString& name, const ScrolledDraw& draw)
 
 Range ScrolledCanvas::linesIn(Sketch& sketch, const QRectF& box, std::size_t count, double lineHeight,
                               std::optional<std::uint32_t> followed) {
-    box_ = box;
+    if (std::exchange(box_, box) != box) {
+        followed_.reset();
+    }
     const auto room = static_cast<std::uint32_t>(std::max(1.0, box.height() / lineHeight));
     if (count <= room) {
         first_ = 0;
@@ -51,6 +53,14 @@ void ScrolledCanvas::wheelEvent(QWheelEvent* event) {
     }
     first_ -= event->angleDelta().y() / anglePerLine;
     invalidate();
+}
+
+void scrollCanvasesToTop(const QWidget& view) {
+    for (QWidget* child : view.findChildren<QWidget*>()) {
+        if (auto* canvas = dynamic_cast<ScrolledCanvas*>(child)) {
+            canvas->scrollToTop();
+        }
+    }
 }
 
 } // namespace lamella

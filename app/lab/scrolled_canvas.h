@@ -13,7 +13,7 @@ public:
     ScrolledCanvas(const QString& name, const ScrolledDraw& draw);
 
     /// For the drawing to call. Returns which of `count` lines fit in `box`, and draws a thumb to the right
-    /// of it if not all do. Whenever `followed` changes, that line is brought into view.
+    /// of it if not all do. Whenever `followed` or the box changes, that line is brought into view.
     Range linesIn(Sketch& sketch, const QRectF& box, std::size_t count, double lineHeight,
                   std::optional<std::uint32_t> followed = {});
     void scrollToTop();
@@ -26,5 +26,7 @@ private:
     double first_ = 0;
     std::optional<std::uint32_t> followed_;
 };
+
+void scrollCanvasesToTop(const QWidget& view);
 
 } // namespace lamella

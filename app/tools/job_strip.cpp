@@ -5,7 +5,7 @@
 #include "widgets/figures.h"
 #include "widgets/label.h"
 
-#include <QHBoxLayout>
+#include <QGridLayout>
 #include <QPainter>
 #include <QPushButton>
 
@@ -16,15 +16,19 @@ namespace lamella {
 
 JobStrip::JobStrip(Engine& engine, std::string topic, QString runCaption, QWidget* parent)
     : QWidget(parent), engine_(engine), topic_(std::move(topic)), runCaption_(std::move(runCaption)),
-      button_(new QPushButton(runCaption_)), status_(new Label({}, Label::Role::Quiet)) {
+      grid_(new QGridLayout(this)), button_(new QPushButton(runCaption_)),
+      status_(new Label({}, Label::Role::Quiet)) {
     button_->setObjectName(QString::fromStdString(topic_) + "Run");
     status_->setObjectName(QString::fromStdString(topic_) + "Status");
     button_->setMinimumWidth(std::max(button_->sizeHint().width(), 76));
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(12);
-    row->addWidget(button_, 0, Qt::AlignTop);
-    row->addWidget(status_, 1);
+    // Even a problem that names a long path must not widen the window.
+    status_->setMinimumWidth(1);
+    grid_->setContentsMargins({});
+    grid_->setHorizontalSpacing(12);
+    grid_->setVerticalSpacing(gridUnit);
+    grid_->addWidget(button_, 0, 0);
+    grid_->addWidget(status_, 0, 1);
+    grid_->setColumnStretch(1, 2);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
     connect(button_, &QAbstractButton::clicked, this, [this] { isRunning() ? cancel() : emit runWanted(); });
@@ -44,6 +48,11 @@ JobStrip::JobStrip(Engine& engine, std::string topic, QString runCaption, QWidge
 
 JobStrip::~JobStrip() {
     engine_.cancel(topic_);
+}
+
+void JobStrip::addBeside(QWidget* field) {
+    grid_->addWidget(field, 0, 2, Qt::AlignVCenter);
+    grid_->setColumnStretch(2, 3);
 }
 
 void JobStrip::setSummary(const QString& text, double guessedSeconds) {
@@ -124,7 +133,11 @@ void JobStrip::refresh() {
     }
     const bool showsProblem = !isRunning() && !problem_.isEmpty();
     status_->setText(parts.join(" · "));
-    status_->setWordWrap(showsProblem);
+    if (status_->wordWrap() != showsProblem) {
+        status_->setWordWrap(showsProblem);
+        grid_->removeWidget(status_);
+        showsProblem ? grid_->addWidget(status_, 1, 0, 1, -1) : grid_->addWidget(status_, 0, 1);
+    }
     status_->setElided(!showsProblem);
     status_->setForegroundRole(showsProblem ? QPalette::WindowText : QPalette::PlaceholderText);
     status_->setContentsMargins(showsProblem ? 10 : 0, 0, 0, isRunning() ? 6 : 0);
@@ -144,7 +157,7 @@ void JobStrip::paintEvent(QPaintEvent* /*event*/) {
     };
     const QRectF status = status_->geometry();
     if (isRunning()) {
-        const QRectF track(status.left(), status.bottom() - 4, status.width(), 4);
+        const QRectF track(status.left(), button_->geometry().bottom() - 3, status.width(), 4);
         fill(track, theme().line);
         fill(track.adjusted(0, 0, (fraction_ - 1) * track.width(), 0), theme().accent);
     } else if (!problem_.isEmpty()) {

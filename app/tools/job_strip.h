@@ -6,6 +6,7 @@
 #include <QPointer>
 #include <QWidget>
 
+class QGridLayout;
 class QPushButton;
 
 namespace lamella {
@@ -21,6 +22,8 @@ public:
     JobStrip(Engine& engine, std::string topic, QString runCaption, QWidget* parent = nullptr);
     ~JobStrip() override;
 
+    /// Shares the row with an input.
+    void addBeside(QWidget* field);
     /// What the next run will do, and `guessSeconds` for it if there is a guess.
     void setSummary(const QString& text, double guessedSeconds = 0);
     /// Whether the next run is short enough to start unasked.
@@ -80,6 +83,7 @@ private:
     Engine& engine_;
     std::string topic_;
     QString runCaption_;
+    QGridLayout* grid_;
     QPushButton* button_;
     Label* status_;
     QString summary_;

@@ -56,7 +56,7 @@ private slots:
 
         rig.pick("compareSource", "Plain text");
         rig.typeInto("compareText", "=1+1 <b>owl");
-        rig.pick("compareCache", "Q8_0");
+        rig.pick("compareCache", "q8_0");
         QVERIFY(state.summary.meanKl > 0 && rig.shown("compareSettings").contains("1 line differs"));
         verifyFits(rig);
         const QByteArray tokens = rig.exported("compareExport", "Each token", "a.csv");
@@ -69,7 +69,6 @@ private slots:
     void aRefusalOrCancelLeavesTheToolAndTheChatWorking() {
         test::LabRig rig("compare");
         CompareTool& tool = rig.window.lab().compare();
-        const auto before = tool.state().result;
         const test::SampleCopy other;
         QFile tokenizer(other.folder.filePath("tokenizer.json"));
         QVERIFY(tokenizer.open(QIODevice::ReadOnly));
@@ -88,11 +87,11 @@ private slots:
         QCOMPARE(button->text(), "Cancel");
         button->click();
         rig.finish();
-        QVERIFY(tool.state().result == before);
+        QVERIFY(!tool.state().result);
         rig.click("compareRun");
         rig.send("Sort: fig, apple");
         rig.finish();
-        QVERIFY(tool.state().result != before);
+        QVERIFY(tool.state().result);
         QCOMPARE(rig.transcript().messages.back().content, "Here: apple, fig.");
     }
 
@@ -160,7 +159,7 @@ private slots:
         rig.click("preferenceRun");
         rig.finish();
         QVERIFY(rig.shown("preferenceChosenTokens").contains("owl"));
-        QVERIFY(rig.shown("preferenceRejectedTokens").contains("Sum of 1\n"));
+        QVERIFY(rig.shown("preferenceRejectedTokens").endsWith("Sum of 1"));
     }
 };
 
