@@ -24,6 +24,13 @@ public:
     template <class Value>
     CsvCell(const std::optional<Value>& value) : CsvCell(value ? CsvCell(*value) : CsvCell()) {}
 
+    /// A word or a figure of the program's own, written as it is.
+    static CsvCell bare(std::string_view field) {
+        CsvCell cell;
+        cell.field_ = field;
+        return cell;
+    }
+
     const std::string& field() const { return field_; }
 
 private:

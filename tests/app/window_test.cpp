@@ -57,7 +57,7 @@ private slots:
         rig.send(story);
         rig.press(Qt::Key_3, Qt::ControlModifier);
         QCoreApplication::processEvents();
-        auto* slider = rig.window.findChild<QSlider*>();
+        auto* slider = rig.window.findChild<QSlider*>("layers");
         QVERIFY(slider != nullptr && slider->isVisible());
         const QString before = shownText(rig.window);
         const auto token = rig.bench.selection.token();

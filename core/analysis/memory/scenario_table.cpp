@@ -61,7 +61,7 @@ private:
     TableWriter& start(std::string_view chart, const MemoryAnswers& answers) {
         const Scenario& scenario = answers.scenario;
         row_.clear();
-        set("chart", chart).set("scenario", scenario.summary());
+        set("chart", CsvCell::bare(chart)).set("scenario", scenario.summary());
         set("context", scenario.load.context).set("chats", scenario.load.chats);
         set("layers", scenario.model.spec.layers).set("kv_heads", answers.ownSharing().kvHeads);
         return set("estimate", !answers.estimateReasons.empty());
@@ -79,7 +79,7 @@ private:
 
     TableWriter& speed(const SharingChoice& choice) {
         return set("step_bytes", choice.stepBytes)
-            .set("tokens_per_s", static_cast<float>(choice.tokensPerSecond));
+            .set("tokens_per_s", CsvCell::bare(fmt::format("{:.4g}", choice.tokensPerSecond)));
     }
 
     void end() {
