@@ -31,6 +31,7 @@ struct Command {
 
 Command attributeCommand();
 Command benchCommand();
+Command bestOfCommand();
 Command chatCommand();
 Command compareCommand();
 Command devicesCommand();

@@ -7,8 +7,6 @@
 
 #include <fmt/ranges.h>
 
-#include <array>
-
 namespace lamella::cli {
 namespace {
 
@@ -27,13 +25,12 @@ void runGenerate(const Arguments& arguments) {
     const StopReason reason = writeReply(generation, wantsJson(arguments) ? Echo::Off : Echo::On);
 
     if (wantsJson(arguments)) {
-        constexpr std::array reasons{"eos", "length", "context"};
         const MemoryReport memory = session.memory();
         printJson(
             {{"prompt_ids", prompt},
              {"ids", Tokens(generation.written().begin(), generation.written().end())},
              {"text", model->hasTokenizer() ? Json(generation.text()) : Json()},
-             {"stop_reason", reasons.at(static_cast<std::size_t>(reason))},
+             {"stop_reason", jsonNameOf(reason)},
              {"seed", options.sampling.seed},
              {"device", session.device().id},
              {"gpu_layers", session.gpuLayers()},

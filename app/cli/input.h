@@ -28,6 +28,8 @@ public:
 
     bool isRawText() const { return std::holds_alternative<std::string>(content_); }
     bool isChat() const { return std::holds_alternative<std::vector<Message>>(content_); }
+    /// Of a chat.
+    const std::vector<Message>& messages() const { return std::get<std::vector<Message>>(content_); }
     TokenizerNeed tokenizerNeed() const {
         return isRawText() || isChat() ? TokenizerNeed::Required : TokenizerNeed::Optional;
     }

@@ -4,6 +4,7 @@
 #include "cli/task.h"
 #include "cli/terminal.h"
 
+#include <array>
 #include <random>
 
 namespace lamella::cli {
@@ -56,6 +57,11 @@ GenerationOptions readSamplingOptions(const Arguments& arguments, const Model& m
         throw Error(model.folder, "has a sampling setting that an option must replace.", error.what());
     }
     return options;
+}
+
+const char* jsonNameOf(StopReason reason) {
+    constexpr std::array names{"eos", "length", "context"};
+    return names.at(static_cast<std::size_t>(reason));
 }
 
 StopReason writeReply(Generation& generation, Echo echo) {

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "session/generation.h"
 
-// What `generate` and `chat` share.
+// What the commands that write share.
 namespace lamella::cli {
 
 Options samplingOptions();
@@ -11,6 +11,9 @@ Options samplingOptions();
 void checkSamplingOptions(const Arguments& arguments);
 /// An option that was left out takes the model's own value, but the seed is a fresh one.
 GenerationOptions readSamplingOptions(const Arguments& arguments, const Model& model);
+
+/// `eos`, `length` or `context`.
+const char* jsonNameOf(StopReason reason);
 
 enum class Echo : bool { Off, On };
 

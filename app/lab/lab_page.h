@@ -4,6 +4,7 @@
 
 namespace lamella {
 
+class BestOfTool;
 class CompareTool;
 class PreferenceTool;
 struct Workbench;
@@ -15,10 +16,12 @@ public:
 
     CompareTool& compare() const { return *compare_; }
     PreferenceTool& preference() const { return *preference_; }
+    BestOfTool& bestOf() const { return *bestOf_; }
 
 private:
     CompareTool* compare_;
     PreferenceTool* preference_;
+    BestOfTool* bestOf_;
 };
 
 } // namespace lamella

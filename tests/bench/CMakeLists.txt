@@ -10,3 +10,6 @@ target_compile_options(lamella-seed-model PRIVATE -ftree-vectorize)
 
 add_executable(lamella-mean-kl mean_kl.cpp)
 target_link_libraries(lamella-mean-kl PRIVATE lamella_analysis)
+
+add_executable(lamella-time-best-of time_best_of.cpp)
+target_link_libraries(lamella-time-best-of PRIVATE lamella_analysis)
