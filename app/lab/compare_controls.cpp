@@ -150,12 +150,22 @@ void CompareControls::describeRun() {
                                      ? bench_.conversation.length()
                                      : text_->document()->characterCount() / charactersPerToken;
     const std::uint64_t written = source() == Source::Question ? longestComparedAnswer / 3 : 0;
+    QString summary = source() == Source::Chat ? tr("Both read the chat’s %1 tokens").arg(countText(tokens))
+                      : source() == Source::Question ? tr("A answers, then both read it")
+                                                     : tr("Both read it with no template");
+    if (!bench_.conversation.transcript()->edits.empty()) {
+        summary = source() == Source::Chat ? tr("%1, A with its edits").arg(summary)
+                                           : tr("Without the chat’s edits");
+    }
     strip_->setSummary(
-        source() == Source::Chat       ? tr("Both read the chat’s %1 tokens").arg(countText(tokens))
-        : source() == Source::Question ? tr("A answers, then both read it")
-                                       : tr("Both read it with no template"),
-        guessSeconds(*bench_.opener.current(), {.readTokens = 2 * (tokens + written),
-                                                .decodeSteps = written + closeLookTokens * 2ULL}));
+        summary, guessSeconds(*bench_.opener.current(), {.readTokens = 2 * (tokens + written),
+                                                         .decodeSteps = written + closeLookTokens * 2ULL}));
+}
+
+PairChoice CompareControls::choice() const {
+    PairChoice choice = second_->choice();
+    choice.takesChatEdits = source() == Source::Chat;
+    return choice;
 }
 
 ComparedText CompareControls::text() const {

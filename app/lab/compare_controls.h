@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lab/compare_job.h"
+#include "lab/pair_job.h"
 #include "widgets/card.h"
 
 class QComboBox;
@@ -26,6 +27,7 @@ public:
     void prepare(const QString& secondModel, const QString& question);
     void followModel();
     bool canRun() const;
+    PairChoice choice() const;
     /// Throws an Error for text that the model cannot spell.
     ComparedText text() const;
 

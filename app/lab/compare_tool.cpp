@@ -146,8 +146,8 @@ void CompareTool::run() {
     isOutdated_ = false;
     try {
         const ComparedText text = controls_->text();
-        controls_->second().run(
-            controls_->strip(), tr("Comparing"), text.tokens.size(),
+        runOnPair(
+            bench_, controls_->strip(), tr("Comparing"), controls_->choice(), text.tokens.size(),
             [text](ModelPair& pair, const Progress& progress) { return compareOn(pair, text, progress); },
             [this](const std::shared_ptr<const CompareResult>& result) { present(result); });
     } catch (const Error& error) {
@@ -186,7 +186,10 @@ void CompareTool::select(std::uint32_t position) {
     }
     const double seconds = guessSeconds(
         *bench_.opener.current(), {.readTokens = position * 2ULL, .decodeSteps = closeLookTokens * 2ULL});
-    isFree&& state_.result->loading == Loading::Together&& seconds < patience ? lookCloser() : redraw();
+    if (isFree && state_.result->loading == Loading::Together && seconds < patience) {
+        lookCloser();
+    }
+    redraw();
 }
 
 void CompareTool::lookCloser() {

@@ -19,8 +19,7 @@ QString dpoVerdict(const DpoTerms& terms) {
             "Neither answer has gained on the other, so the loss is ln 2, where training starts.");
     }
     if (terms.delta < 0) {
-        return LabText::tr("The rejected answer has gained on the preferred one, so the loss is above ln 2. "
-                           "Training would push hard against this.");
+        return LabText::tr("The rejected answer has gained on the preferred one, so the loss is above ln 2.");
     }
     return chosenFell
                ? LabText::tr("The loss fell although the preferred answer became less likely: the "

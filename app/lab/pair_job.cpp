@@ -38,6 +38,9 @@ void startOnPair(Workbench& bench, JobStrip& strip, const QString& title, const 
         if (!choice.secondName.isEmpty()) {
             setups.second.model = openBesideChat(choice.secondName, context);
         }
+        if (choice.takesChatEdits) {
+            setups.first.edits = context.sequence.edits();
+        }
         // What cannot work at all is refused here, while the chat still has its Session.
         ModelPair pair(setups, tokens, Loading::Together, &context.session);
         if (loadingFor(setups, tokens, context.sequence.size()) == Loading::InTurn) {

@@ -18,6 +18,8 @@ struct PairChoice {
     BySide<ModelSetup> setups;
     /// A MODEL argument to open in place of the second setup's model, unless it is empty.
     QString secondName;
+    /// Whether the first runs with the chat's edits. They may name positions, and so suit only its tokens.
+    bool takesChatEdits = false;
 };
 
 using PairDelivery = std::function<void()>;

@@ -72,11 +72,17 @@ PreferenceForm::PreferenceForm(Workbench& bench)
     column->addWidget(beta);
     column->addStretch(1);
 
-    connect(reference_, &SecondModel::changed, this, &PreferenceForm::changed);
+    connect(reference_, &SecondModel::changed, this, [this] { emit changed(true); });
     connect(fromChat_, &QAbstractButton::clicked, this, &PreferenceForm::takeFromChat);
     connect(swap, &QAbstractButton::clicked, this, [this] {
         setTexts({prompt_->text(), rejected_->text(), chosen_->text()});
-        emit changed();
+        emit changed(true);
+    });
+    connect(strip_, &JobStrip::runningChanged, this, [this] {
+        for (const GrowingText* text : {prompt_, chosen_, rejected_}) {
+            text->document()->setModified(text->document()->isModified() && !strip_->isRunning());
+        }
+        describeRun();
     });
     connect(&bench.conversation, &Conversation::transcriptChanged, this, &PreferenceForm::describeRun);
     setTexts(example());
@@ -104,6 +110,7 @@ void PreferenceForm::takeFromChat() {
               QString::fromStdString(messages.back().content),
               {}});
     rejected_->setFocus();
+    emit changed(false);
 }
 
 bool PreferenceForm::canRun() const {
@@ -117,12 +124,16 @@ void PreferenceForm::describeRun() {
         return strip_->setSummary(bench_.opener.current() ? tr("Type a prompt") : tr("Open a model first"));
     }
     std::uint64_t characters = 0;
+    bool isTyped = false;
     for (const GrowingText* text : {prompt_, chosen_, rejected_}) {
         characters += text->document()->characterCount();
+        isTyped = isTyped || text->document()->isModified();
     }
+    const bool hasEdits = !bench_.conversation.transcript()->edits.empty();
+    const QString summary = isTyped ? tr("Not yet scored") : hasEdits ? tr("With no edits") : QString();
     // Two models, at about four characters a token.
     strip_->setSummary(
-        {}, guessSeconds(*bench_.opener.current(), {.readTokens = characters / 2, .decodeSteps = 6}));
+        summary, guessSeconds(*bench_.opener.current(), {.readTokens = characters / 2, .decodeSteps = 6}));
 }
 
 PreferenceInput PreferenceForm::input() const {

@@ -40,7 +40,7 @@ public:
 
 signals:
     /// The user chose another reference or other answers, other than by typing.
-    void changed();
+    void changed(bool isComplete);
     void betaChanged();
 
 private:

@@ -59,12 +59,14 @@ PreferenceTool::PreferenceTool(Workbench& bench)
         runIfQuick(false);
     });
     connect(form_, &PreferenceForm::betaChanged, this, &PreferenceTool::redraw);
-    connect(form_, &PreferenceForm::changed, this, [this] {
+    connect(form_, &PreferenceForm::changed, this, [this](bool isComplete) {
         preference_.reset();
         form_->strip().cancel();
         form_->strip().showProblem({});
         redraw();
-        runIfQuick(true);
+        if (isComplete) {
+            runIfQuick(true);
+        }
     });
     connect(&form_->strip(), &JobStrip::runWanted, this, &PreferenceTool::run);
     whenModelOpens(bench, *this, [this] { followModel(); });

@@ -25,6 +25,8 @@ public:
     /// With none, it has the open model's cache format.
     void setCacheType(std::optional<DType> type) { cacheType_ = type; }
 
+    /// A model must be open.
+    PairChoice choice() const;
     /// `runOnPair`, with the open model and this one.
     template <class Work, class Done>
     void run(JobStrip& strip, const QString& title, std::size_t tokens, Work work, Done done) {
@@ -39,7 +41,6 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    PairChoice choice() const;
     void followOpenModel();
     void fillMenu(QMenu& menu);
 

@@ -53,6 +53,7 @@ std::vector<std::pair<std::string, std::string>> settingLinesOf(const ModelSetup
     return {{"Weights", fmt::format("{}, {}", model.formatName(), formatBytes(bytes))},
             {"KV cache", std::string(nameOf(setup.options.cacheType()))},
             {"Arithmetic", setup.options.exact ? "exact" : "default"},
+            {"Edited", yesOrNo(!setup.edits.empty())},
             {"Parameters", formatCount(parameterCount(spec))},
             {"Layers", formatCount(spec.layers)},
             {"Hidden width", formatCount(spec.hidden)},

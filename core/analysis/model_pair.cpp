@@ -112,6 +112,9 @@ ModelPair::ModelPair(BySide<ModelSetup> setups, std::size_t tokens, Loading load
     if (lent_ != nullptr) {
         context_ = std::min(context_, lent_->context());
     }
+    for (const Side side : bothSides) {
+        slots_[side].sequence = Sequence().edited(setups_[side].edits);
+    }
 }
 
 ModelPair::Loaded ModelPair::use(Side side, const Progress& progress) {
@@ -134,7 +137,7 @@ Session& ModelPair::load(Side side, const Progress& progress) {
     }
     if (loading_ == Loading::InTurn) {
         Slot& other = slots_[side == Side::First ? Side::Second : Side::First];
-        other.sequence = {};
+        other.sequence.rewind(0);
         other.session.reset();
     }
     std::unique_ptr<Session>& session = slots_[side].session;

@@ -24,6 +24,7 @@ struct BySide {
 struct ModelSetup {
     std::shared_ptr<const Model> model;
     SessionOptions options;
+    std::vector<Probe> edits;
 };
 
 /// Exact arithmetic keeps a float32 cache, so it gives way to any other.
@@ -47,7 +48,7 @@ public:
 
     struct Loaded {
         Session& session;
-        /// It has no edits, and keeps its cache for as long as the model stays loaded.
+        /// It has the setup's edits, and keeps its cache for as long as the model stays loaded.
         Sequence& sequence;
     };
     /// In turn, this unloads the other model, and what was given for that one is no longer valid.

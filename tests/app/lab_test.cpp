@@ -66,6 +66,20 @@ private slots:
         QVERIFY(rig.exported("compareExport", "Picture as SVG", "a.svg").contains(">Configuration</text>"));
     }
 
+    void onTheChatTheFirstModelHasItsEdits() {
+        test::LabRig rig("compare");
+        const CompareState& state = rig.window.lab().compare().state();
+        rig.send("Repeat: owl, river, lamp");
+        rig.bench.conversation.edits().apply(headEdit(2, 1));
+        rig.choose("compareModel", {"The same model"});
+        rig.finish();
+        QVERIFY(state.summary.meanKl > 0 && rig.shown("compareSettings").contains("Edited\nyes\nno"));
+        rig.clickText("compareTokens", "Here");
+        QCOMPARE(state.look->drift->first->at, (TapId{Tap::Mixed, 2}));
+        rig.pick("compareSource", "Plain text");
+        QVERIFY(state.summary.meanKl == 0 && rig.status("compare").startsWith("Without the chat’s edits"));
+    }
+
     void aRefusalOrCancelLeavesTheToolAndTheChatWorking() {
         test::LabRig rig("compare");
         CompareTool& tool = rig.window.lab().compare();
@@ -156,6 +170,9 @@ private slots:
 
         rig.send("Repeat: owl, fig");
         rig.click("From the chat");
+        QVERIFY(!tool.terms());
+        rig.typeInto("preferencePrompt", "Repeat: owl");
+        QVERIFY(rig.status("preference").startsWith("Not yet scored"));
         rig.click("preferenceRun");
         rig.finish();
         QVERIFY(rig.shown("preferenceChosenTokens").contains("owl"));
