@@ -42,6 +42,7 @@ Command infoCommand();
 Command lensCommand();
 Command modelsCommand();
 Command needleCommand();
+Command patchCommand();
 Command planCommand();
 Command preferCommand();
 Command pullCommand();

@@ -62,10 +62,10 @@ std::vector<std::string> wordsToParse(std::span<char*> typed, const std::vector<
 
 void runCommandLine(int argc, char** argv) {
     const std::vector<Command> commands{
-        devicesCommand(), infoCommand(),    tokenizeCommand(), generateCommand(),  chatCommand(),
-        traceCommand(),   scoreCommand(),   lensCommand(),     attributeCommand(), flowCommand(),
-        headsCommand(),   compareCommand(), preferCommand(),   bestOfCommand(),    needleCommand(),
-        planCommand(),    benchCommand(),   pullCommand(),     modelsCommand()};
+        devicesCommand(), infoCommand(),  tokenizeCommand(), generateCommand(),  chatCommand(),
+        traceCommand(),   scoreCommand(), lensCommand(),     attributeCommand(), flowCommand(),
+        headsCommand(),   patchCommand(), compareCommand(),  preferCommand(),    bestOfCommand(),
+        needleCommand(),  planCommand(),  benchCommand(),    pullCommand(),      modelsCommand()};
     CLI::App program("Run a Llama-family model, look inside it, and plan its memory.", "lamella-cli");
     program.set_version_flag("--version", "Lamella " LAMELLA_VERSION);
     program.require_subcommand(0, 1);

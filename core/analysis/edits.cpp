@@ -16,14 +16,6 @@ Probe scalingProbe(const ModelEdit& edit, Tap tap, std::optional<std::uint32_t> 
             .factor = edit.factor};
 }
 
-Probe steeringProbe(Session& session, const ModelEdit& edit, const Progress& progress) {
-    std::vector<float> added = steeringDirection(session, edit.layer, edit.towards, edit.awayFrom, progress);
-    for (float& value : added) {
-        value *= edit.factor;
-    }
-    return {.kind = ProbeKind::Add, .at = {Tap::ResidualOut, edit.layer}, .values = std::move(added)};
-}
-
 } // namespace
 
 std::vector<Probe> probesOf(Session& session, const ModelEdits& edits, const Progress& progress) {
@@ -49,8 +41,10 @@ std::vector<Probe> probesOf(Session& session, const ModelEdits& edits, const Pro
             break;
         case EditKind::Hiding:
             for (std::uint32_t layer = 0; layer < spec.layers; ++layer) {
-                probes.push_back(
-                    {.kind = ProbeKind::Hide, .at = {Tap::Scores, layer}, .positions = edit.positions});
+                probes.push_back({.kind = ProbeKind::Hide,
+                                  .at = {Tap::Scores, layer},
+                                  .positions = edit.positions,
+                                  .reach = edit.reach});
             }
         }
     }

@@ -13,3 +13,6 @@ target_link_libraries(lamella-mean-kl PRIVATE lamella_analysis)
 
 add_executable(lamella-time-best-of time_best_of.cpp)
 target_link_libraries(lamella-time-best-of PRIVATE lamella_analysis)
+
+add_executable(lamella-time-edits time_edits.cpp)
+target_link_libraries(lamella-time-edits PRIVATE lamella_analysis lamella_hub)

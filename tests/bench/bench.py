@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import llama_source
+import patching_peer
 import transformer_lens_peer
 from bench_options import read_options
 from contest import Contest, Device, Work
@@ -83,7 +84,7 @@ def main() -> None:
     options.prompt_tokens = options.prompt_tokens or [128 if device.kind == "software" else 512]
     options.gen_tokens = options.gen_tokens or (8 if device.kind == "software" else 128)
     contest = None
-    if not options.transformer_lens:
+    if not options.transformer_lens and not options.patching:
         llama_bench = (options.llama_bench or peer_for(device)).absolute()
         contest = Contest(cli, llama_bench, device, options.threads, options.repeat)
         if not device.is_processor:
@@ -94,6 +95,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory(dir=os.environ.get("TMPDIR", "/var/tmp")) as scratch:
             if contest:
                 is_whole &= measure(contest, model, Path(scratch), options)
+            elif options.patching:
+                patching_peer.compare(cli, model, device.id)
             else:
                 transformer_lens_peer.compare(cli, model, Path(scratch), device.id, options.repeat)
     if not is_whole:

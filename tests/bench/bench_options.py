@@ -66,6 +66,7 @@ def read_options() -> argparse.Namespace:
     add(
         "--transformer-lens", action="store_true", help="time opening a token against TransformerLens instead"
     )
+    add("--patching", action="store_true", help="time a patching sweep against TransformerLens instead")
     add("--lamella-cli", type=Path, default=Path(__file__).resolve().parents[2] / "build/bin/lamella-cli")
     add("--llama-bench", type=Path, help="by default it is compiled, or for Vulkan fetched")
     options = parser.parse_args()

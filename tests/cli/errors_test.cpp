@@ -55,6 +55,11 @@ private slots:
         row("generate sample --ids 1,2,3,4,5 --context 4", 1, "larger --context");
         row("generate sample --prompt a --ablate 99.0", 1, "no layer 99");
         row("generate sample --prompt a --ablate 0.99", 1, "no head 99");
+        row("score sample --prompt a --edits /no/such/file", 1, "/no/such/file");
+        row("patch sample --clean a --corrupt b --target 5", 2, "--against");
+        row("patch sample --clean a --corrupt b --target 5 --against 6 --parts heads,", 2, "--parts");
+        row("patch sample --clean a --corrupt b,c --target 5 --against 6", 1, "same length");
+        row("patch sample --clean a --corrupt b --target 5 --against 99999", 1, "no token 99999");
         row("generate sample --prompt a --device vulkan:99", 1, "vulkan:99");
         row("trace sample --ids 1,2 --token 2 --out /no/such/file", 1, "from 0 to 1");
         row("trace sample --ids 1,2 --out /no/such/file", 1, "/no/such/file");
