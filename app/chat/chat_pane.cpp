@@ -43,7 +43,7 @@ AlternativesCard::Content alternativesAfter(const Inspection& inspection) {
     } else if (inspection.wroteWithOtherEdits) {
         content.remarks << (inspection.edits.empty()
                                 ? ChatPane::tr("An edited model wrote the highlighted one.")
-                                : ChatPane::tr("With the edits. The highlighted one came before."));
+                                : ChatPane::tr("With the edits. Earlier, it wrote the highlighted one."));
     } else if (content.likeliest.front().id == content.actual->id) {
         content.remarks << ChatPane::tr("It wrote the likeliest. Click one to branch.");
     } else {

@@ -54,6 +54,7 @@ void showKeys(QWidget* window) {
                  std::pair("Esc", QDialog::tr("Stop the reply, or leave the message box")),
                  std::pair("Ctrl+N", QDialog::tr("New chat")),
                  std::pair("Ctrl+H", QDialog::tr("The saved chats")),
+                 std::pair("Ctrl+Z, Ctrl+Shift+Z", QDialog::tr("Undo or redo an edit to the model")),
                  std::pair("Ctrl+R", QDialog::tr("Write the last reply again")),
                  std::pair("Ctrl+E", QDialog::tr("Edit the last question")),
                  std::pair("Alt+Left, Alt+Right", QDialog::tr("The branch before or after")),

@@ -18,6 +18,8 @@
 #include "shell/top_bar.h"
 #include "shell/wiring.h"
 #include "shell/workbench.h"
+#include "tools/tool_page.h"
+#include "why/edits/edit_bar.h"
 #include "why/why_page.h"
 #include "widgets/figures.h"
 
@@ -51,6 +53,12 @@ MainWindow::MainWindow(Workbench& bench)
     auto* column = new QVBoxLayout(right);
     column->setContentsMargins({});
     column->setSpacing(0);
+    auto* editBar = new EditBar(bench.conversation, *this);
+    connect(editBar, &EditBar::comparisonWanted, this, [this] {
+        showPage("why");
+        why_->tools().showTool("edits");
+    });
+    column->addWidget(editBar);
     column->addWidget(pages_, 1);
     column->addWidget(guidance_);
 

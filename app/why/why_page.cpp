@@ -3,6 +3,8 @@
 #include "tools/export_button.h"
 #include "tools/tool_page.h"
 #include "why/attribution_tool.h"
+#include "why/edits/edits_tool.h"
+#include "why/edits/patch_tool.h"
 #include "why/flow_tool.h"
 #include "why/head_finder_tool.h"
 #include "why/lens_tool.h"
@@ -20,11 +22,13 @@ WhyPage::WhyPage(Workbench& bench) : state_(new WhyState(bench, this)), tools_(n
     add(tr("Logit lens"), tr("When was it decided?"), new LensTool(*state_));
     add(tr("Flow"), tr("Where did it come from?"), new FlowTool(*state_));
     add(tr("Head finder"), tr("What kinds of head are there?"), new HeadFinderTool(*state_));
-    connect(state_, &WhyState::switchedOff, this, [this] {
-        if (findChild<QWidget*>("editsTab") != nullptr) {
-            tools_->showTool("edits");
-        }
-    });
+    auto* edits = new EditsTool(bench);
+    tools_->addTool("edits", tr("Change"), tr("What if the model were different?"), edits,
+                    edits->exportButton());
+    connect(state_, &WhyState::switchedOff, this, [this] { tools_->showTool("edits"); });
+    auto* patching = new PatchTool(*state_);
+    tools_->addTool("patch", tr("Patching"), tr("Which values carry the answer?"), patching,
+                    patching->exportButton());
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

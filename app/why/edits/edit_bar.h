@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+namespace lamella {
+
+class Conversation;
+class Sketch;
+
+/// Lists the chat's active edits above every page. It is hidden while there are none.
+class EditBar : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The keys for undo and redo work anywhere in `window`.
+    EditBar(Conversation& conversation, QWidget& window);
+
+signals:
+    void comparisonWanted();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void drawChips(Sketch& sketch, QRectF area);
+    void offerAll();
+    /// With the bar goes its Undo, so a notice then offers that.
+    void change(const std::function<void()>& action);
+
+    Conversation& conversation_;
+};
+
+} // namespace lamella
