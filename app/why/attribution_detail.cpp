@@ -42,7 +42,7 @@ void AttributionTool::drawHeadDetail(Sketch& sketch, QRectF area) {
     }
     sketch.text(
         takeTop(area, 18, 4),
-        tr("It adds %1, which it reads from these tokens.").arg(signedText(heads()->ofLayer(layer)[head])),
+        tr("It adds %1, which it reads from these tokens.").arg(pushText(heads()->ofLayer(layer)[head])),
         theme().quiet, textFont(12));
     const std::span<const float> weights = state().trace().at(Tap::Pattern, layer).row(head);
     const auto nameOf = [this](std::uint32_t source) {
@@ -101,7 +101,7 @@ void AttributionTool::drawFeedForwardDetail(Sketch& sketch, QRectF area) {
     }
     sketch.text(takeTop(area, 18, 4),
                 tr("It adds %1, the sum of its neurons’ pushes.")
-                    .arg(signedText(state().attribution().feedForward[layer])),
+                    .arg(pushText(state().attribution().feedForward[layer])),
                 theme().quiet, textFont(12));
     const auto mark = [this](std::uint32_t neuron) {
         neuron_ = neuron;
@@ -136,7 +136,7 @@ void AttributionTool::drawEmbeddingDetail(Sketch& sketch, QRectF area) const {
         sketch, area,
         tr("The embedding of %1 adds %2 to %3. It is in the stream before any layer has run, so it knows "
            "nothing of the other tokens.")
-            .arg(state().quoted(state().trace().token), signedText(state().attribution().embedding, 3),
+            .arg(state().quoted(state().trace().token), pushText(state().attribution().embedding, 3),
                  state().goalText()));
 }
 

@@ -99,7 +99,7 @@ void AttributionTool::drawSum(Sketch& sketch, const QRectF& row, const HeadPushe
         sketch.spot(term.hint);
         const bool isKnown = heads != nullptr || (index != 1 && index + 2 != count);
         tile.adjust(8, 3, -2, -4);
-        sketch.text(takeTop(tile, 21), isKnown ? figureText(term.value, 3) : "…", term.color,
+        sketch.text(takeTop(tile, 21), isKnown ? pushText(term.value, 3).remove('+') : "…", term.color,
                     figureFont(count > 5 ? 13 : 15, QFont::DemiBold));
         sketch.text(tile, term.caption, theme().quiet, textFont(tile.width() < 76 ? 10 : 11));
     }
@@ -112,8 +112,9 @@ void AttributionTool::drawHeads(Sketch& sketch, const LayerRows& rows, const QRe
     const auto decorate = [&](const QRectF& cell, const Peak& peak) {
         const QColor ink = inkOn(signedShade(peak.value, scale));
         const QString figure = peak.value == 0 && headFactor(edits, peak.row, peak.column) == 0 ? tr("off")
-                               : std::abs(peak.value) >= scale / 6 && scale > 0 ? figureText(peak.value, 1)
-                                                                                : QString();
+                               : std::abs(peak.value) >= scale / 6 && scale > 0
+                                   ? pushText(peak.value, 1).remove('+')
+                                   : QString();
         const double width = textWidth(figure, figureFont(10));
         const bool showsFigure = !figure.isEmpty() && cell.height() >= 10 && width <= cell.width();
         const bool showsBadge = !showsFigure || width + 10 <= cell.width();
@@ -146,7 +147,7 @@ void AttributionTool::drawFeedForwards(Sketch& sketch, const LayerRows& rows, co
             sketch.outline(row.adjusted(-4, -1, 4, 1), theme().text, 3, 1.5);
         }
         if (hasFigures) {
-            sketch.text(takeRight(row, 34, 2), signedText(pushes[layer], 1), theme().quiet, figureFont(10),
+            sketch.text(takeRight(row, 34, 2), pushText(pushes[layer], 1), theme().quiet, figureFont(10),
                         Qt::AlignRight);
         }
         drawSignedBar(sketch, row, pushes[layer], range.minimum, range.maximum);
@@ -167,8 +168,8 @@ void AttributionTool::drawRunningTotal(Sketch& sketch, const LayerRows& rows, co
         return column.left() + column.width() * std::abs(reachOf(value - low, high - low));
     };
     const QRectF axis(column.left(), column.top() - 15, column.width(), 13);
-    sketch.text(axis, figureText(low, low == 0 ? 0 : 1), theme().quiet, figureFont(10));
-    sketch.text(axis, figureText(high, 1), theme().quiet, figureFont(10), Qt::AlignRight);
+    sketch.text(axis, pushText(low, 1), theme().quiet, figureFont(10));
+    sketch.text(axis, pushText(high, 1), theme().quiet, figureFont(10), Qt::AlignRight);
     QPolygonF line;
     for (std::uint32_t index = 2 * rows.view.begin; index <= 2 * rows.view.end; ++index) {
         line << QPointF(xOf(sums[index]), column.top() + (index / 2.0 - rows.view.begin) * rows.pitch());

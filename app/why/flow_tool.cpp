@@ -59,6 +59,11 @@ FlowTool::FlowTool(WhyState& state)
         }
         return flowTable(subject_->model->tokenizer, subject_->tokens, routes_);
     });
+    // The same model may now run on another device, or with other arithmetic.
+    connect(&state.bench().engine, &Engine::opened, this, [this] {
+        subject_.reset();
+        refresh();
+    });
     // The graph must not keep a model's files open once the page has left it.
     connect(&state, &WhyState::changed, this, [this] {
         if (!hasSubject() && subject_) {

@@ -80,20 +80,29 @@ const FlowEdge* attentionNear(const FlowLanes& lanes, const FlowRoutes& routes, 
     return nearest;
 }
 
-void drawLaneNames(Sketch& sketch, const QRectF& column, const FlowLanes& lanes, const WhyState& state) {
-    const std::uint32_t stride = std::ceil(11 / lanes.laneHeight());
-    for (std::uint32_t lane = lanes.lanes.begin; lane < lanes.lanes.end; ++lane) {
-        const std::uint32_t position = lanes.positions[lane];
+/// Names the selected node's lane, and then as many as fit, those of the strongest links first.
+void drawLaneNames(Sketch& sketch, const QRectF& column, const FlowLanes& lanes, const FlowRoutes& routes,
+                   std::uint32_t marked, const WhyState& state) {
+    std::vector<std::uint32_t> order{marked, state.trace().position};
+    for (const FlowEdge& link : routes.strongestLinks(SIZE_MAX)) {
+        order.push_back(link.from);
+    }
+    const auto inView =
+        std::span(lanes.positions).subspan(lanes.lanes.begin, lanes.lanes.end - lanes.lanes.begin);
+    std::vector<double> taken;
+    for (const std::uint32_t position : order) {
         const double y = std::floor(lanes.at(0, position).y());
-        sketch.fill({lanes.box.left(), y, lanes.box.width(), 1}, theme().card);
-        if ((lanes.lanes.end - 1 - lane) % stride == 0) {
-            QRectF row(column.left(), y - 7, column.width(), 14);
-            sketch.text(takeLeft(row, textWidth(QString::number(lanes.positions.back()), figureFont(10)), 6),
-                        QString::number(position), theme().quiet, figureFont(10), Qt::AlignRight);
-            sketch.word(row, state.labelAt(position),
-                        position == state.trace().position ? theme().accent : theme().text,
-                        textFont(lanes.laneHeight() >= 15 ? 12 : 10), Qt::AlignRight);
+        if (!std::ranges::binary_search(inView, position) ||
+            std::ranges::any_of(taken, [y](double other) { return std::abs(other - y) < 10; })) {
+            continue;
         }
+        taken.push_back(y);
+        sketch.fill({lanes.box.left(), y, lanes.box.width(), 1}, theme().card);
+        QRectF row(column.left(), y - 7, column.width(), 14);
+        sketch.text(takeLeft(row, textWidth(QString::number(lanes.positions.back()), figureFont(10)), 6),
+                    QString::number(position), theme().quiet, figureFont(10), Qt::AlignRight);
+        sketch.word(row, state.labelAt(position), position == marked ? theme().accent : theme().text,
+                    textFont(lanes.laneHeight() >= 15 ? 12 : 10), Qt::AlignRight);
     }
 }
 
@@ -158,7 +167,7 @@ void FlowTool::drawGraph(Sketch& sketch, QRectF area) {
     if (lanes.layers.contains(state().layer())) {
         sketch.fill(cellAcross(area, shown, state().layer() - lanes.layers.begin), theme().card, 3);
     }
-    drawLaneNames(sketch, names, lanes, state());
+    drawLaneNames(sketch, names, lanes, routes_, nodePosition(), state());
     sketch.text(takeLeft(axis, names.width()), tr("layer"), theme().quiet, textFont(10), Qt::AlignRight);
     numberAxis(lanes.layers, lanes.layerWidth(), 24, state().layer(),
                [&](std::uint32_t layer, const QColor& color) {
@@ -168,7 +177,7 @@ void FlowTool::drawGraph(Sketch& sketch, QRectF area) {
     drawZoomThumb(sketch, area, lanes.layers, layers);
 
     sketch.painter.save();
-    sketch.painter.setClipRect(area.adjusted(-3, 0, gridUnit, 0));
+    sketch.painter.setClipRect(area.adjusted(-3, -4, gridUnit, 4));
     for (const auto kind : {FlowEdge::Kind::Stream, FlowEdge::Kind::Attention, FlowEdge::Kind::FeedForward}) {
         for (const FlowEdge& edge : routes_.edges) {
             if (edge.kind == kind && lanes.layers.contains(edge.layer)) {

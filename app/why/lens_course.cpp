@@ -58,9 +58,10 @@ void takeCourseKey(Sketch& sketch, QRectF& area, const WhyState& state, const Le
             QLineF(sample.left() + 1, sample.center().y(), sample.right(), sample.center().y()));
         const std::optional<std::uint32_t> settled = column.settledAt(index);
         const QString fate =
-            settled
-                ? QObject::tr("leads from layer %1 on").arg(*settled)
-                : QObject::tr("ends at rank %1").arg(countText(column.layers.back().followed[index].rank));
+            !settled
+                ? QObject::tr("ends at rank %1").arg(countText(column.layers.back().followed[index].rank))
+            : *settled + 1 == column.layers.size() ? QObject::tr("leads only at the end")
+                                                   : QObject::tr("leads from layer %1 on").arg(*settled);
         const QRectF name = row.adjusted(0, 0, -textWidth(fate, textFont(12)) - 6, 0);
         takeLeft(row, sketch.word(name, state.quoted(followed[index]), theme().text, textFont(12)), 5);
         sketch.text(row, fate, theme().quiet, textFont(12));

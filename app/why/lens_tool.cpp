@@ -14,6 +14,11 @@ LensTool::LensTool(WhyState& state) : WhyTool(state, "lens", tr("Logit lens")) {
     addStrip(tr("Read"));
     connect(&strip(), &JobStrip::runWanted, this, &LensTool::read);
     connect(&strip(), &JobStrip::runningChanged, this, &LensTool::refresh, Qt::QueuedConnection);
+    // The same model may now run on another device, or with other arithmetic.
+    connect(&state.bench().engine, &Engine::opened, this, [this] {
+        model_.reset();
+        refresh();
+    });
     exportButton()->addTable(tr("The tokens in view"), "lens", [this] {
         if (!hasSubject()) {
             throw Error("No token is selected any more.");

@@ -37,7 +37,7 @@ void LensTool::drawGrid(Sketch& sketch, QRectF area) {
     takeTitle(
         sketch, area, tr("If it stopped early"), tr("a stronger colour is a surer guess"),
         tr("Each cell sends the stream after one layer straight to the unembedding, and shows the best guess "
-           "at the next token. Gold guesses are the one that the model ends with."),
+           "at the next token. Gold marks the guess that the model ends with."),
         shortestExplainedPanel);
     QRectF reads = takeTop(area, 31, 2);
     QRectF follows = takeBottom(area, 17, 4);

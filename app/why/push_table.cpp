@@ -20,7 +20,7 @@ void drawPushTable(Sketch& sketch, QRectF area, const PushTable& table) {
         QRectF row = takeTop(area, height);
         markHintedRow(sketch, row, index == table.marked, table.hint(index));
         table.name(row, index);
-        sketch.text(takeRight(row, 46, 4), signedText(table.pushes[index]), theme().text, figureFont(12),
+        sketch.text(takeRight(row, 46, 4), pushText(table.pushes[index]), theme().text, figureFont(12),
                     Qt::AlignRight);
         drawSignedBar(sketch, row, table.pushes[index], lowest, highest);
     }

@@ -7,19 +7,20 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QStyleOption>
+#include <QStylePainter>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
 namespace lamella {
 namespace {
 
-class TokenPopup : public QFrame {
+class TokenPopup : public QWidget {
 public:
     TokenPopup(QWidget& anchor, std::shared_ptr<const Inspection> inspection, bool offersNone,
                const std::function<void(std::optional<TokenId>)>& picked)
-        : QFrame(&anchor, Qt::Popup), inspection_(std::move(inspection)), offersNone_(offersNone) {
+        : QWidget(&anchor, Qt::Popup), inspection_(std::move(inspection)), offersNone_(offersNone) {
         setAttribute(Qt::WA_DeleteOnClose);
-        setFrameShape(QFrame::StyledPanel);
         field_->setObjectName("tokenSearch");
         field_->setPlaceholderText(QObject::tr("Search the vocabulary"));
         list_->setObjectName("tokenChoices");
@@ -27,6 +28,7 @@ public:
         list_->setHeaderHidden(true);
         list_->setRootIsDecorated(false);
         list_->setFrameShape(QFrame::NoFrame);
+        list_->viewport()->setAutoFillBackground(false);
         list_->setFocusPolicy(Qt::NoFocus);
         list_->header()->setStretchLastSection(false);
         list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -51,9 +53,16 @@ public:
     }
 
 protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QStylePainter painter(this);
+        QStyleOption panel;
+        panel.initFrom(this);
+        painter.drawPrimitive(QStyle::PE_PanelMenu, panel);
+    }
+
     void keyPressEvent(QKeyEvent* event) override {
         if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) {
-            QFrame::keyPressEvent(event);
+            QWidget::keyPressEvent(event);
         } else if (QTreeWidgetItem* next = list_->topLevelItem(list_->currentIndex().row() +
                                                                (event->key() == Qt::Key_Up ? -1 : 1))) {
             list_->setCurrentItem(next);

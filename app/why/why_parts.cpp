@@ -1,5 +1,7 @@
 #include "why/why_parts.h"
 
+#include <cmath>
+
 namespace lamella {
 namespace {
 
@@ -13,6 +15,10 @@ QString switchHint(const WhyState& state, const ModelEdit& off) {
 }
 
 } // namespace
+
+QString pushText(double push, int decimals) {
+    return signedText(std::abs(push) < std::pow(10, -decimals) / 2 ? 0 : push, decimals);
+}
 
 QString headName(std::uint32_t layer, std::uint32_t head) {
     return QString("%1.%2").arg(layer).arg(head);

@@ -9,6 +9,9 @@ namespace lamella {
 /// Under this height, a main panel's sentences give way to its plot.
 inline constexpr double shortestExplainedPanel = 500;
 
+/// With its sign and `decimals` places, however small it is, so that a column of them can be compared.
+QString pushText(double push, int decimals = 2);
+
 /// "23.8".
 QString headName(std::uint32_t layer, std::uint32_t head);
 

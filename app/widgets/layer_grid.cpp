@@ -87,15 +87,17 @@ void drawLayerGrid(Sketch& sketch, const LayerRows& rows, const QRectF& column, 
         }
     }
     drawZoomThumb(sketch, box, view, grid.columns);
-    numberAxis(view, pitch,
-               grid.columns > 100  ? 24
-               : grid.columns > 10 ? 17
-                                   : 9,
-               grid.marked ? std::optional(grid.marked->second) : std::nullopt,
-               [&](std::uint32_t index, const QColor& color) {
-                   sketch.text({cellOf(0, index).center().x() - 13, box.top() - 15, 26, 13},
-                               QString::number(index), color, figureFont(10), Qt::AlignHCenter);
-               });
+    if (grid.columns > 1) {
+        numberAxis(view, pitch,
+                   grid.columns > 100  ? 24
+                   : grid.columns > 10 ? 17
+                                       : 9,
+                   grid.marked ? std::optional(grid.marked->second) : std::nullopt,
+                   [&](std::uint32_t index, const QColor& color) {
+                       sketch.text({cellOf(0, index).center().x() - 13, box.top() - 15, 26, 13},
+                                   QString::number(index), color, figureFont(10), Qt::AlignHCenter);
+                   });
+    }
     if (grid.marked && rows.view.contains(grid.marked->first) && view.contains(grid.marked->second)) {
         sketch.outline(cellOf(grid.marked->first, grid.marked->second).adjusted(-2, -2, 2 - gap, 2 - gap),
                        theme().text, 3, 1.5);

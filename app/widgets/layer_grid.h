@@ -37,7 +37,7 @@ struct LayerGrid {
     std::function<Hint(const Peak&)> hint;
 };
 
-/// Fills `column` beside `rows`, and numbers the grid's columns in the 14 pixels above it.
+/// Fills `column` beside `rows`, and numbers the columns, if there are several, in the 14 pixels above it.
 void drawLayerGrid(Sketch& sketch, const LayerRows& rows, const QRectF& column, const LayerGrid& grid);
 
 /// Calls `label` for as many round numbers of `view` as fit, and always for the marked one.

@@ -17,7 +17,8 @@ using FlowFront = std::map<std::uint32_t, float>;
 void followNode(const FlowNode& node, std::uint32_t layer, std::uint32_t position, float carried,
                 float threshold, std::vector<FlowEdge>& edges, FlowFront& below) {
     const auto add = [&](FlowEdge::Kind kind, std::uint32_t from, float share, std::uint32_t head) {
-        if (share >= threshold) {
+        // Early layers have strong links everywhere, most of which lead to next to nothing.
+        if (share >= threshold && (from == position || carried * share >= threshold * threshold)) {
             edges.push_back({kind, layer, from, position, share, carried * share, head});
             // The FFN reads this layer's own stream, so all that is carried goes on through attention's sum.
             if (kind != FlowEdge::Kind::FeedForward) {

@@ -37,7 +37,8 @@ struct FlowGraph {
     static constexpr std::size_t mostPositions = 32;
 
     std::uint32_t position = 0;
-    /// The routes that were followed are those of this share or more.
+    /// A link is followed if it has this share, and between two positions only if it also carries the square
+    /// of it.
     float threshold = usualShare;
     /// For each layer, by position. They are filled from the last layer down.
     std::vector<std::map<std::uint32_t, FlowNode>> layers;
