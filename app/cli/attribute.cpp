@@ -45,6 +45,9 @@ void printSum(const TokenQuestion& question, const LogitGoal& goal, const Attrib
 void runAttribute(const Arguments& arguments) {
     const auto headText = arguments.text("--head");
     const auto head = headText ? std::optional(parseHead("--head", *headText)) : std::nullopt;
+    if (head && arguments.has("--sources")) {
+        throw UsageError("Give --sources for all heads, or --head for one, but not both.");
+    }
     const auto ffn = arguments.count("--ffn");
     const TokenQuestion question(arguments);
     const Model& model = *question.model;
