@@ -16,6 +16,12 @@ constexpr std::uint32_t longestStride = 128;
 constexpr double strideMilliseconds = 250;
 constexpr std::uint64_t mostQueryBytes = 64 * mebibyte;
 
+std::vector<Probe> hidingsIn(std::vector<Probe> edits, std::uint32_t layer) {
+    std::erase_if(
+        edits, [layer](const Probe& edit) { return edit.kind != ProbeKind::Hide || edit.at.layer != layer; });
+    return edits;
+}
+
 } // namespace
 
 struct MapBuilder::Stretch {
@@ -71,7 +77,7 @@ std::shared_ptr<const MapBuilder::Stretch> MapBuilder::nextStretch() {
                 before ? *before
                        : AttentionMap(session.cacheRows(sequence, layer, head / spec.headsPerKvHead(), false,
                                                         {0, std::min(length, session.context())}),
-                                      spec.headDim, spec.windowOf(layer)));
+                                      spec.headDim, spec.windowOf(layer), hidingsIn(at.probes, layer)));
             Stretch stretch{map, queries};
             if (!queries) {
                 stretch.passMilliseconds = millisecondsFor([&] {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace lamella {
 namespace {
@@ -38,9 +39,10 @@ void MapTile::add(std::uint32_t row, std::uint32_t firstColumn, std::span<const 
     }
 }
 
-AttentionMap::AttentionMap(std::vector<float> keys, std::uint32_t headDim, std::uint32_t window)
+AttentionMap::AttentionMap(std::vector<float> keys, std::uint32_t headDim, std::uint32_t window,
+                           std::vector<Probe> hidings)
     : keys_(std::make_shared<const std::vector<float>>(std::move(keys))), headDim_(headDim), window_(window),
-      overview_(wholeTile(keys_->size() / headDim)) {}
+      hidings_(std::move(hidings)), overview_(wholeTile(keys_->size() / headDim)) {}
 
 std::vector<float> AttentionMap::scoresOf(const Band& band, std::uint32_t row, Range columns) const {
     const auto rowAt = [this](const std::vector<float>& rows, std::size_t index) {
@@ -51,6 +53,12 @@ std::vector<float> AttentionMap::scoresOf(const Band& band, std::uint32_t row, R
     std::vector<float> scores(columns.end - columns.begin);
     for (std::uint32_t column = columns.begin; column < columns.end; ++column) {
         scores[column - columns.begin] = quickDotProduct(query, rowAt(*keys_, column)) * scale;
+    }
+    for (const Probe& hiding : hidings_) {
+        for (std::uint32_t column = std::max(columns.begin, hiding.positions.begin);
+             column < std::min(columns.end, hiding.positions.end) && row - column >= hiding.reach; ++column) {
+            scores[column - columns.begin] = -std::numeric_limits<float>::infinity();
+        }
     }
     return scores;
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/pooling.h"
 #include "base/progress.h"
+#include "program/probe.h"
 
 #include <memory>
 #include <span>
@@ -31,8 +32,10 @@ struct MapTile {
 /// softmax total, so its memory grows with the length and not with its square. Copies share those.
 class AttentionMap {
 public:
-    /// `keys` has a row for each position. `window` is 0 for none.
-    AttentionMap(std::vector<float> keys, std::uint32_t headDim, std::uint32_t window);
+    /// `keys` has a row for each position. `window` is 0 for none. `hidings` are the layer's edits that hide
+    /// positions.
+    AttentionMap(std::vector<float> keys, std::uint32_t headDim, std::uint32_t window,
+                 std::vector<Probe> hidings = {});
 
     std::uint32_t length() const { return overview_.rows.end; }
     /// How many rows have been added.
@@ -56,6 +59,7 @@ private:
     std::shared_ptr<const std::vector<float>> keys_;
     std::uint32_t headDim_;
     std::uint32_t window_;
+    std::vector<Probe> hidings_;
     std::vector<std::shared_ptr<const Band>> bands_;
     MapTile overview_;
 };

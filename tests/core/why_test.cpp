@@ -1,3 +1,4 @@
+#include "analysis/attention_map.h"
 #include "analysis/edits.h"
 #include "analysis/explanation.h"
 #include "analysis/flow_shares.h"
@@ -90,6 +91,26 @@ private slots:
         QCOMPARE(explained({{Tap::Activation, 1}, 0, 6}).sum.biasName, "");
         QVERIFY(explained({{Tap::Pattern, 0}, 0, 1}).isMasked);
         QVERIFY(!explained({{Tap::Pattern, 0}, 0, 2}).isMasked);
+    }
+
+    void theFullMapHidesWhatTheModelCannotSee() {
+        const ModelSpec& spec = model_->spec;
+        const std::vector<Probe> hidings{
+            {.kind = ProbeKind::Hide, .at = {Tap::Scores, 1}, .positions = {0, 1}},
+            {.kind = ProbeKind::Hide, .at = {Tap::Scores, 1}, .positions = {3, UINT32_MAX}, .reach = 4}};
+        Sequence sequence = Sequence().edited(hidings);
+        session_->prefill(sequence, tokens_);
+        const Range all{0, last() + 1};
+        AttentionMap map(session_->cacheRows(sequence, 1, 0, false, all), spec.headDim, 0, hidings);
+        map.addRows(rowsOfHead(session_->tapRows(sequence, {Tap::RotatedQuery, 1}, all), spec.heads,
+                               spec.headDim, 0));
+        for (std::uint32_t row = 0; row <= last(); ++row) {
+            const Trace trace = session_->inspect(sequence, tokens_, row);
+            for (std::uint32_t column = 0; column <= row; ++column) {
+                QVERIFY(
+                    near(map.overview().peakAt(row, column).value, trace.at(Tap::Pattern, 1).row(0)[column]));
+            }
+        }
     }
 
     void theLensAgreesWithTheHostAndEndsAtThePrediction() {
