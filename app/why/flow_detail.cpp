@@ -25,9 +25,11 @@ void FlowTool::drawStrongestRoutes(Sketch& sketch, QRectF area) {
                     Qt::AlignRight);
         QRectF carrier = takeRight(row, 84, 4);
         takeHeadName(sketch, carrier, state().spec(), state().badges(link.layer, link.head));
-        takeLeft(row, sketch.word(row.adjusted(0, 0, -row.width() * 0.4, 0), state().labelAt(link.from),
-                                  theme().text, textFont(13)));
-        takeLeft(row, sketch.text(row, " → ", theme().quiet, textFont(12)));
+        takeLeft(row,
+                 sketch.word(row.adjusted(0, 0, -row.width() * 0.4, 0), state().labelAt(link.from),
+                             theme().text, textFont(13)),
+                 5);
+        takeLeft(row, sketch.text(row, "→", theme().quiet, textFont(12)), 5);
         sketch.word(row, state().labelAt(link.to), theme().text, textFont(13));
     }
 }

@@ -48,7 +48,7 @@ double flowStrength(const FlowEdge& edge) {
 
 void drawFlowEdge(Sketch& sketch, const FlowLanes& lanes, const FlowEdge& edge, bool isMarked) {
     const double strength = flowStrength(edge);
-    const double room = std::clamp(std::min(lanes.layerWidth(), lanes.laneHeight()) / 14, 0.45, 1.5);
+    const double room = std::clamp(std::min(lanes.layerWidth(), lanes.laneHeight()) / 14, 0.7, 1.5);
     if (edge.kind == FlowEdge::Kind::FeedForward) {
         sketch.dot(lanes.at(edge.layer, edge.to, 1), room * (0.8 + 4 * std::sqrt(edge.share)),
                    blend(theme().panel, theme().feedForward, 0.35 + 0.65 * strength));
@@ -56,7 +56,7 @@ void drawFlowEdge(Sketch& sketch, const FlowLanes& lanes, const FlowEdge& edge, 
     }
     const bool isStream = edge.kind == FlowEdge::Kind::Stream;
     QColor color = isStream ? theme().neutral : isMarked ? theme().text : theme().accent;
-    color.setAlphaF(isMarked && !isStream ? 1 : 0.2F + 0.8F * strength);
+    color.setAlphaF(isMarked && !isStream ? 1 : 0.3F + 0.7F * strength);
     const double width =
         isStream ? 1 + 2.5 * strength : 0.5 + 6 * std::sqrt(edge.share) * (0.25 + 0.75 * strength);
     sketch.painter.strokePath(lanes.pathOf(edge), QPen(color, room * width, Qt::SolidLine, Qt::FlatCap));
@@ -155,7 +155,7 @@ void FlowTool::drawGraph(Sketch& sketch, QRectF area) {
     }
     const std::uint32_t layers = state().spec().layers;
     const auto count = static_cast<std::uint32_t>(routes_.positions.size());
-    area.setHeight(std::min(area.height(), 18 + count * 56.0));
+    area.setHeight(std::min(area.height(), 18 + count * 90.0));
     QRectF axis = takeBottom(area, 14, 4);
     const QRectF names = takeLeft(area, 100, gridUnit);
     area.adjust(0, 0, -gridUnit, 0);

@@ -120,7 +120,7 @@ void LensTool::read() {
         return true;
     };
     strip().run(tr("Reading the layers"), state().bench().conversation.transcript(), work,
-                [](const auto&) {});
+                [this](const auto&) { refresh(); });
 }
 
 std::shared_ptr<const LensColumn> LensTool::selectedColumn() {

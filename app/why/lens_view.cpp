@@ -12,6 +12,8 @@
 namespace lamella {
 namespace {
 
+constexpr double shortestWordedRow = 11;
+
 Hint hintOfReading(WhyState& state, std::uint32_t position, std::uint32_t layer, const LensReading& reading) {
     QString text = QObject::tr("Position %1, after layer %2").arg(position).arg(layer);
     for (std::size_t place = 0; place < std::min<std::size_t>(reading.best.size(), 3); ++place) {
@@ -34,8 +36,11 @@ void LensTool::draw(Sketch& sketch, const Panels& panels) {
 }
 
 void LensTool::drawGrid(Sketch& sketch, QRectF area) {
+    constexpr double heightBesideRows = 130;
+    const bool showsWords = (area.height() - heightBesideRows) / state().spec().layers >= shortestWordedRow;
     takeTitle(
-        sketch, area, tr("If it stopped early"), tr("a stronger colour is a surer guess"),
+        sketch, area, tr("If it stopped early"),
+        showsWords ? tr("a stronger colour is a surer guess") : tr("scroll to zoom in on the words"),
         tr("Each cell sends the stream after one layer straight to the unembedding, and shows the best guess "
            "at the next token. Gold marks the guess that the model ends with."),
         shortestExplainedPanel);
@@ -90,7 +95,7 @@ void LensTool::drawColumn(Sketch& sketch, const LayerRows& rows, const QRectF& b
         const QRgb shade = mixRgb(theme().card.rgb(), (isFinal ? theme().accent : theme().neutral).rgb(),
                                   isFinal ? 0.15 + 0.85 * best.front().score : 0.8 * best.front().score);
         sketch.painter.fillRect(cell.toRect(), shade);
-        if (rows.pitch() >= 11) {
+        if (rows.pitch() >= shortestWordedRow) {
             sketch.word(cell.adjusted(2, 0, -2, 0), tokenLabel(state().model().tokenizer, best.front().id),
                         inkOn(shade),
                         textFont(rows.pitch() >= 22   ? 12
