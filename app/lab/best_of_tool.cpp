@@ -131,6 +131,7 @@ void BestOfTool::setJudge(Judge judge) {
         return;
     }
     state_->setJudge(judge);
+    scrollCanvasesToTop(*pages_);
     if (judge == Judge::Reward && state_->rankingOf(judge) == nullptr && !form_->strip().isRunning()) {
         form_->reference().name().isEmpty() ? form_->reference().click() : scoreReference();
     }
@@ -205,6 +206,7 @@ void BestOfTool::endWriting() {
             state_->finishWriting();
         }
         replaced_.reset();
+        scrollCanvasesToTop(*pages_);
     }
     if (state_ && state_->judge() != judge_) {
         state_->setJudge(judge_);

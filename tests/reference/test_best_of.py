@@ -16,7 +16,7 @@ def answer_log_probability(model, prompt, answer):
 def test_likelihoods_rewards_and_pairs(cli, sample, device, tmp_path):
     reference = sample.with_name("sample-base")
     pairs = tmp_path / "pairs.jsonl"
-    sampling = ["--n", 5, "--temperature", 2.5, "--max-tokens", 14, "--seed", 1]
+    sampling = ["--n", 5, "--temperature", 4, "--max-tokens", 14, "--seed", 1]
     judging = ["--reference", reference, "--beta", 0.5, "--pairs", pairs]
     result = cli(
         "best-of", sample, "--chat", "Sort: pear, fig", *sampling, *judging, "--exact", "--device", device
