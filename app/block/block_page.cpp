@@ -96,6 +96,7 @@ void BlockPage::addKeys() {
     add(Qt::Key_Period, [](BlockState& state) { state.cursor().moveColumn(1); });
     add(Qt::Key_Backspace, [](BlockState& state) { state.cursor().goBack(); });
     add(Qt::Key_C, showNextCard);
+    add(Qt::Key_T, [](BlockState& state) { state.cursor().showTime(!state.cursor().showsTime()); });
     add(Qt::Key_M, [](BlockState& state) {
         using View = BlockState::AttentionView;
         const int next = static_cast<int>(state.attentionView()) + 1;

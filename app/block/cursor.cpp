@@ -43,6 +43,10 @@ std::size_t Cursor::card() const {
     return shown == cards_.end() ? 0 : shown->second;
 }
 
+bool Cursor::showsTime() const {
+    return showsTime_ && state_.inspection()->canBeTimed;
+}
+
 void Cursor::mark(Tap tap, std::uint32_t column) {
     taps_[state_.step()] = tap;
     if (const Axis axis = infoOf(tap).columns; axis == Axis::Positions) {
@@ -65,6 +69,7 @@ void Cursor::explain(const TraceCell& cell) {
         selection.setLayer(cell.at.layer);
     }
     cards_[state_.step()] = SIZE_MAX;
+    showsTime_ = false;
     // The map leaves no room for a card.
     if (state_.showsFullMap()) {
         state_.setAttentionView(BlockState::AttentionView::OneHead);
@@ -111,6 +116,13 @@ void Cursor::pickTerm(std::uint32_t index) {
 
 void Cursor::showCard(std::size_t index) {
     cards_[state_.step()] = index;
+    showTime(false);
+}
+
+void Cursor::showTime(bool shown) {
+    showsTime_ = shown;
+    // Asking again measures again, in case the machine was busy.
+    state_.workings().drop(Workings::Topic::Timing);
     emit state_.changed();
 }
 

@@ -28,6 +28,8 @@ public:
     /// Which of the selected step's cards is on show. The explanation is the last, at any index from there
     /// on.
     std::size_t card() const;
+    /// Whether the operations' times take that card's place. They stay on show from step to step.
+    bool showsTime() const;
     bool canGoBack() const { return !trail_.empty(); }
 
     /// Marks a column, and leaves the card as it is.
@@ -41,6 +43,7 @@ public:
     void moveColumn(int by);
     void pickTerm(std::uint32_t index);
     void showCard(std::size_t index);
+    void showTime(bool shown);
 
     /// For another token, which predicts another; and for another model.
     void forgetToken() { columns_.erase(Axis::Vocab); }
@@ -63,6 +66,7 @@ private:
     std::map<Step, std::size_t> cards_;
     std::optional<std::pair<TraceCell, std::uint32_t>> term_;
     std::vector<Place> trail_;
+    bool showsTime_ = false;
 };
 
 } // namespace lamella

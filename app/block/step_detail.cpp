@@ -1,5 +1,6 @@
 #include "block/step_parts.h"
 #include "block/steps.h"
+#include "block/timing_card.h"
 #include "block/views.h"
 #include "widgets/card.h"
 
@@ -59,16 +60,21 @@ QString placeInWalk(const BlockState& state) {
 void drawCards(Sketch& sketch, QRectF area, BlockState& state, std::vector<StepCard> cards) {
     sketch.fill(area, theme().card, 8);
     area.adjust(12, 6, -12, -7);
+    const std::size_t explanation = cards.size();
     cards.push_back(explanationCard(state));
+    if (state.inspection()->canBeTimed) {
+        cards.push_back(timingCard(state));
+    }
     QStringList titles;
     for (const StepCard& card : cards) {
         titles << card.title;
     }
     Cursor& cursor = state.cursor();
-    const std::size_t shown = std::min(cursor.card(), cards.size() - 1);
+    const std::size_t shown = cursor.showsTime() ? explanation + 1 : std::min(cursor.card(), explanation);
     QRectF row = takeTop(area, 21, 6);
-    takeTabs(sketch, row, titles, static_cast<qsizetype>(shown),
-             [&cursor](qsizetype index) { cursor.showCard(index); });
+    takeTabs(sketch, row, titles, static_cast<qsizetype>(shown), [&cursor, explanation](std::size_t index) {
+        index > explanation ? cursor.showTime(true) : cursor.showCard(index);
+    });
     if (cursor.canGoBack()) {
         takeRight(row,
                   sketch.link(

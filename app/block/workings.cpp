@@ -100,7 +100,7 @@ void Workings::startOnWeights(Topic topic, bool atOnce,
 
 void Workings::startOnCache(Topic topic, CacheJob job) {
     job.topic = cacheTopicOf(topic);
-    job.pace = topic == Topic::MapRows ? JobPace::Long : JobPace::Urgent;
+    job.pace = topic == Topic::MapRows || topic == Topic::Timing ? JobPace::Long : JobPace::Urgent;
     job.inspection = inspection_;
     job.done = receiverFor(topic);
     slots_[topic].isOnCache = true;

@@ -28,6 +28,7 @@ public:
         CacheRow,
         MapRows,
         MapTile,
+        Timing,
         // The Why page's.
         HeadPushes,
         SourcePushes,

@@ -39,6 +39,8 @@ struct Inspection {
     std::vector<Probe> probes;
     /// Whether the next token was written with other edits than these, and so from other logits.
     bool wroteWithOtherEdits = false;
+    /// Whether the device that made it has a clock.
+    bool canBeTimed = true;
 };
 
 } // namespace lamella

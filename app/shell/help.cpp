@@ -45,6 +45,7 @@ void showKeys(QWidget* window) {
                  std::pair(", and .", QDialog::tr("Explain the number before or after")),
                  std::pair("Backspace", QDialog::tr("Back to the number that led here")),
                  std::pair("C, M", QDialog::tr("The step’s next card; the next view of attention")),
+                 std::pair("T", QDialog::tr("Show or hide the operations’ times")),
                  std::pair("F", QDialog::tr("Follow the model as it writes")),
                  std::pair("Space", QDialog::tr("Play or pause the steps")),
                  std::pair("Ctrl+1 to 6", QDialog::tr("Block, Why, Memory, Lab, Library or Guide")),

@@ -43,6 +43,8 @@ struct Program {
     std::vector<Operation> operations;
     /// The results of a pass.
     std::vector<Capture> captures;
+    /// The first tap that each tensor passes, captured or not, in the order of the tensors.
+    std::vector<Capture> labels;
     /// The probes' data, as 32-bit words.
     std::vector<std::uint32_t> constants;
 };

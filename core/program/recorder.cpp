@@ -80,12 +80,16 @@ TensorId Recorder::swiGlu(TensorId gate, TensorId up) {
 }
 
 TensorId Recorder::tap(TapId at, TensorId tensor) {
+    if (program_.labels.empty() || program_.labels.back().tensor != tensor) {
+        program_.labels.push_back({at, tensor});
+    }
     bool captured = false;
     for (const Probe* probe : probesAt(at)) {
         if (probe->kind == ProbeKind::Capture) {
             captured = true;
         } else {
             tensor = edit(*probe, tensor);
+            program_.labels.push_back({at, tensor});
         }
     }
     if (captured) {

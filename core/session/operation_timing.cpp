@@ -63,6 +63,8 @@ struct CostCounter {
                 2 * seen * shape.heads * shape.headDim};
     }
 
+    OperationTiming operator()(const op::Edit& /*edit*/) const { return {"edit"}; }
+
     /// What an edit or a split leaves on its own.
     template <class Plain>
     OperationTiming operator()(const Plain& /*operation*/) const {
@@ -70,11 +72,30 @@ struct CostCounter {
     }
 };
 
+const op::Store* storeIn(const Operation& operation) {
+    const auto* projection = std::get_if<op::Projection>(&operation);
+    const auto* rotation = projection != nullptr ? std::get_if<op::RotateAndStore>(&projection->finish)
+                                                 : std::get_if<op::RotateAndStore>(&operation);
+    return rotation != nullptr ? &rotation->store : std::get_if<op::Store>(&operation);
+}
+
 } // namespace
 
 OperationTiming costOf(const Operation& operation, const Program& program, std::span<const Weight> weights,
                        const CacheShape& cache, Range positions) {
-    return std::visit(CostCounter{program.headShape, weights, cache, positions}, operation);
+    OperationTiming cost = std::visit(CostCounter{program.headShape, weights, cache, positions}, operation);
+    for (const TensorId tensor : usesOf(operation).writes) {
+        const auto label = std::ranges::lower_bound(program.labels, tensor, {}, &Capture::tensor);
+        if (label != program.labels.end() && label->tensor == tensor) {
+            cost.taps.push_back(label->at.tap);
+            cost.layer = infoOf(label->at.tap).inBlock ? std::optional(label->at.layer) : std::nullopt;
+        }
+    }
+    if (const op::Store* store = storeIn(operation)) {
+        cost.writesCache = true;
+        cost.layer = store->layer;
+    }
+    return cost;
 }
 
 } // namespace lamella

@@ -4,7 +4,9 @@
 #include "program/program.h"
 #include "program/weight.h"
 
+#include <optional>
 #include <string_view>
+#include <vector>
 
 namespace lamella {
 
@@ -16,6 +18,13 @@ struct OperationTiming {
     std::uint64_t bytes = 0;
     std::uint64_t multiplyAdds = 0;
     double seconds = 0;
+    /// Empty outside the blocks.
+    std::optional<std::uint32_t> layer;
+    /// Those that it computes or edits, in order.
+    std::vector<Tap> taps;
+    bool writesCache = false;
+
+    double bytesPerSecond() const { return static_cast<double>(bytes) / seconds; }
 };
 
 /// With no time yet, for a pass over `positions`.
