@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "cli/input.h"
 #include "cli/model_options.h"
+#include "cli/replier.h"
 #include "cli/reply.h"
 #include "cli/terminal.h"
 
@@ -16,41 +17,52 @@ constexpr std::string_view fullContextAdvice =
 
 class TerminalChat {
 public:
-    TerminalChat(Session& session, const GenerationOptions& options, ContentMarkup markup,
+    TerminalChat(Replier& replier, const GenerationOptions& options, ContentMarkup markup,
                  std::vector<Message> opening)
-        : session_(session), options_(options), markup_(markup), opening_(std::move(opening)),
+        : replier_(replier), options_(options), markup_(markup), opening_(std::move(opening)),
           messages_(opening_) {}
 
     void restart() { messages_ = opening_; }
 
-    /// If it throws an Error, the conversation is as it was.
+    /// If it throws an Error before any of the reply is written, the conversation is as it was.
     void send(const std::string& text) {
         std::vector<Message> messages = messages_;
         messages.push_back({"user", text});
-        Tokens prompt = session_.model().chatPrompt(messages, true, markup_).ids;
-        if (prompt.size() >= session_.context()) {
+        const Tokens prompt = replier_.model().chatPrompt(messages, true, markup_).ids;
+        if (prompt.size() >= replier_.context()) {
             throw Error(
                 fmt::format("That message was not sent: with it the chat is {} tokens, and the context "
                             "of {} has no room for a reply.",
-                            formatCount(prompt.size()), formatCount(session_.context())),
+                            formatCount(prompt.size()), formatCount(replier_.context())),
                 std::string(fullContextAdvice));
         }
-        Generation generation(session_, sequence_, std::move(prompt), options_);
-        showReply(generation);
-        messages.push_back({"assistant", generation.text()});
-        messages_ = std::move(messages);
-        // One seed for every turn would repeat the same draws.
-        ++options_.sampling.seed;
+        Generation generation = replier_.begin(prompt, options_);
+        const auto keep = [&] {
+            messages.push_back({"assistant", generation.text()});
+            messages_ = std::move(messages);
+            // One seed for every turn would repeat the same draws.
+            ++options_.sampling.seed;
+        };
+        try {
+            showReply(generation);
+        } catch (const Error&) {
+            if (!generation.text().empty()) {
+                keep();
+            }
+            throw;
+        }
+        keep();
     }
 
 private:
     void showReply(Generation& generation) {
         try {
-            const StopReason reason = writeReply(generation, Echo::On);
+            const StopReason reason = replier_.write(generation, Echo::On);
             print("\n");
+            replier_.noteRecovery();
             if (reason == StopReason::Context) {
                 note(fmt::format("The reply stopped because the context of {} tokens is full. {}",
-                                 formatCount(session_.context()), fullContextAdvice));
+                                 formatCount(replier_.context()), fullContextAdvice));
             }
         } catch (const Cancelled&) {
             print("\n");
@@ -58,12 +70,11 @@ private:
         }
     }
 
-    Session& session_;
+    Replier& replier_;
     GenerationOptions options_;
     ContentMarkup markup_;
     std::vector<Message> opening_;
     std::vector<Message> messages_;
-    Sequence sequence_;
 };
 
 void greet(const Session& session) {
@@ -98,13 +109,13 @@ void runChat(const Arguments& arguments) {
         throw Error(fmt::format("{} has no chat template.", model->name),
                     "Give it plain text to continue, with `lamella-cli generate --prompt`.");
     }
-    Session session = startSession(model, deviceSettings);
-    TerminalChat chat(session, readSamplingOptions(arguments, *model), readContentMarkup(arguments),
+    Replier replier(model, deviceSettings);
+    TerminalChat chat(replier, readSamplingOptions(arguments, *model), readContentMarkup(arguments),
                       std::move(opening));
 
     const bool atTerminal = isTerminal(stdin);
     if (atTerminal) {
-        greet(session);
+        greet(replier.session());
     }
     while (const auto line = readChatLine(atTerminal)) {
         try {

@@ -1,6 +1,7 @@
 #include "base/units.h"
 #include "cli/input.h"
 #include "cli/model_options.h"
+#include "cli/replier.h"
 #include "cli/reply.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
@@ -19,10 +20,11 @@ void runGenerate(const Arguments& arguments) {
     const auto model = openModel(arguments, input.tokenizerNeed());
     const GenerationOptions options = readSamplingOptions(arguments, *model);
     const Tokens prompt = input.idsFor(*model);
-    Session session = startSession(model, deviceSettings, prompt.size());
-    Sequence sequence = editedSequence(session, edits);
-    Generation generation(session, sequence, prompt, options);
-    const StopReason reason = writeReply(generation, wantsJson(arguments) ? Echo::Off : Echo::On);
+    Replier replier(model, deviceSettings, prompt.size());
+    replier.edit(edits);
+    Generation generation = replier.begin(prompt, options);
+    const StopReason reason = replier.write(generation, wantsJson(arguments) ? Echo::Off : Echo::On);
+    const Session& session = replier.session();
 
     if (wantsJson(arguments)) {
         const MemoryReport memory = session.memory();
@@ -39,6 +41,7 @@ void runGenerate(const Arguments& arguments) {
     } else {
         print(model->hasTokenizer() ? "\n" : fmt::format("{}\n", fmt::join(generation.written(), ",")));
     }
+    replier.noteRecovery();
     if (!model->hasTokenizer()) {
         note("The reply is ids alone, and only an end token that the model states by id ends it. " +
              model->tokenizerProblem);

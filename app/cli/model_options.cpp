@@ -77,9 +77,8 @@ SessionOptions readDeviceOptions(const Arguments& arguments) {
     return options;
 }
 
-Session startSession(std::shared_ptr<const Model> model, const SessionOptions& options,
-                     std::size_t inputTokens) {
-    const std::uint32_t context = options.context != 0 ? options.context : model->spec.trainedContext;
+SessionOptions withRoomFor(std::size_t inputTokens, const Model& model, const SessionOptions& options) {
+    const std::uint32_t context = options.context != 0 ? options.context : model.spec.trainedContext;
     if (inputTokens > context) {
         throw Error(fmt::format("The input is {} tokens, and the context holds {}.", formatCount(inputTokens),
                                 formatCount(context)),
@@ -87,6 +86,12 @@ Session startSession(std::shared_ptr<const Model> model, const SessionOptions& o
     }
     SessionOptions roomy = options;
     roomy.leastContext += static_cast<std::uint32_t>(inputTokens);
+    return roomy;
+}
+
+Session startSession(std::shared_ptr<const Model> model, const SessionOptions& options,
+                     std::size_t inputTokens) {
+    const SessionOptions roomy = withRoomFor(inputTokens, *model, options);
     const Task task("Loading", formatBytes);
     return {std::move(model), roomy, task.progress()};
 }

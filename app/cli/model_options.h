@@ -19,7 +19,8 @@ std::shared_ptr<const Model> openModel(const Arguments& arguments, TokenizerNeed
 Option kvTypeOption();
 Options deviceOptions();
 SessionOptions readDeviceOptions(const Arguments& arguments);
-/// Refuses an input of `inputTokens` that is past the context before it loads any weights.
+/// Refuses an input of `inputTokens` that is past the context, as `startSession` does before it loads.
+SessionOptions withRoomFor(std::size_t inputTokens, const Model& model, const SessionOptions& options);
 Session startSession(std::shared_ptr<const Model> model, const SessionOptions& options,
                      std::size_t inputTokens = 0);
 

@@ -1,9 +1,5 @@
 #include "cli/reply.h"
 
-#include "base/units.h"
-#include "cli/task.h"
-#include "cli/terminal.h"
-
 #include <array>
 #include <random>
 
@@ -62,21 +58,6 @@ GenerationOptions readSamplingOptions(const Arguments& arguments, const Model& m
 const char* jsonNameOf(StopReason reason) {
     constexpr std::array names{"eos", "length", "context"};
     return names.at(static_cast<std::size_t>(reason));
-}
-
-StopReason writeReply(Generation& generation, Echo echo) {
-    Task task("Reading", formatCount);
-    std::size_t printed = 0;
-    while (!generation.stopReason()) {
-        task.progress().throwIfCancelled();
-        generation.next(task.progress());
-        task.hideBar();
-        if (echo == Echo::On) {
-            print(std::string_view(generation.text()).substr(printed));
-            printed = generation.text().size();
-        }
-    }
-    return generation.stopReason().value();
 }
 
 } // namespace lamella::cli

@@ -15,9 +15,4 @@ GenerationOptions readSamplingOptions(const Arguments& arguments, const Model& m
 /// `eos`, `length` or `context`.
 const char* jsonNameOf(StopReason reason);
 
-enum class Echo : bool { Off, On };
-
-/// Runs to a stop reason, or throws Cancelled after Ctrl+C. With echo, prints the text as it is written.
-StopReason writeReply(Generation& generation, Echo echo);
-
 } // namespace lamella::cli

@@ -3,30 +3,29 @@
 #include "analysis/edits.h"
 #include "session/placement.h"
 
-#include <QScopedValueRollback>
-
 namespace lamella {
 
 OpenModel LiveSession::open(const std::shared_ptr<const Model>& model, const SessionOptions& options,
                             const Watch& watch) {
     watch.loading.throwIfCancelled();
-    if (session_ && model == model_ && options.device == options_.device) {
+    const Session* before = session_ ? session_->loaded() : nullptr;
+    if (before != nullptr && model == model_ && options.device == session_->options().device) {
         // Options that cannot fit are refused while the chat still has its cache.
         SessionOptions here = options;
-        here.device = session_->device().id;
-        place(model->spec, model->weights, here, {session_->device(), processorDevice()});
+        here.device = before->device().id;
+        place(model->spec, model->weights, here, {before->device(), processorDevice()});
     }
     // A device that holds one model may have no room for two.
     release();
-    session_ = std::make_unique<Session>(model, options, watch.loading);
+    session_ = std::make_unique<RecoveringSession>(
+        model, options, [this] { emptySequences(); }, watch.loading);
     model_ = model;
-    options_ = options;
-    context_ = session_->context();
+    const Session& session = *session_->loaded();
     return {.model = model,
-            .device = session_->device(),
-            .traits = session_->traits(),
-            .cache = session_->cache(),
-            .context = context_,
+            .device = session.device(),
+            .traits = session.traits(),
+            .cache = session.cache(),
+            .context = session.context(),
             .identity = identityOf(*model)};
 }
 
@@ -37,10 +36,10 @@ void LiveSession::expectModelOf(const Transcript& transcript) const {
 }
 
 std::optional<MemoryUse> LiveSession::memory() const {
-    if (!session_) {
+    if (!session_ || session_->loaded() == nullptr) {
         return std::nullopt;
     }
-    return MemoryUse{.report = session_->memory(), .cachedTokens = sequence_->size()};
+    return MemoryUse{.report = session_->loaded()->memory(), .cachedTokens = sequence_->size()};
 }
 
 void LiveSession::beginReply(const GenerationOptions& options, const ModelEdits& edits) {
@@ -55,10 +54,10 @@ void LiveSession::endReply() {
 
 std::optional<ScoredToken> LiveSession::write(const Tokens& tokens, const Watch& watch) {
     std::optional<ScoredToken> token;
-    withSession(watch, [&] {
+    withSession(watch, [&](Session& session) {
         if (!generation_) {
-            replySequence_ = sequenceWith(replyEdits_, watch.reading);
-            generation_.emplace(*session_, *replySequence_, tokens, replyOptions_);
+            replySequence_ = sequenceWith(session, replyEdits_, watch.reading);
+            generation_.emplace(session, *replySequence_, tokens, replyOptions_);
         }
         if (const auto next = generation_->next(watch.reading)) {
             token = {next->id, scoreOf(generation_->logits(), next->id)};
@@ -78,10 +77,11 @@ Inspection LiveSession::inspect(const Transcript& transcript, std::uint32_t posi
     inspection.sampling = transcript.samplingAt(position + 1);
     const Writing* writing = transcript.writingAt(position + 1);
     inspection.wroteWithOtherEdits = writing != nullptr && writing->edits != transcript.edits;
-    withSession(watch, [&] {
-        const std::shared_ptr<Sequence> sequence = sequenceWith(transcript.edits, watch.reading);
+    withSession(watch, [&](Session& session) {
+        const std::shared_ptr<Sequence> sequence = sequenceWith(session, transcript.edits, watch.reading);
+        inspection.canBeTimed = session.device().hasClock;
         inspection.probes = sequence->edits();
-        inspection.trace = session_->inspect(*sequence, transcript.tokens, position, {}, watch.reading);
+        inspection.trace = session.inspect(*sequence, transcript.tokens, position, {}, watch.reading);
     });
     return inspection;
 }
@@ -89,10 +89,10 @@ Inspection LiveSession::inspect(const Transcript& transcript, std::uint32_t posi
 void LiveSession::use(const Transcript& transcript, const Watch& watch,
                       const std::function<void(Session&, Sequence&, Sequence&)>& work) {
     expectModelOf(transcript);
-    withSession(watch, [&] {
+    withSession(watch, [&](Session& session) {
         const std::shared_ptr<Sequence> unedited = unedited_;
-        const std::shared_ptr<Sequence> edited = sequenceWith(transcript.edits, watch.reading);
-        work(*session_, *edited, *unedited);
+        const std::shared_ptr<Sequence> edited = sequenceWith(session, transcript.edits, watch.reading);
+        work(session, *edited, *unedited);
     });
 }
 
@@ -103,52 +103,35 @@ void LiveSession::clearCache() {
     sequence_ = unedited_;
 }
 
-std::shared_ptr<Sequence> LiveSession::sequenceWith(const ModelEdits& edits, const Progress& progress) {
+std::shared_ptr<Sequence> LiveSession::sequenceWith(Session& session, const ModelEdits& edits,
+                                                    const Progress& progress) {
     if (edits != edits_) {
         sequence_ = edits.empty()
                         ? unedited_
-                        : std::make_shared<Sequence>(sequence_->edited(probesOf(*session_, edits, progress)));
+                        : std::make_shared<Sequence>(sequence_->edited(probesOf(session, edits, progress)));
         edits_ = edits;
     }
     return sequence_;
 }
 
-bool LiveSession::stillWorks() {
-    try {
-        Sequence trial;
-        session_->decode(trial, 0);
-        return true;
-    } catch (const std::exception&) {
-        return false;
+void LiveSession::emptySequences() {
+    for (const std::shared_ptr<Sequence>& sequence : {unedited_, sequence_, replySequence_}) {
+        if (sequence) {
+            sequence->rewind(0);
+        }
     }
 }
 
 void LiveSession::release() {
     clearCache();
-    session_.reset();
+    if (session_) {
+        session_->unload();
+    }
 }
 
-void LiveSession::withSession(const Watch& watch, const std::function<void()>& work) {
+void LiveSession::withSession(const Watch& watch, const std::function<void(Session&)>& work) {
     watch.reading.throwIfCancelled();
-    if (inUse_) {
-        return work();
-    }
-    const QScopedValueRollback used(inUse_, true);
-    if (session_) {
-        try {
-            return work();
-        } catch (const Cancelled&) {
-            throw;
-        } catch (const std::exception&) {
-            if (stillWorks()) {
-                throw;
-            }
-            // The device may be lost or full. Any other cause comes up again below.
-            release();
-        }
-    }
-    session_ = std::make_unique<Session>(model_, options_, watch.loading);
-    work();
+    session_->run(work, watch.loading);
 }
 
 } // namespace lamella

@@ -4,6 +4,7 @@
 #include "engine/replies.h"
 #include "engine/requests.h"
 #include "session/generation.h"
+#include "session/recovering_session.h"
 
 #include <functional>
 #include <memory>
@@ -24,7 +25,7 @@ public:
                    const Watch& watch);
     /// Throws Cancelled for a request that was made before another model was opened.
     void expectModelOf(const Transcript& transcript) const;
-    std::uint32_t context() const { return context_; }
+    std::uint32_t context() const { return session_ ? session_->context() : 0; }
     std::optional<MemoryUse> memory() const;
 
     void beginReply(const GenerationOptions& options, const ModelEdits& edits);
@@ -42,18 +43,15 @@ public:
 
 private:
     /// Its user shares it, because other edits may take its place while a long job yields.
-    std::shared_ptr<Sequence> sequenceWith(const ModelEdits& edits, const Progress& progress);
-    bool stillWorks();
-    void withSession(const Watch& watch, const std::function<void()>& work);
+    std::shared_ptr<Sequence> sequenceWith(Session& session, const ModelEdits& edits,
+                                           const Progress& progress);
+    void emptySequences();
+    void withSession(const Watch& watch, const std::function<void(Session&)>& work);
 
     std::shared_ptr<const Model> model_;
-    SessionOptions options_;
-    std::uint32_t context_ = 0;
-    /// Whether a job holds references to the Session, which must then stay.
-    bool inUse_ = false;
     GenerationOptions replyOptions_;
     ModelEdits replyEdits_;
-    std::unique_ptr<Session> session_;
+    std::unique_ptr<RecoveringSession> session_;
     /// Set aside while there are edits, so that removing them brings back the very same numbers.
     std::shared_ptr<Sequence> unedited_ = std::make_shared<Sequence>();
     ModelEdits edits_;
