@@ -122,6 +122,7 @@ void ChatPane::connectParts() {
     connect(new TokenHover(conversation_, *transcriptView_, *this), &AlternativesCard::chosen, this, branch);
 
     connect(&conversation_, &Conversation::shownChanged, this, &ChatPane::followChat);
+    connect(&conversation_.edits(), &ActiveEdits::edited, notices_, &QWidget::hide);
     connect(&conversation_, &Conversation::switched, this, [this] {
         notices_->hide();
         transcriptView_->reset();

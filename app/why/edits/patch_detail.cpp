@@ -7,6 +7,7 @@
 #include "widgets/sketch_parts.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lamella {
 namespace {
@@ -87,11 +88,11 @@ void drawPatchDetail(Sketch& sketch, QRectF area, const PatchStudy& study, const
     sketch.fill(tile, theme().card, 8);
     sketch.text(takeTop(inside, 22), QObject::tr("recovers %1").arg(figureText(cell->outcome.recovery, 2)),
                 theme().text, figureFont(15, QFont::DemiBold));
-    const QString less = (corrupt.gap < 0 ? " + " : " − ") + figureText(std::abs(corrupt.gap), 2);
-    sketch.text(
-        inside,
-        QString("(%1%3) / (%2%3)").arg(figureText(cell->outcome.gap, 2), figureText(clean.gap, 2), less),
-        theme().quiet, figureFont(10));
+    const int decimals = std::max(std::abs(clean.gap), std::abs(corrupt.gap)) < 10 ? 2 : 1;
+    const auto lead = [decimals](float gap) { return QString::number(gap, 'f', decimals); };
+    const QString less = (corrupt.gap < 0 ? " + " : " − ") + lead(std::abs(corrupt.gap));
+    sketch.text(inside, QString("(%1%3) / (%2%3)").arg(lead(cell->outcome.gap), lead(clean.gap), less),
+                theme().quiet, figureFont(10));
     sketch.spot({tile, QObject::tr("(patched lead − corrupted lead) / (clean lead − corrupted lead)")});
 
     float largest = 0;
