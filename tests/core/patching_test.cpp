@@ -78,6 +78,9 @@ private slots:
         const PatchMap& residual = maps.at(PatchPart::Residual);
         QVERIFY(std::abs(residual.at(0, task_.firstDifference())->outcome.recovery - 1) < 1e-4F);
         QCOMPARE(residual.at(2, task_.firstDifference() - 1)->outcome.recovery, 0.0F);
+        const std::string row =
+            fmt::format(R"("residual",0,{},," cellar"," library",)", task_.firstDifference());
+        QVERIFY(patchTable(maps, task_, model_->tokenizer).text().find(row) != std::string::npos);
     }
 
     void aSweepStopsWhenItIsCancelled() {
