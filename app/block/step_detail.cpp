@@ -109,15 +109,15 @@ void drawStepDetail(Sketch& sketch, QRectF area, BlockState& state) {
     constexpr double shortestWithSentences = 523;
     const QRectF beside =
         takeTitle(sketch, area, page.title, placeInWalk(state), page.sentences, shortestWithSentences);
-    if (state.step() == Step::Attention) {
-        drawHeadSwitch(sketch, beside, state);
-    }
 
     QRectF formula = takeTop(area, 54, gridUnit);
     sketch.fill(formula, theme().card, 8);
     formula.adjust(gridUnit, 4, -gridUnit, -5);
     drawFormula(sketch, takeTop(formula, 28), page.formula);
     sketch.text(formula, page.worked, theme().quiet, figureFont(11), Qt::AlignHCenter);
+    if (state.step() == Step::Attention) {
+        drawHeadSwitch(sketch, beside, state);
+    }
     const QRectF cards =
         page.fillsPage ? QRectF() : takeBottom(area, std::clamp(area.height() * 0.41, 164.0, 280.0), 10);
     page.draw(sketch, area);
