@@ -13,7 +13,8 @@ namespace {
 /// The selected answer is drawn last, over the others.
 std::vector<std::uint32_t> selectedLast(std::vector<std::uint32_t> answers, std::uint32_t selected) {
     std::ranges::reverse(answers);
-    std::ranges::stable_partition(answers, [selected](std::uint32_t answer) { return answer != selected; });
+    std::stable_partition(answers.begin(), answers.end(),
+                          [selected](std::uint32_t answer) { return answer != selected; });
     return answers;
 }
 
