@@ -85,7 +85,7 @@ std::vector<ComparedSetting> settingsOf(const BySide<ModelSetup>& setups) {
     for (std::size_t line = 0; line < first.size(); ++line) {
         settings.push_back({first[line].first, {first[line].second, second[line].second}});
     }
-    std::ranges::stable_partition(settings, &ComparedSetting::differs);
+    std::ranges::stable_sort(settings, std::greater(), &ComparedSetting::differs);
     return settings;
 }
 

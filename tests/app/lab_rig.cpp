@@ -35,7 +35,7 @@ QString LabRig::shown(const QString& name) const {
     return view(name).accessibleDescription();
 }
 
-void LabRig::clickText(const QString& name, const QString& start) {
+void LabRig::clickText(const QString& name, const QString& start) const {
     const std::vector<Sketch::Caption>& captions = view(name).captions();
     const auto found = std::ranges::find_if(
         captions, [&](const Sketch::Caption& caption) { return caption.text.startsWith(start); });

@@ -15,7 +15,7 @@ struct LabRig : WindowRig {
     /// One line for each caption.
     QString shown(const QString& name) const;
     /// On the first caption that starts so.
-    void clickText(const QString& name, const QString& start);
+    void clickText(const QString& name, const QString& start) const;
     /// What a JobStrip says.
     QString status(const QString& topic) const;
     void pick(const QString& comboBox, const QString& item);
