@@ -9,9 +9,9 @@
 namespace lamella {
 namespace {
 
-constexpr std::array keyColours{"gold", "silver", "purple", "yellow", "black", "white", "pink"};
+constexpr std::array keyColours{"gold", "silver", "black", "white", "grey"};
 constexpr std::array roomNames{"attic", "cellar", "library", "kitchen", "office", "barn", "shed", "tower"};
-constexpr std::array roomContents{"drum", "lamp", "ring", "bell", "kite", "map", "flag", "coat", "cup"};
+constexpr std::array roomPaints{"red", "blue", "green", "brown", "pink", "purple", "yellow"};
 
 constexpr std::array fillerAnimals{"ant",  "bear",  "bee", "bird", "cat",  "cow",   "dog",
                                    "duck", "fish",  "fox", "frog", "goat", "hen",   "horse",
@@ -55,7 +55,7 @@ NeedleStory needleStory(std::uint32_t facts, std::uint32_t trial, std::uint64_t 
     std::mt19937_64 random(seed);
     const std::string colour = shuffledWords(keyColours, random)[trial % keyColours.size()];
     const auto rooms = shuffledWords(roomNames, random);
-    const auto contents = shuffledWords(roomContents, random);
+    const auto paints = shuffledWords(roomPaints, random);
     const std::string room = rooms[trial % rooms.size()];
     NeedleStory story{.facts = {fmt::format("The {} key opens the {}.", colour, room)}};
     if (facts == 1) {
@@ -66,19 +66,19 @@ NeedleStory needleStory(std::uint32_t facts, std::uint32_t trial, std::uint64_t 
         std::erase(story.wrongAnswers, room);
         return story;
     }
-    story.question = fmt::format("What is in the room that the {} key opens?", colour);
-    story.lead = "That room holds the";
+    story.question = fmt::format("What colour is the room that the {} key opens?", colour);
+    story.lead = "That room is painted";
     const std::size_t rightPlace = (random() % needleRooms + trial) % needleRooms;
     for (std::size_t place = 0; place < needleRooms; ++place) {
         const std::size_t word = trial + (place + needleRooms - rightPlace) % needleRooms;
-        const std::string content = contents[word % contents.size()];
-        const std::string sentence = fmt::format("The {} holds the {}.", rooms[word % rooms.size()], content);
+        const std::string paint = paints[word % paints.size()];
+        const std::string sentence = fmt::format("The {} is painted {}.", rooms[word % rooms.size()], paint);
         story.rooms += (place == 0 ? "" : " ") + sentence;
         if (place == rightPlace) {
             story.facts.push_back(sentence);
-            story.answer = content;
+            story.answer = paint;
         } else {
-            story.wrongAnswers.push_back(content);
+            story.wrongAnswers.push_back(paint);
         }
     }
     return story;

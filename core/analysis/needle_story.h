@@ -10,12 +10,11 @@
 // story's nouns.
 namespace lamella {
 
-/// With two facts, how many rooms are said to hold something. A guess among them is right once in so many.
+/// With two facts, how many rooms are given a colour. A guess among them is right once in so many.
 inline constexpr std::uint32_t needleRooms = 5;
 
 struct NeedleStory {
-    /// What the answer rests on: "The gold key opens the attic.", and then perhaps "The attic holds the
-    /// drum."
+    /// "The gold key opens the attic.", and then perhaps "The attic is painted red."
     std::vector<std::string> facts;
     /// The second fact among its like for the other rooms, so that only the first tells which is meant.
     std::string rooms;
