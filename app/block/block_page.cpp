@@ -131,6 +131,10 @@ bool BlockPage::isWorking() const {
     return state_->workings().isBusy();
 }
 
+void BlockPage::showCard(std::size_t index) {
+    state_->cursor().showCard(index);
+}
+
 void BlockPage::togglePlay() {
     header_->togglePlay();
 }

@@ -34,6 +34,8 @@ public:
     bool isWorking() const;
 
     void togglePlay();
+    /// One of the cards under the selected step's plots.
+    void showCard(std::size_t index);
     /// Shows how a number of the selected step came about.
     void explain(const TraceCell& cell);
     /// Selects the head that pushed the prediction most. A large model's is selected once it has been found.

@@ -88,12 +88,8 @@ void drawDials(Sketch& sketch, QRectF area, BlockState& state, const DialSet& se
 
 QString drawScoreByPair(Sketch& sketch, QRectF area, BlockState& state, std::uint32_t marked) {
     const std::uint32_t source = state.source();
-    const auto score =
-        explanationOf(state, state.cursor().cellAt(Tap::Scores, source), Workings::Topic::Score);
-    if (!score || score->isMasked) {
-        drawWaiting(sketch, area, state, Workings::Topic::Score,
-                    score ? QObject::tr("The selected position is outside the window, or hidden.")
-                          : QObject::tr("Reading the cache…"));
+    const auto score = scoreToDraw(sketch, area, state);
+    if (!score) {
         return {};
     }
     QRectF list = takeLeft(area, 150, 20);
@@ -123,6 +119,18 @@ QString drawScoreByPair(Sketch& sketch, QRectF area, BlockState& state, std::uin
 }
 
 } // namespace
+
+std::shared_ptr<const Explanation> scoreToDraw(Sketch& sketch, const QRectF& area, BlockState& state) {
+    auto score =
+        explanationOf(state, state.cursor().cellAt(Tap::Scores, state.source()), Workings::Topic::Score);
+    if (!score || score->isMasked) {
+        drawWaiting(sketch, area, state, Workings::Topic::Score,
+                    score ? QObject::tr("The selected position is outside the window, or hidden.")
+                          : QObject::tr("Reading the cache…"));
+        return nullptr;
+    }
+    return score;
+}
 
 StepPage ropeStep(BlockState& state) {
     std::vector<RotaryTurn> turns;
@@ -160,9 +168,9 @@ StepPage ropeStep(BlockState& state) {
             drawDials(sketch, takeTop(area, area.height() / 2), state, query, turns, pair);
             drawDials(sketch, area, state, key, turns, pair);
         },
-        {{QObject::tr("A score by frequency"), [&state, pair](Sketch& sketch, QRectF area) {
-              return drawScoreByPair(sketch, area, state, pair);
-          }}}};
+        {{QObject::tr("A score by frequency"),
+          [&state, pair](Sketch& sketch, QRectF area) { return drawScoreByPair(sketch, area, state, pair); }},
+         shiftCard(state)}};
 }
 
 } // namespace lamella

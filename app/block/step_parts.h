@@ -48,5 +48,7 @@ void drawKvHeadNames(Sketch& sketch, const HeatLayout& layout, const BlockState&
 /// Null while the cache is being read for it, under `topic`.
 std::shared_ptr<const Explanation> explanationOf(BlockState& state, const TraceCell& cell,
                                                  Workings::Topic topic);
+/// That of the selected score. While there is none, it says why in `area`.
+std::shared_ptr<const Explanation> scoreToDraw(Sketch& sketch, const QRectF& area, BlockState& state);
 
 } // namespace lamella

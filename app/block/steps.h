@@ -42,6 +42,8 @@ StepPage logitsStep(BlockState& state);
 StepPage drawStep(BlockState& state);
 
 StepCard explanationCard(BlockState& state);
+/// The selected score, as if its two tokens came later.
+StepCard shiftCard(BlockState& state);
 /// The predicted logit as the parts arrive, with one marked: 0 is the embedding, and each layer adds two.
 StepCard runningLogitCard(BlockState& state, std::optional<std::uint32_t> marked);
 
