@@ -8,9 +8,7 @@
 #include <array>
 
 namespace lamella {
-namespace {
 
-/// As models are named: "135M", "8.0B".
 QString roundParametersText(std::uint64_t parameters) {
     const auto count = static_cast<double>(parameters);
     if (count >= 999.5e6) {
@@ -19,8 +17,6 @@ QString roundParametersText(std::uint64_t parameters) {
     return count >= 1e6 ? QString::number(count / 1e6, 'f', count < 10e6 ? 1 : 0) + 'M'
                         : countText(parameters);
 }
-
-} // namespace
 
 QString titleOf(const LibraryEntry& entry) {
     return entry.recommendation != nullptr ? QString::fromStdString(entry.recommendation->title)

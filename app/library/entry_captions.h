@@ -7,6 +7,9 @@
 // What the library's views say of an entry.
 namespace lamella {
 
+/// As models are named: "135M", "8.0B".
+QString roundParametersText(std::uint64_t parameters);
+
 QString titleOf(const LibraryEntry& entry);
 /// Its store and publisher, or its folder.
 QString sourceOf(const LibraryEntry& entry);

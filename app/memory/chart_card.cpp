@@ -6,6 +6,7 @@
 #include "memory/running_view.h"
 #include "memory/scenario_charts.h"
 #include "memory/series_chart.h"
+#include "memory/shapes_view.h"
 #include "shell/text_button.h"
 
 #include <QBoxLayout>
@@ -19,7 +20,7 @@ namespace lamella {
 
 ChartCard::ChartCard(ScenarioEditor& editor, RunningView* running, PinnedView* pinned)
     : tabs_(new QButtonGroup(this)), stack_(new QStackedLayout), context_(new ContextChart),
-      series_(new SeriesChart("seriesChart")), running_(running), pinned_(pinned) {
+      series_(new SeriesChart("seriesChart")), running_(running), pinned_(pinned), shapes_(new ShapesView) {
     setObjectName("chartCard");
     auto* header = new QHBoxLayout;
     header->setSpacing(gridUnit);
@@ -28,7 +29,8 @@ ChartCard::ChartCard(ScenarioEditor& editor, RunningView* running, PinnedView* p
                                         std::pair("kvHeadsTab", MemoryText::tr("By KV heads")),
                                         std::pair("gpusTab", MemoryText::tr("Each GPU")),
                                         std::pair("runningTab", MemoryText::tr("This chat")),
-                                        std::pair("pinnedTab", MemoryText::tr("Pinned"))}) {
+                                        std::pair("pinnedTab", MemoryText::tr("Pinned")),
+                                        std::pair("shapesTab", MemoryText::tr("Shapes"))}) {
         auto* tab = new TextButton(caption, 13);
         tab->setObjectName(name);
         tab->setCheckable(true);
@@ -38,9 +40,6 @@ ChartCard::ChartCard(ScenarioEditor& editor, RunningView* running, PinnedView* p
         header->addWidget(tab);
     }
     header->addStretch();
-    for (QWidget* view : std::initializer_list<QWidget*>{context_, series_, running_, pinned_}) {
-        stack_->addWidget(view);
-    }
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 4, 12, 8);
     column->setSpacing(0);
@@ -48,6 +47,10 @@ ChartCard::ChartCard(ScenarioEditor& editor, RunningView* running, PinnedView* p
     // The note and the legend are painted here.
     column->addSpacing(24);
     column->addLayout(stack_, 1);
+    // Only now, or the first would show for a moment as a window of its own.
+    for (QWidget* view : std::initializer_list<QWidget*>{context_, series_, running_, pinned_, shapes_}) {
+        stack_->addWidget(view);
+    }
     tabs_->button(0)->setChecked(true);
 
     connect(tabs_, &QButtonGroup::idClicked, this, [this](int id) { showView(static_cast<View>(id)); });
@@ -98,6 +101,10 @@ void ChartCard::refresh() {
     } else if (view_ == View::Pinned) {
         stack_->setCurrentWidget(pinned_);
         pinned_->setCurrent(*outlook_);
+    } else if (view_ == View::Shapes) {
+        stack_->setCurrentWidget(shapes_);
+        shapes_->setScenarios(pinned_->pinned(), *outlook_);
+        legend_ = ShapesView::legend();
     } else {
         stack_->setCurrentWidget(series_);
         ChartData data = view_ == View::Layers    ? layersChart(*outlook_)
@@ -117,6 +124,9 @@ QString ChartCard::note() const {
     }
     if (view_ == View::Pinned) {
         return MemoryText::tr("Click one to go back to it");
+    }
+    if (view_ == View::Shapes) {
+        return MemoryText::tr("The pinned models, and then the present one");
     }
     QStringList reasons;
     for (const std::string& reason : outlook_->estimateReasons) {

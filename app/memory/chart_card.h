@@ -17,17 +17,19 @@ class ContextChart;
 class PinnedView;
 class RunningView;
 class SeriesChart;
+class ShapesView;
 
 /// The large chart, and the tabs that choose which it is. Only the one in view is kept up to date.
 class ChartCard : public Card {
 public:
-    enum class View : std::uint8_t { Context, Layers, KvHeads, Gpus, Running, Pinned };
+    enum class View : std::uint8_t { Context, Layers, KvHeads, Gpus, Running, Pinned, Shapes };
 
     ChartCard(ScenarioEditor& editor, RunningView* running, PinnedView* pinned);
 
     void setOutlook(std::shared_ptr<const Sizer> sizer, std::shared_ptr<const MemoryOutlook> outlook);
     /// The running chat's tokens and all that is allocated, if that belongs on the scenario's curve.
     void setRunningPoint(std::optional<std::pair<std::uint32_t, std::uint64_t>> point);
+    View view() const { return view_; }
     void showView(View view);
 
 protected:
@@ -47,6 +49,7 @@ private:
     SeriesChart* series_;
     RunningView* running_;
     PinnedView* pinned_;
+    ShapesView* shapes_;
 };
 
 } // namespace lamella

@@ -64,6 +64,9 @@ MemoryPage::Parts::Parts(MemoryPage& owner) : page(owner) {
     editor.onSettled = [this](Factor changed, const QString& problem) {
         controls->showScenario(changed, problem);
         showRunningChat();
+        if (page.onChanged) {
+            page.onChanged();
+        }
     };
     pinned->onRestore = [this](const Scenario& scenario) { restore(scenario); };
     pinned->onRemoved = [this] { reportPinned(); };
@@ -137,7 +140,7 @@ void MemoryPage::Parts::restore(const Scenario& scenario) {
 
 void MemoryPage::Parts::pin(const std::vector<Scenario>& scenarios) const {
     pinned->add(scenarios);
-    charts->showView(ChartCard::View::Pinned);
+    charts->showView(charts->view() == ChartCard::View::Shapes ? charts->view() : ChartCard::View::Pinned);
     reportPinned();
 }
 
@@ -208,6 +211,17 @@ void MemoryPage::setPinned(const QString& text) {
 void MemoryPage::showOpenModel() {
     parts_->controls->source().setOpenModel(parts_->model);
     parts_->charts->showView(ChartCard::View::Running);
+}
+
+void MemoryPage::showScenarios(const std::vector<Scenario>& scenarios, ChartCard::View view) {
+    parts_->pinned->clear();
+    parts_->pin({scenarios.begin(), scenarios.end() - 1});
+    parts_->restore(scenarios.back());
+    parts_->charts->showView(view);
+}
+
+std::shared_ptr<const MemoryOutlook> MemoryPage::outlook() const {
+    return parts_->outlook;
 }
 
 void MemoryPage::startFrom(const QString& model) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/replies.h"
+#include "memory/chart_card.h"
 
 #include <QWidget>
 
@@ -21,6 +22,8 @@ public:
     std::function<void(std::uint32_t context, DType kvType)> onApply;
     /// Gives the pinned scenarios as text for `setPinned`, each time that they change.
     std::function<void(const QString&)> onPinnedChanged;
+    /// After each change of the scenario.
+    std::function<void()> onChanged;
 
     void setModel(std::optional<OpenModel> model);
     void setDevices(std::vector<DeviceInfo> devices);
@@ -29,6 +32,10 @@ public:
     void setPinned(const QString& text);
     /// Goes back to the open model's own scenario, and shows its running chat.
     void showOpenModel();
+    /// The last becomes the present scenario, and the others take the place of all that are pinned.
+    void showScenarios(const std::vector<Scenario>& scenarios, ChartCard::View view);
+    /// For the present scenario. Null until one could be planned.
+    std::shared_ptr<const MemoryOutlook> outlook() const;
 
     // What the page's menus do once a name is chosen. A failure is shown on the page.
     /// `model` is a configuration file or a MODEL argument, of which only the headers are read.

@@ -51,6 +51,11 @@ std::vector<Scenario> PinnedView::scenarios() const {
     return all;
 }
 
+void PinnedView::clear() {
+    pinned_.clear();
+    redraw();
+}
+
 void PinnedView::add(const std::vector<Scenario>& scenarios) {
     const auto textOf = [](const Scenario& scenario) { return scenariosToText({&scenario, 1}); };
     std::vector<MemoryAnswers> all = pinned_;
