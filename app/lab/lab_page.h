@@ -6,6 +6,7 @@ namespace lamella {
 
 class BestOfTool;
 class CompareTool;
+class NeedleTool;
 class PreferenceTool;
 struct Workbench;
 
@@ -17,11 +18,13 @@ public:
     CompareTool& compare() const { return *compare_; }
     PreferenceTool& preference() const { return *preference_; }
     BestOfTool& bestOf() const { return *bestOf_; }
+    NeedleTool& needle() const { return *needle_; }
 
 private:
     CompareTool* compare_;
     PreferenceTool* preference_;
     BestOfTool* bestOf_;
+    NeedleTool* needle_;
 };
 
 } // namespace lamella
