@@ -16,7 +16,8 @@ namespace lamella {
 ChatStatus::ChatStatus(Conversation& conversation, Inspector& inspector, Selection& selection,
                        QWidget& opening, QBoxLayout& layout, QWidget& pane)
     : QObject(&pane), conversation_(conversation), opening_(opening), pane_(pane),
-      reading_(new NoticeCard(NoticeCard::Kind::Work)), absent_(new NoticeCard(NoticeCard::Kind::Message)),
+      reading_(new NoticeCard(NoticeCard::Kind::Work, &pane)),
+      absent_(new NoticeCard(NoticeCard::Kind::Message)),
       unsaved_(new NoticeCard(NoticeCard::Kind::Message)) {
     reading_->setObjectName("reading");
     absent_->setObjectName("absent");

@@ -46,8 +46,8 @@ void Guidance::offerFirstSteps() {
     arrange();
 }
 
-void Guidance::setLibraryShown(bool isShown) {
-    isLibraryShown_ = isShown;
+void Guidance::setFirstStepsHidden(bool isHidden) {
+    hidesFirstSteps_ = isHidden;
     arrange();
 }
 
@@ -64,7 +64,7 @@ void Guidance::retireFirstSteps() {
 
 void Guidance::arrange() {
     const bool isTouring = walkthrough_->isUnderWay();
-    const bool showsFirstSteps = isOffered_ && bench_.opener.isOnSample() && !isLibraryShown_ && !isTouring;
+    const bool showsFirstSteps = isOffered_ && bench_.opener.isOnSample() && !hidesFirstSteps_ && !isTouring;
     firstSteps_->setVisible(showsFirstSteps);
     setVisible(showsFirstSteps || isTouring);
 }

@@ -18,8 +18,8 @@ public:
 
     /// They show beside the sample, until they are dismissed or another model has been opened.
     void offerFirstSteps();
-    /// The Library page says all that they do.
-    void setLibraryShown(bool isShown);
+    /// For the Library and the Guide, which say all that they do.
+    void setFirstStepsHidden(bool isHidden);
     void startTour();
 
 signals:
@@ -34,7 +34,7 @@ private:
     Workbench& bench_;
     Library& library_;
     bool isOffered_ = false;
-    bool isLibraryShown_ = false;
+    bool hidesFirstSteps_ = false;
     FirstSteps* firstSteps_;
     Walkthrough* walkthrough_;
 };

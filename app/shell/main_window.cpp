@@ -5,7 +5,10 @@
 #include "chat/message_box.h"
 #include "chat/notice_card.h"
 #include "first_run/guidance.h"
+#include "guide/guide_frame.h"
+#include "guide/guide_page.h"
 #include "lab/lab_page.h"
+#include "lab/needle_tool.h"
 #include "library/drop_zone.h"
 #include "library/library_page.h"
 #include "library/open_dialogs.h"
@@ -49,6 +52,9 @@ MainWindow::MainWindow(Workbench& bench)
     addPage(memory_, "memory", tr("Memory"));
     addPage(lab_, "lab", tr("Lab"));
     addPage(libraryPage_, "library", tr("Library"));
+    auto* guide = new GuidePage;
+    addPage(guide, "guide", tr("Guide"));
+    frame_ = new GuideFrame(splitter_, *guide);
     auto* right = new QWidget;
     auto* column = new QVBoxLayout(right);
     column->setContentsMargins({});
@@ -73,10 +79,13 @@ MainWindow::MainWindow(Workbench& bench)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(topBar_);
-    layout->addWidget(splitter_, 1);
+    layout->addWidget(frame_, 1);
     layout->addWidget(memoryBar_);
 
     connect(topBar_, &TopBar::pageChosen, pages_, &QStackedWidget::setCurrentIndex);
+    connect(topBar_, &TopBar::pageChosen, frame_, &GuideFrame::closeLesson);
+    connect(frame_, &GuideFrame::noticed, this, &MainWindow::present);
+    connect(&lab_->needle(), &NeedleTool::pageWanted, this, &MainWindow::showPage);
     connect(topBar_, &TopBar::foldClicked, this, [this] { setChatShown(chat_->isHidden()); });
     connectModel();
     connectLibrary();
@@ -85,7 +94,7 @@ MainWindow::MainWindow(Workbench& bench)
     connectWhyPage(*why_, *block_, [this] { showPage("block"); });
     connectMemoryPage(*memory_, *memoryBar_, bench);
     addWindowKeys();
-    addSelectionKeys(*this, bench.selection, [this] {
+    addSelectionKeys(*splitter_, bench.selection, [this] {
         if (block_->isVisible()) {
             block_->togglePlay();
         }
@@ -179,7 +188,7 @@ void MainWindow::connectLibrary() {
 void MainWindow::connectGuidance() {
     connect(topBar_, &TopBar::tourWanted, guidance_, &Guidance::startTour);
     connect(pages_, &QStackedWidget::currentChanged, guidance_,
-            [this] { guidance_->setLibraryShown(pages_->currentWidget() == libraryPage_); });
+            [this] { guidance_->setFirstStepsHidden(pages_->currentIndex() >= tabs().size()); });
     connect(guidance_, &Guidance::pageWanted, this, [this](const QString& name) {
         showPage(name);
         if (pages_->currentWidget() == memory_) {
@@ -220,6 +229,7 @@ void MainWindow::present(const Notice& notice) {
 }
 
 void MainWindow::setChatShown(bool shown) {
+    frame_->closeLesson();
     if (!shown) {
         setFocus();
     }

@@ -12,6 +12,7 @@ namespace lamella {
 class BlockPage;
 class ChatPane;
 class Guidance;
+class GuideFrame;
 class LabPage;
 class Library;
 class LibraryPage;
@@ -63,6 +64,7 @@ private:
     Guidance* guidance_;
     QStackedWidget* pages_;
     QSplitter* splitter_;
+    GuideFrame* frame_ = nullptr;
     QList<QAbstractButton*> tabs_;
 };
 
