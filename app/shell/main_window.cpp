@@ -59,7 +59,7 @@ MainWindow::MainWindow(Workbench& bench)
     auto* column = new QVBoxLayout(right);
     column->setContentsMargins({});
     column->setSpacing(0);
-    auto* editBar = new EditBar(bench.conversation, *this);
+    auto* editBar = new EditBar(bench.conversation, *splitter_);
     connect(editBar, &EditBar::comparisonWanted, this, [this] {
         showPage("why");
         why_->tools().showTool("edits");
