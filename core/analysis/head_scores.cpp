@@ -75,6 +75,7 @@ HeadScores scoreHeads(Session& session, const Tokens& tokens, const std::vector<
     const auto length = static_cast<std::uint32_t>(tokens.size());
     const std::uint32_t repeated = repeatedLength(tokens);
     std::vector<TapId> patterns;
+    patterns.reserve(spec.layers);
     for (std::uint32_t layer = 0; layer < spec.layers; ++layer) {
         patterns.push_back({Tap::Pattern, layer});
     }

@@ -35,6 +35,7 @@ void visitLens(Session& session, Sequence& sequence, std::span<const TokenId> to
                std::span<const TokenId> followed, std::size_t count,
                const std::function<void(const LensColumn&)>& visit, const Progress& progress) {
     std::vector<TapId> outputs;
+    outputs.reserve(session.model().spec.layers);
     for (std::uint32_t layer = 0; layer < session.model().spec.layers; ++layer) {
         outputs.push_back({Tap::ResidualOut, layer});
     }
