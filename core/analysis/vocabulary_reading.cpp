@@ -134,11 +134,15 @@ TokenRanking highestTokensWith(std::span<const float> scores, std::size_t count,
 
 TokenRanking tokensContaining(const Model& model, std::span<const float> logits, std::string_view text,
                               std::size_t count) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    const auto isAlike = [](unsigned char one, unsigned char other) {
+        return std::tolower(one) == std::tolower(other);
+    };
     const std::span<const float> real = withoutPadding(model, logits);
     std::vector<float> scores(real.size(), -std::numeric_limits<float>::infinity());
     for (TokenId id = 0; id < scores.size(); ++id) {
-        if (text.empty() || !std::ranges::search(model.tokenizer.piece(id), text, {}, lower, lower).empty()) {
+        const std::string_view piece = model.tokenizer.piece(id);
+        if (text.empty() ||
+            std::search(piece.begin(), piece.end(), text.begin(), text.end(), isAlike) != piece.end()) {
             scores[id] = real[id];
         }
     }
