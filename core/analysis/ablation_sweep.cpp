@@ -16,6 +16,7 @@ std::uint64_t workOfLastLayers(std::uint64_t layers, std::uint64_t length, const
 
 std::vector<ModelEdit> ablationsIn(std::uint32_t layer, const ModelSpec& spec) {
     std::vector<ModelEdit> edits;
+    edits.reserve(spec.heads + 2);
     for (std::uint32_t head = 0; head < spec.heads; ++head) {
         edits.push_back(headEdit(layer, head));
     }
