@@ -25,6 +25,7 @@ struct NeedleCase {
     double depth = 0;
     std::uint32_t trial = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the generated `< 0` for a pointer comparison
     auto operator<=>(const NeedleCase&) const = default;
 };
 

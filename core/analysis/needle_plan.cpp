@@ -25,8 +25,11 @@ void spellAsChat(const Model& model, NeedlePrompt& prompt) {
 }
 
 void spellAsCompletion(const Tokenizer& tokenizer, NeedlePrompt& prompt) {
-    prompt.messages[1].content.insert(0, " ");
-    const std::string& text = prompt.messages[0].content;
+    // A base model would otherwise go on as any text might, with "opens the door", and not look the fact up.
+    std::string& text = prompt.messages[0].content;
+    text.replace(text.size() - prompt.story.question.size() - 1, 1, "\n\nQuestion: ");
+    prompt.messages[1].content.insert(0, prompt.story.rooms.empty() ? "\nAnswer: The text says: \""
+                                                                    : "\nAnswer: ");
     const Encoding encoding = tokenizer.encodeWithOffsets(text + prompt.messages[1].content);
     prompt.ids = tokenizer.leadingToken() ? Tokens{*tokenizer.leadingToken()} : Tokens{};
     const std::size_t first = prompt.ids.size();

@@ -57,6 +57,7 @@ private:
         std::uint32_t after = 0;
         std::string text;
 
+        // NOLINTNEXTLINE(modernize-use-nullptr): as for NeedleCase
         auto operator<=>(const Insert&) const = default;
     };
     struct Layout {
