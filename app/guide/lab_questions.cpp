@@ -87,10 +87,10 @@ GuideQuestion modelsQuestion() {
         }
         const auto& likeliest = state.comparison().positions[*position].likeliest;
         return GuideText::tr(
-                   "On the same tokens they first disagree at position %1, where A expects %2 and B %3. "
+                   "On the same tokens they first disagree at position %1, where A expects “%2” and B “%3”. "
                    "The stronger a token’s tint, the further apart they are.")
-            .arg(countText(*position), quotedToken(state.tokenizer(), likeliest.first.id),
-                 quotedToken(state.tokenizer(), likeliest.second.id));
+            .arg(countText(*position), tokenLabel(state.tokenizer(), likeliest.first.id),
+                 tokenLabel(state.tokenizer(), likeliest.second.id));
     };
     const auto matching = [](const CompareState& state) {
         const CompareResult& result = *state.result;
