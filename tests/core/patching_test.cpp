@@ -43,6 +43,8 @@ class PatchingTest : public QObject {
     std::shared_ptr<const Model> model_;
     std::optional<Session> session_;
     PatchTask task_;
+    /// GCC 12 wrongly warns about a local one.
+    std::stop_source stop_;
 
 private slots:
     void initTestCase() {
@@ -84,12 +86,11 @@ private slots:
     }
 
     void aSweepStopsWhenItIsCancelled() {
-        std::stop_source stop;
         int visits = 0;
-        const auto visit = [&](const std::vector<PatchCell>&) { visits += stop.request_stop() ? 1 : 100; };
+        const auto visit = [&](const std::vector<PatchCell>&) { visits += stop_.request_stop() ? 1 : 100; };
         QVERIFY_THROWS_EXCEPTION(
-            Cancelled,
-            Patcher(*session_, task_).sweep(std::array{PatchPart::Heads}, visit, {.stop = stop.get_token()}));
+            Cancelled, Patcher(*session_, task_)
+                           .sweep(std::array{PatchPart::Heads}, visit, {.stop = stop_.get_token()}));
         QCOMPARE(visits, 1);
     }
 
