@@ -4,6 +4,7 @@
 #include "lab_rig.h"
 #include "support/suite.h"
 
+#include <QAbstractButton>
 #include <QSlider>
 
 #include <numbers>
