@@ -78,7 +78,7 @@ void WhyRig::clickAt(QPoint point) {
     finish();
 }
 
-void WhyRig::doubleClickAt(QPoint point) {
+void WhyRig::doubleClickAt(QPoint point) const {
     QTest::mouseClick(&view(), Qt::LeftButton, {}, point);
     QTest::mouseDClick(&view(), Qt::LeftButton, {}, point);
     settle();

@@ -26,7 +26,7 @@ struct WhyRig : WindowRig {
     /// The first point, row by row, whose hint starts so.
     QPoint placeOfHint(const QString& start) const;
     void clickAt(QPoint point);
-    void doubleClickAt(QPoint point);
+    void doubleClickAt(QPoint point) const;
 };
 
 } // namespace lamella::test

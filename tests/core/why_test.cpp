@@ -19,6 +19,8 @@ class WhyTest : public QObject {
     std::shared_ptr<const Model> model_;
     std::unique_ptr<Session> session_;
     Tokens tokens_;
+    /// GCC 12 wrongly warns about a local one.
+    std::stop_source stop_;
 
     static bool near(double left, double right) { return std::abs(left - right) <= 1e-3; }
     std::uint32_t last() const { return static_cast<std::uint32_t>(tokens_.size()) - 1; }
@@ -209,10 +211,10 @@ private slots:
 
     void flowIsCancelledBetweenItsLayers() {
         Sequence sequence;
-        std::stop_source stop;
-        QVERIFY_THROWS_EXCEPTION(
-            Cancelled, traceFlow(*session_, sequence, tokens_, last(), FlowGraph::usualShare,
-                                 [&](const FlowGraph&) { stop.request_stop(); }, {.stop = stop.get_token()}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 traceFlow(*session_, sequence, tokens_, last(), FlowGraph::usualShare,
+                                           [&](const FlowGraph&) { stop_.request_stop(); },
+                                           {.stop = stop_.get_token()}));
     }
 
     void headScoresAreMeansOfTheReplayedPatterns() {
