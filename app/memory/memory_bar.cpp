@@ -26,10 +26,15 @@ std::vector<BarPhrase> barPhrases(const std::optional<OpenModel>& model, const M
     const MemoryPlan& plan = use.report.plan;
     const RunningCache cache = runningCache(model->cache, model->context, use.cachedTokens);
     const QString dot = "  ·  ";
+    // The unedited chat's cache, or a tool's.
+    const QString forks =
+        plan.cacheBytes() > cache.pagedBytes
+            ? MemoryText::tr(" + %1 in forks").arg(bytesText(plan.cacheBytes() - cache.pagedBytes))
+            : QString();
     return {{MemoryText::tr("Weights %1").arg(bytesText(plan.weightBytes)) + dot, theme().quiet},
             {MemoryText::tr("Workspace %1").arg(bytesText(plan.workspaceBytes())), theme().feedForward},
             {dot, theme().quiet},
-            {MemoryText::tr("KV cache %1").arg(bytesText(cache.usedBytes)), theme().value},
+            {MemoryText::tr("KV cache %1").arg(bytesText(cache.usedBytes)) + forks, theme().value},
             {MemoryText::tr(", %1 when full").arg(bytesText(cache.fullBytes)), theme().quiet},
             {dot + MemoryText::tr("%1 a token").arg(bytesText(cache.bytesPerToken)), theme().quiet},
             {dot + MemoryText::tr("%1 of the device's %2")
