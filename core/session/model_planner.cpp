@@ -68,6 +68,9 @@ ModelPlanner::ModelPlanner(ModelSpec spec, std::vector<Weight> weights, DeviceTr
     keep(PassRole::Prefill, {.kind = PassKind::Prefill});
     keep(PassRole::Decode, {.probes = {{.at = {Tap::Logits}}}});
     keep(PassRole::Replay, {.probes = captureAll(spec_)});
+    if (traits_.isProcessor && layers_.end - layers_.begin == spec_.layers) {
+        keep(PassRole::ShortPrompt, {.probes = {{.at = {Tap::ResidualOut, spec_.layers - 1}}}});
+    }
 }
 
 Program ModelPlanner::record(const PassRecipe& recipe, DType kvType) const {
@@ -89,6 +92,8 @@ PassLimits ModelPlanner::limits(PassRole role, const Workload& workload) const {
         limits.rows = std::min(traits_.prefillRows, limits.context);
     } else if (role == PassRole::Replay) {
         limits.capturedPositions = roundUp(workload.inspectedPositions, workload.pageTokens);
+    } else if (role == PassRole::ShortPrompt) {
+        limits.rows = shortPromptRows;
     }
     return limits;
 }
@@ -103,8 +108,9 @@ MemoryPlan ModelPlanner::plan(const Workload& workload, const PassLayout& other,
                     "Use f32, f16, bf16 or q8_0.");
     }
     std::vector<PassLayout> passes{other};
-    for (const PassRole role : {PassRole::Prefill, PassRole::Decode, PassRole::Replay}) {
-        if (role != PassRole::Replay || workload.inspectedPositions > 0) {
+    for (const PassRole role :
+         {PassRole::Prefill, PassRole::Decode, PassRole::Replay, PassRole::ShortPrompt}) {
+        if (program(role, workload.kvType) && (role != PassRole::Replay || workload.inspectedPositions > 0)) {
             passes.push_back(layOut(*program(role, workload.kvType), limits(role, workload),
                                     workload.pageTokens, traits_));
         }

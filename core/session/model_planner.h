@@ -35,8 +35,10 @@ struct Workload {
 std::uint32_t defaultPageTokens(std::uint32_t context);
 
 /// The passes that every plan has room for.
-enum class PassRole : std::uint8_t { Prefill, Decode, Replay };
-inline constexpr std::size_t passRoleCount = 3;
+/// The passes of a chat. The processor reads a short prompt with decode's kernels, up to the last residual.
+enum class PassRole : std::uint8_t { Prefill, Decode, Replay, ShortPrompt };
+inline constexpr std::size_t passRoleCount = 4;
+inline constexpr std::uint32_t shortPromptRows = 12;
 
 /// All that a pass's program depends on.
 struct PassRecipe {
@@ -70,6 +72,7 @@ public:
     /// leaves them is captured too.
     Program record(const PassRecipe& recipe, DType kvType) const;
 
+    /// Null for a pass that this device does not run.
     const std::shared_ptr<const Program>& program(PassRole role, DType kvType) const;
     PassLimits limits(PassRole role, const Workload& workload) const;
 

@@ -150,10 +150,9 @@ std::span<const float> Session::predict(Sequence& sequence, std::span<const Toke
     sequence.rewind(commonPrefix(sequence.tokens(), before));
     // With more rows, or deeper in a context, prefill's kernels save more than reading the weights twice
     // costs.
-    constexpr std::size_t fewRows = 12;
     constexpr std::size_t shallowContext = 512;
     const std::size_t unread = tokens.size() - sequence.size();
-    if (gpuLayers() == 0 && unread > 1 && unread <= fewRows && tokens.size() <= shallowContext) {
+    if (gpuLayers() == 0 && unread > 1 && unread <= shortPromptRows && tokens.size() <= shallowContext) {
         return decodeAtOnce(sequence, tokens.last(unread), progress);
     }
     prefillChecked(sequence, before, progress);
@@ -164,7 +163,7 @@ std::span<const float> Session::decodeAtOnce(Sequence& sequence, std::span<const
                                              const Progress& progress) {
     const TapId leaving{Tap::ResidualOut, model_->spec.layers - 1};
     runner_->extend(
-        {capturing(PassKind::Decode, {&leaving, 1}, sequence.edits()), {batchRows}, {}, progress.stop},
+        {capturing(PassKind::Decode, {&leaving, 1}, sequence.edits()), {shortPromptRows}, {}, progress.stop},
         {{{&sequence, tokens}}});
     std::vector<float> residuals;
     runner_->appendCaptured(leaving, residuals);
