@@ -1,5 +1,6 @@
 #include "analysis/edit_effect.h"
 
+#include "base/shared_length.h"
 #include "text/logits.h"
 
 #include <algorithm>
@@ -11,9 +12,7 @@ namespace lamella {
 Sequence forkHolding(Session& session, Sequence& kept, std::span<const TokenId> tokens,
                      const std::function<void()>& between, const Progress& progress) {
     constexpr std::size_t tokensAtOnce = 256;
-    const auto held = [&] {
-        return static_cast<std::size_t>(std::ranges::mismatch(tokens, kept.tokens()).in1 - tokens.begin());
-    };
+    const auto held = [&] { return sharedLength(tokens, kept.tokens()); };
     while (held() < tokens.size()) {
         session.prefill(kept, tokens.first(std::min(held() + tokensAtOnce, tokens.size())),
                         {.stop = progress.stop});

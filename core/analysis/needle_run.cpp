@@ -1,5 +1,6 @@
 #include "analysis/needle_run.h"
 
+#include "base/shared_length.h"
 #include "base/timing.h"
 #include "session/generation.h"
 
@@ -85,8 +86,7 @@ void runNeedles(Session& session, Sequence& sequence, const NeedlePlan& plan, co
         const NeedlePrompt prompt = plan.promptAt(index);
         session.checkPrompt(prompt.ids);
         const std::span<const TokenId> before = std::span(prompt.ids).first(prompt.ids.size() - 1);
-        const auto shared =
-            static_cast<std::uint32_t>(std::ranges::mismatch(before, sequence.tokens()).in1 - before.begin());
+        const auto shared = static_cast<std::uint32_t>(sharedLength(before, sequence.tokens()));
         for (std::uint32_t read = shared; read < before.size();) {
             if (watch.pause) {
                 watch.pause();

@@ -1,5 +1,6 @@
 #include "analysis/patching.h"
 
+#include "base/shared_length.h"
 #include "base/units.h"
 #include "text/logits.h"
 #include "text/unicode.h"
@@ -52,7 +53,7 @@ std::string_view nameOf(PatchPart part) {
 }
 
 std::uint32_t PatchTask::firstDifference() const {
-    return static_cast<std::uint32_t>(std::ranges::mismatch(clean, corrupt).in1 - clean.begin());
+    return static_cast<std::uint32_t>(sharedLength(std::span(clean), std::span(corrupt)));
 }
 
 Tokens patchTokens(const Tokenizer& tokenizer, std::string_view text) {

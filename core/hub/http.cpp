@@ -1,4 +1,5 @@
 #include "hub/http.h"
+#include "io/checkpoint.h"
 
 #include <curl/curl.h>
 
@@ -25,9 +26,7 @@ struct Transfer {
         curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &response.status);
         curl_header* header = nullptr;
         while ((header = curl_easy_nextheader(handle.get(), CURLH_HEADER, -1, header)) != nullptr) {
-            std::string name = header->name;
-            std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-            response.headers.emplace(name, header->value);
+            response.headers.emplace(lowerCase(header->name), header->value);
         }
     }
 };

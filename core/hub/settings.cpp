@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "io/checkpoint.h"
 
 #include <algorithm>
 #include <cctype>
@@ -60,8 +61,7 @@ std::string accessToken() {
 }
 
 bool offline() {
-    std::string value = trimmed(variable({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}));
-    std::ranges::transform(value, value.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string value = lowerCase(trimmed(variable({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"})));
     return value == "1" || value == "true" || value == "yes" || value == "on";
 }
 

@@ -28,6 +28,11 @@ struct Extension {
     std::span<const TokenId> tokens;
 };
 
+/// Up to `most` of the tokens that follow those in `sequence`.
+inline Extension nextOf(Sequence& sequence, std::span<const TokenId> tokens, std::size_t most) {
+    return {&sequence, tokens.subspan(sequence.size(), std::min(most, tokens.size() - sequence.size()))};
+}
+
 /// Runs each pass through a model's stages, as if they were one device. Its pages have a part on each.
 class PassRunner {
 public:

@@ -1,8 +1,7 @@
 #include "session/session.h"
 
-#include "base/arithmetic.h"
+#include "base/shared_length.h"
 #include "base/units.h"
-#include "llama/forward.h"
 #include "session/pass_runner.h"
 #include "session/variant_sweep.h"
 
@@ -15,15 +14,6 @@ namespace {
 /// Each row of logits is a whole vocabulary.
 constexpr std::uint32_t mostLogitRows = 128;
 constexpr std::array logitsAlone{TapId{Tap::Logits}};
-
-std::uint32_t commonPrefix(std::span<const TokenId> a, std::span<const TokenId> b) {
-    return static_cast<std::uint32_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-}
-
-/// Up to `most` of the tokens that follow those in `sequence`.
-Extension nextOf(Sequence& sequence, std::span<const TokenId> tokens, std::size_t most) {
-    return {&sequence, tokens.subspan(sequence.size(), std::min(most, tokens.size() - sequence.size()))};
-}
 
 /// A pass's only row stays where it is until the next pass.
 Session::LogitsVisitor keepingIn(std::span<const float>& logits) {
@@ -103,7 +93,7 @@ void Session::prefill(Sequence& sequence, std::span<const TokenId> tokens, const
 }
 
 void Session::prefillChecked(Sequence& sequence, std::span<const TokenId> tokens, const Progress& progress) {
-    sequence.rewind(commonPrefix(sequence.tokens(), tokens));
+    sequence.rewind(sharedLength(sequence.tokens(), tokens));
     const std::uint32_t start = sequence.size();
     const std::uint32_t mostRows = runner_->prefillRows();
     while (sequence.size() < tokens.size()) {
@@ -147,7 +137,7 @@ std::span<const float> Session::predict(Sequence& sequence, std::span<const Toke
                                         const Progress& progress, std::span<const Draw> draws) {
     checkPrompt(tokens);
     const std::span<const TokenId> before = tokens.first(tokens.size() - 1);
-    sequence.rewind(commonPrefix(sequence.tokens(), before));
+    sequence.rewind(sharedLength(sequence.tokens(), before));
     // With more rows, or deeper in a context, prefill's kernels save more than reading the weights twice
     // costs.
     constexpr std::size_t shallowContext = 512;
@@ -223,70 +213,6 @@ void Session::unembed(std::span<const float> residuals, const LogitsVisitor& vis
     }
 }
 
-Trace Session::inspect(Sequence& sequence, std::span<const TokenId> tokens, std::uint32_t position,
-                       Range layers, const Progress& progress) {
-    reach(sequence, tokens, {position, position + 1}, progress);
-    PassRequest request{.recipe = {.probes = captureAll(model_->spec, layers)},
-                        .limits = {.capturedPositions = roundUp(position + 1, cache().pageTokens)},
-                        .stop = progress.stop};
-    request.recipe.probes.insert(request.recipe.probes.end(), sequence.edits().begin(),
-                                 sequence.edits().end());
-    runner_->replay(request, sequence, tokens[position], position);
-    return std::move(runner_->traces(request.recipe).front());
-}
-
-void Session::visitTaps(Sequence& sequence, std::span<const TokenId> tokens, std::span<const TapId> taps,
-                        Range positions, const std::function<void(const Trace&)>& visit,
-                        const Progress& progress) {
-    positions.end = positions.end == Range{}.end ? tokens.size() : positions.end;
-    if (positions.begin >= positions.end) {
-        return;
-    }
-    reach(sequence, tokens, positions, progress);
-    PassRequest request{.recipe = capturing(PassKind::Prefill, taps, sequence.edits(), {0, 1}),
-                        .stop = progress.stop};
-    std::uint64_t rowBytes = 1;
-    for (const TapId tap : taps) {
-        request.recipe.layers.end = std::max(request.recipe.layers.end, layerAfter(tap, model_->spec));
-        const std::uint32_t room = roundUp(positions.end, cache().pageTokens);
-        rowBytes += shapeOf(tap.tap, model_->spec, room - 1).size() * sizeof(float);
-        if (infoOf(tap.tap).columns == Axis::Positions) {
-            request.limits.capturedPositions = room;
-        }
-    }
-    constexpr std::uint64_t mostBytes = 64U << 20U;
-    request.limits.rows = std::clamp<std::uint64_t>(
-        mostBytes / rowBytes, 1,
-        std::min(runner_->prefillRows(), std::bit_ceil(positions.end - positions.begin)));
-
-    const std::uint32_t held = commonPrefix(sequence.tokens(), tokens);
-    Sequence fork;
-    for (std::uint32_t first = positions.begin; first < positions.end; first = fork.size()) {
-        // Forking anew frees the last piece's pages, so that the cache is never held twice.
-        if (first <= held) {
-            fork = sequence;
-            fork.rewind(first);
-        }
-        runner_->extend(request, {{nextOf(fork, tokens.first(positions.end), request.limits.rows)}});
-        std::ranges::for_each(runner_->traces(request.recipe), visit);
-        progress.report(fork.size() - positions.begin, positions.end - positions.begin);
-    }
-}
-
-std::vector<float> Session::tapRows(const Sequence& sequence, TapId tap, Range positions,
-                                    const Progress& progress) {
-    Sequence fork = sequence;
-    std::vector<float> values;
-    visitTaps(
-        fork, sequence.tokens(), {&tap, 1}, positions,
-        [&](const Trace& trace) {
-            const std::span<const float> row = trace.taps.at(tap).values;
-            values.insert(values.end(), row.begin(), row.end());
-        },
-        progress);
-    return values;
-}
-
 void Session::checkPrompt(std::span<const TokenId> tokens) const {
     if (tokens.empty()) {
         throw Error("The input has no tokens.", "Give the model some text to read.");
@@ -316,7 +242,7 @@ void Session::reach(Sequence& sequence, std::span<const TokenId> tokens, Range p
                     "Positions count from 0.");
     }
     check(tokens.first(positions.end), positions.end);
-    if (commonPrefix(sequence.tokens(), tokens) < positions.begin) {
+    if (sharedLength(sequence.tokens(), tokens) < positions.begin) {
         prefillChecked(sequence, tokens.first(positions.begin), progress);
     }
 }
