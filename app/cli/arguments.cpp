@@ -1,19 +1,28 @@
 #include "cli/arguments.h"
 
 #include "base/units.h"
+#include "io/checkpoint.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <sstream>
 
 namespace lamella::cli {
 
-std::string typeChoices(std::span<const DType> types) {
-    std::string choices(nameOf(types.front()));
-    for (const DType type : types.subspan(1)) {
-        choices += fmt::format("{}{}", type == types.back() ? " or " : ", ", nameOf(type));
+std::string alternatives(const std::vector<std::string>& names) {
+    return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
+std::vector<std::string> fieldsOf(const std::string& list) {
+    std::vector<std::string> fields;
+    std::istringstream stream(list + ',');
+    for (std::string field; std::getline(stream, field, ',');) {
+        fields.push_back(field);
     }
-    return choices;
+    return fields;
 }
 
 void refuseValue(std::string_view name, std::string_view value, std::string_view expected) {
@@ -68,13 +77,17 @@ std::optional<float> Arguments::number(const std::string& name) const {
     return value;
 }
 
-std::optional<DType> Arguments::type(const std::string& name, std::span<const DType> allowed) const {
+std::optional<std::size_t> Arguments::indexAmong(const std::string& name,
+                                                 const std::vector<std::string>& names) const {
     const auto typed = text(name);
-    const auto type = typed ? parseDType(*typed) : std::nullopt;
-    if (typed && std::ranges::find(allowed, type) == allowed.end()) {
-        refuseValue(name, *typed, typeChoices(allowed));
+    if (!typed) {
+        return std::nullopt;
     }
-    return type;
+    const auto found = std::ranges::find(names, lowerCase(*typed));
+    if (found == names.end()) {
+        refuseValue(name, *typed, alternatives(names));
+    }
+    return found - names.begin();
 }
 
 } // namespace lamella::cli

@@ -11,7 +11,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace lamella::cli {
 namespace {
@@ -19,16 +18,18 @@ namespace {
 constexpr std::uint32_t usualAnswers = 8;
 
 std::vector<std::uint32_t> readPicks(const Arguments& arguments, std::uint32_t count) {
+    if (!arguments.has("--picks")) {
+        return {};
+    }
     std::vector<std::uint32_t> picks;
-    std::istringstream fields(arguments.has("--picks") ? *arguments.text("--picks") + ',' : "");
-    for (std::string field; std::getline(fields, field, ',');) {
+    for (const std::string& field : fieldsOf(*arguments.text("--picks"))) {
         const auto pick = parseCount(field);
         if (!pick || *pick >= count) {
             refuseValue("--picks", field, fmt::format("answers from 0 to {} between commas", count - 1));
         }
         picks.push_back(*pick);
     }
-    if (!picks.empty() && !arguments.has("--seed")) {
+    if (!arguments.has("--seed")) {
         throw UsageError("--picks needs the --seed of the run that they were picked from.");
     }
     return picks;
@@ -37,17 +38,13 @@ std::vector<std::uint32_t> readPicks(const Arguments& arguments, std::uint32_t c
 Judge readJudge(const Arguments& arguments) {
     const bool hasPicks = arguments.has("--picks");
     const bool hasReference = arguments.has("--reference");
-    const auto name = arguments.text("--judge");
-    if (!name) {
+    const auto judge = arguments.choice("--judge", allJudges);
+    if (!judge) {
         return hasPicks ? Judge::Hand : hasReference ? Judge::Reward : Judge::Likelihood;
     }
-    const auto* judge = std::ranges::find(allJudges, *name, [](Judge each) { return nameOf(each); });
-    if (judge == allJudges.end()) {
-        refuseValue("--judge", *name, "likelihood, per-token, reward or hand");
-    }
     if ((*judge == Judge::Reward && !hasReference) || (*judge == Judge::Hand && !hasPicks)) {
-        throw UsageError(
-            fmt::format("--judge {} needs {}.", *name, *judge == Judge::Hand ? "--picks" : "--reference"));
+        throw UsageError(fmt::format("--judge {} needs {}.", nameOf(*judge),
+                                     *judge == Judge::Hand ? "--picks" : "--reference"));
     }
     return *judge;
 }
@@ -167,7 +164,7 @@ void runBestOf(const Arguments& arguments) {
     const AnswerRanking ranking = rankAnswers(judge, answers, judging);
     const JudgedAnswers judged{
         *model, prompt, options.sampling.seed, answers, rankByEachJudge(answers, judging), ranking};
-    // Before the files, so that a mistake in a path loses nothing.
+    // Before the files, since there may be no pairs to write.
     wantsJson(arguments) ? printJson(jsonOf(judged)) : printJudged(judged);
     if (const auto path = arguments.text("--csv")) {
         answerTable(answers, judged.seed, judging).save(*path);
@@ -189,8 +186,8 @@ Command bestOfCommand() {
          "likelihood, per-token, reward or hand (default: hand with --picks, reward with --reference)"},
         {"--reference", "MODEL", "The model that the DPO reward is measured against"},
         {"--picks", "3,0", "Your own ranking, the best first, of an earlier run's answers. Needs its --seed"},
-        {"--pairs", "FILE", "Also write the winner against each other answer, as JSON Lines for TRL"},
-        {"--csv", "FILE", "Also write a row for each answer, as CSV"}};
+        outputOption("--pairs", "Also write the winner against each other answer, as JSON Lines for TRL"),
+        outputOption("--csv", "Also write a row for each answer, as CSV")};
     return {"best-of",
             "Sample several answers as one batch, and rank them",
             {modelOption(), inputOptions(), own, betaOption(), samplingOptions(), editOptions(),

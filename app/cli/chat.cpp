@@ -57,15 +57,14 @@ public:
 private:
     void showReply(Generation& generation) {
         try {
-            const StopReason reason = replier_.write(generation, Echo::On);
-            print("\n");
+            replier_.write(generation, Echo::On);
             replier_.noteRecovery();
-            if (reason == StopReason::Context) {
+            if (generation.stopReason() == StopReason::Context) {
                 note(fmt::format("The reply stopped because the context of {} tokens is full. {}",
                                  formatCount(replier_.context()), fullContextAdvice));
             }
         } catch (const Cancelled&) {
-            print("\n");
+            print(generation.text().empty() ? "\n" : "");
             note("Stopped. The reply so far stays in the chat.");
         }
     }
@@ -115,7 +114,7 @@ void runChat(const Arguments& arguments) {
 
     const bool atTerminal = isTerminal(stdin);
     if (atTerminal) {
-        greet(replier.session());
+        greet(*replier.session());
     }
     while (const auto line = readChatLine(atTerminal)) {
         try {

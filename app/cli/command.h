@@ -17,7 +17,13 @@ struct Option {
     std::string value;
     std::string help;
     Presence presence = Presence::Optional;
+    /// Whether it names a file to write. That is tried before the command starts.
+    bool isOutput = false;
 };
+
+inline Option outputOption(std::string name, std::string help, Presence presence = Presence::Optional) {
+    return {std::move(name), "FILE", std::move(help), presence, true};
+}
 
 using Options = std::vector<Option>;
 

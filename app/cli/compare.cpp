@@ -111,7 +111,7 @@ void printDrift(const std::optional<Drift>& drift) {
 
 void runCompare(const Arguments& arguments) {
     const SessionOptions options = readDeviceOptions(arguments);
-    const auto secondCache = arguments.type("--kv-type-b", cacheTypes);
+    const auto secondCache = arguments.choice("--kv-type-b", cacheTypes);
     const auto traced = arguments.count("--token");
     const Input input(arguments);
 

@@ -1,3 +1,4 @@
+#include "analysis/memory/scenario.h"
 #include "backend/device.h"
 #include "base/units.h"
 #include "cli/report.h"
@@ -5,26 +6,20 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <array>
-
 namespace lamella::cli {
 namespace {
 
 void runDevices(const Arguments& arguments) {
-    constexpr std::array kinds{"discrete", "integrated", "software", "processor"};
     Json devices = Json::array();
     std::vector<Row> rows{{"Id", "Kind", "Memory", "Name", "Kernel variants"}};
     for (const DeviceInfo& device : listDevices()) {
-        const char* kind = kinds.at(static_cast<std::size_t>(device.kind));
+        const std::string kind(nameOf(device.kind));
         devices.push_back(
             {{"id", device.id}, {"name", device.name}, {"kind", kind}, {"memory_bytes", device.memoryBytes}});
         if (device.kind == DeviceKind::Processor) {
             devices.back()["variants"] = processorVariants();
         }
-        std::vector<std::string_view> variants;
-        std::ranges::transform(device.kernelVariants, std::back_inserter(variants),
-                               [](KernelVariant variant) { return nameOf(variant); });
+        const std::vector<std::string> variants = namesOf(device.kernelVariants);
         devices.back()["kernel_variants"] = variants;
         rows.push_back({device.id, kind, formatBytes(device.memoryBytes), device.name,
                         variants.empty() ? "-" : fmt::format("{}", fmt::join(variants, ", "))});

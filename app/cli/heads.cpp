@@ -96,7 +96,7 @@ void runHeads(const Arguments& arguments) {
 Command headsCommand() {
     const Options own{
         {"--test", "", "Also measure copying without the induction heads, and without as many others"},
-        {"--csv", "FILE", "Also write each head's scores as a row of a table"}};
+        outputOption("--csv", "Also write each head's scores as a row of a table")};
     return {"heads",
             "Score every head for induction, previous token and sink, on random tokens or an input",
             {modelOption(), inputOptions(), own, editOptions(), deviceOptions(), jsonOption()},

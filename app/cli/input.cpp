@@ -4,17 +4,16 @@
 #include "base/units.h"
 #include "cli/terminal.h"
 #include "text/formats/side_files.h"
-#include "text/text_stream.h"
+#include "text/unicode.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace lamella::cli {
 namespace {
 
-std::string requireUtf8(std::string text, const std::string& source) {
+std::string checkedText(std::string text, const std::string& source) {
     // Text with a zero byte is nearly always UTF-16.
-    if (TextStream().push(text) != text || text.find('\0') != std::string::npos) {
+    if (findInvalidUtf8(text) || text.find('\0') != std::string::npos) {
         throw Error(fmt::format("{} is not UTF-8 text.", source), "Save it as UTF-8.");
     }
     return text;
@@ -26,8 +25,7 @@ Tokens parseIds(std::string list) {
         list = list.substr(1, list.size() - 2);
     }
     Tokens ids;
-    std::istringstream fields(list + ',');
-    for (std::string field; std::getline(fields, field, ',');) {
+    for (const std::string& field : fieldsOf(list)) {
         const auto id = parseCount(field);
         if (!id || *id > UINT32_MAX) {
             refuseValue("--ids", field, "token ids between commas, such as 1,2,3");
@@ -64,12 +62,12 @@ ContentMarkup readContentMarkup(const Arguments& arguments) {
 std::string normalisedText(std::string_view saved, const std::string& source) {
     saved = withoutByteOrderMark(saved);
     std::string text;
-    for (std::size_t index = 0; index < saved.size(); ++index) {
-        if (!saved.substr(index).starts_with("\r\n")) {
-            text += saved[index] == '\r' ? '\n' : saved[index];
-        }
+    for (std::size_t end = 0; (end = saved.find('\r')) != saved.npos;) {
+        text.append(saved.substr(0, end)) += '\n';
+        saved.remove_prefix(end + (saved.substr(end).starts_with("\r\n") ? 2 : 1));
     }
-    return requireUtf8(std::move(text), source);
+    text += saved;
+    return checkedText(std::move(text), source);
 }
 
 Input::Input(const Arguments& arguments) : markup_(readContentMarkup(arguments)) {
@@ -78,11 +76,11 @@ Input::Input(const Arguments& arguments) : markup_(readContentMarkup(arguments))
         throw UsageError("Give exactly one of --prompt, --file, --chat, --messages and --ids.");
     }
     if (const auto prompt = arguments.text("--prompt")) {
-        content_ = requireUtf8(*prompt, "--prompt");
+        content_ = checkedText(*prompt, "--prompt");
     } else if (const auto file = arguments.text("--file")) {
         content_ = normalisedText(readFile(*file), *file);
     } else if (const auto message = arguments.text("--chat")) {
-        content_ = std::vector<Message>{{"user", requireUtf8(*message, "--chat")}};
+        content_ = std::vector<Message>{{"user", checkedText(*message, "--chat")}};
     } else if (const auto messages = arguments.text("--messages")) {
         content_ = readMessages(*messages);
     } else {

@@ -37,11 +37,6 @@ std::shared_ptr<const Model> openModel(const Arguments& arguments, TokenizerNeed
     return Model::open(locatedModel(arguments, ModelFiles::All), readOptionsOf(arguments), need);
 }
 
-Option kvTypeOption() {
-    return {"--kv-type", "TYPE",
-            fmt::format("The KV cache's format: {} (default: f16)", typeChoices(cacheTypes))};
-}
-
 Options deviceOptions() {
     return {
         {"--device", "ID", "auto (default: the best GPU, else the processor), cpu, vulkan or vulkan:N"},
@@ -51,7 +46,8 @@ Options deviceOptions() {
         {"--threads", "N", "Threads on the processor (default: one for each core)"},
         {"--context", "N",
          "The most tokens to hold, such as 4096 or 32k (default: as trained, or what fits)"},
-        kvTypeOption(),
+        {"--kv-type", "TYPE",
+         fmt::format("The KV cache's format: {} (default: f16)", alternatives(namesOf(cacheTypes)))},
         {"--exact", "", "Keep activations and the cache in float32"}};
 }
 
@@ -72,7 +68,7 @@ SessionOptions readDeviceOptions(const Arguments& arguments) {
         }
     }
     options.context = arguments.count("--context", 1, maxContext).value_or(options.context);
-    options.kvType = arguments.type("--kv-type", cacheTypes).value_or(options.kvType);
+    options.kvType = arguments.choice("--kv-type", cacheTypes).value_or(options.kvType);
     options.exact = arguments.has("--exact");
     return options;
 }

@@ -16,7 +16,6 @@ Options modelOption(Presence presence = Presence::Required);
 std::unique_ptr<ModelSource> openModelSource(const Arguments& arguments, ModelFiles files);
 std::shared_ptr<const Model> openModel(const Arguments& arguments, TokenizerNeed need);
 
-Option kvTypeOption();
 Options deviceOptions();
 SessionOptions readDeviceOptions(const Arguments& arguments);
 /// Refuses an input of `inputTokens` that is past the context, as `startSession` does before it loads.

@@ -119,7 +119,7 @@ void runNeedle(const Arguments& arguments) {
     const auto keep = [&](NeedleResult result) {
         readTokens += result.readTokens;
         results.add(std::move(result));
-        // A bad path then shows at once, and a run that is cut short leaves what it had.
+        // A run that is cut short then leaves what it had.
         saveTable();
     };
     runNeedles(session, sequence, plan, {keep, task.progress()});
@@ -152,7 +152,7 @@ Command needleCommand() {
         {"--trials", "N", "Questions for each length and depth, with other words (default: 1)"},
         {"--seed", "N", "Chooses the filler and the words (default: 0)"},
         {"--estimate", "", "Only say how much there is to read, and how long it will take"},
-        {"--csv", "FILE", "Also write a row for each question, as they are answered"},
+        outputOption("--csv", "Also write a row for each question, as they are answered"),
         {"--show-ids", "", "With --json, also give each prompt's token ids"}};
     return {"needle",
             "Hide a fact in a long text, and see whether the model finds it",

@@ -18,7 +18,7 @@ Options inTurnOption() {
 }
 
 Options csvOption() {
-    return {{"--csv", "FILE", "Also write a row for each token, as CSV"}};
+    return {outputOption("--csv", "Also write a row for each token, as CSV")};
 }
 
 Options betaOption() {

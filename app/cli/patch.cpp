@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <set>
-#include <sstream>
 
 namespace lamella::cli {
 namespace {
@@ -19,8 +18,7 @@ std::set<PatchPart> readPatchParts(const Arguments& arguments) {
                              PatchPart::Heads};
     const std::string typed = arguments.text("--parts").value_or("residual,heads");
     std::set<PatchPart> parts;
-    std::istringstream names(typed + ',');
-    for (std::string name; std::getline(names, name, ',');) {
+    for (const std::string& name : fieldsOf(typed)) {
         const auto* part = std::ranges::find(all, name, [](PatchPart one) { return nameOf(one); });
         if (part == all.end()) {
             refuseValue("--parts", typed, "some of residual, attention, ffn and heads, joined by commas");
@@ -124,7 +122,7 @@ Command patchCommand() {
         {"--target", "ID", "The right answer's token", Presence::Required},
         {"--against", "ID", "The wrong answer's token", Presence::Required},
         {"--parts", "LIST", "Some of residual, attention, ffn and heads (default: residual,heads)"},
-        {"--csv", "FILE", "Also write a row for each patch"}};
+        outputOption("--csv", "Also write a row for each patch")};
     return {"patch",
             "Find where a clean prompt's values restore a corrupted prompt's answer",
             {modelOption(), own, deviceOptions(), jsonOption()},

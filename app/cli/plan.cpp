@@ -8,41 +8,10 @@
 #include "cli/task.h"
 #include "hub/headers.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 namespace lamella::cli {
 namespace {
-
-constexpr auto planChoiceName = [](const auto& choice) -> std::string {
-    if constexpr (std::is_same_v<std::decay_t<decltype(choice)>, std::string>) {
-        return choice;
-    } else {
-        return std::string(nameOf(choice));
-    }
-};
-
-template <class Choices>
-std::string listOfChoices(const Choices& choices) {
-    std::vector<std::string> names(choices.size());
-    std::ranges::transform(choices, names.begin(), planChoiceName);
-    return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
-}
-
-template <class Choices>
-std::optional<typename Choices::value_type> readChoice(const Arguments& arguments, const std::string& option,
-                                                       const Choices& choices) {
-    const auto typed = arguments.text(option);
-    if (!typed) {
-        return std::nullopt;
-    }
-    const auto found = std::ranges::find(choices, lowerCase(*typed), planChoiceName);
-    if (found == choices.end()) {
-        refuseValue(option, *typed, listOfChoices(choices));
-    }
-    return *found;
-}
 
 Scenario startingScenario(const Arguments& arguments) {
     if (arguments.has("MODEL") + arguments.has("--preset") + arguments.has("--open") != 1) {
@@ -120,21 +89,21 @@ bool applyPlanOptions(const Arguments& arguments, Scenario& scenario) {
     read("--ffn", scenario.model.ffnWidth());
     read("--vocab", spec.vocab);
 
-    if (const auto runtime = readChoice(arguments, "--runtime", runtimes)) {
+    if (const auto runtime = arguments.choice("--runtime", runtimes)) {
         scenario.useRuntime(*runtime);
     }
     ChatLoad& load = scenario.load;
     read("--context", load.context, maxContext);
     read("--batch", load.chats);
     read("--page-size", load.pageTokens, maxPageTokens);
-    load.cache = readChoice(arguments, "--kv-type", cacheFormats).value_or(load.cache);
+    load.cache = arguments.choice("--kv-type", cacheFormats).value_or(load.cache);
     load.evicts = load.evicts || arguments.has("--evict");
 
     Deployment& deployment = scenario.deployment;
     deployment.weightFormat =
-        readChoice(arguments, "--weight-type", weightFormatNames()).value_or(deployment.weightFormat);
+        arguments.choice("--weight-type", weightFormatNames()).value_or(deployment.weightFormat);
     read("--gpus", deployment.gpus, maxGpus);
-    deployment.split = readChoice(arguments, "--split", gpuSplits).value_or(deployment.split);
+    deployment.split = arguments.choice("--split", gpuSplits).value_or(deployment.split);
 
     const bool hasBudget = readBudget(arguments, scenario);
     Budget& budget = scenario.budget;
@@ -205,9 +174,9 @@ Command planCommand() {
         {"--vocab", "N", "Override the vocabulary"},
         {"--context", "N", "Tokens in each chat, such as 32k (default: as trained)"},
         {"--batch", "N", "Concurrent chats (default: 1)"},
-        {"--kv-type", "TYPE", listOfChoices(cacheFormats) + " (default: f16)"},
+        {"--kv-type", "TYPE", alternatives(namesOf(cacheFormats)) + " (default: f16)"},
         {"--weight-type", "TYPE",
-         listOfChoices(weightFormatNames()) + " (default: the files'; bf16 for a preset)"},
+         alternatives(weightFormatNames()) + " (default: the files'; bf16 for a preset)"},
         {"--budget", "SIZE", "Each GPU's memory, such as 24GiB or 24GB, or a card such as rtx4090"},
         {"--device", "ID", "Plan for one of this machine's devices, with its memory as the budget"},
         {"--runtime", "NAME", "lamella (default) or vllm, which sets the next three"},
@@ -218,8 +187,8 @@ Command planCommand() {
         {"--gpus", "N", "How many GPUs share the model (default: 1)"},
         {"--split", "HOW", "tensor (default) or layer"},
         {"--bandwidth", "GB/S", "Each GPU's, for the speed ceiling (default: the card's, else 1000)"},
-        {"--save", "FILE", "Save the scenario, for --open or the Memory page"},
-        {"--csv", "FILE", "Write every point of the Memory page's charts"}};
+        outputOption("--save", "Save the scenario, for --open or the Memory page"),
+        outputOption("--csv", "Write every point of the Memory page's charts")};
     return {"plan",
             "Work out the memory that a model needs, and what fits a budget",
             {modelOption(Presence::Optional), own, jsonOption()},

@@ -12,7 +12,7 @@ std::vector<Options> replayOptions(const Options& own, const std::string& csvHel
             inputOptions(),
             {{"--token", "N", "The position that is read, from 0 (default: the last)"}},
             own,
-            {{"--csv", "FILE", csvHelp}},
+            {outputOption("--csv", csvHelp)},
             editOptions(),
             deviceOptions(),
             jsonOption()};

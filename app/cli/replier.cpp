@@ -26,7 +26,7 @@ Generation Replier::begin(const Tokens& prompt, const GenerationOptions& options
     return std::move(*generation);
 }
 
-StopReason Replier::write(Generation& generation, Echo echo) {
+void Replier::write(Generation& generation, Echo echo) {
     Task task("Reading", formatCount);
     std::size_t printed = 0;
     try {
@@ -39,19 +39,19 @@ StopReason Replier::write(Generation& generation, Echo echo) {
                 printed = generation.text().size();
             }
         }
-    } catch (const Error&) {
+    } catch (const std::exception&) {
         if (printed > 0) {
             print("\n");
         }
         throw;
     }
-    return generation.stopReason().value();
+    print(echo == Echo::On ? "\n" : "");
 }
 
 void Replier::noteRecovery() {
     if (std::exchange(notedFailures_, session_.failures()) != session_.failures()) {
         note(fmt::format("The device failed, and the model was loaded again on {}. Nothing was lost.",
-                         whereItRuns(session())));
+                         whereItRuns(*session())));
     }
 }
 

@@ -14,15 +14,16 @@ public:
     Replier(const std::shared_ptr<const Model>& model, const SessionOptions& options,
             std::size_t inputTokens = 0);
 
-    /// Only before the first reply, or after one that succeeded.
-    const Session& session() const { return *session_.loaded(); }
+    /// Null after a failure that it could not recover from.
+    const Session* session() const { return session_.loaded(); }
     const Model& model() const { return session_.model(); }
     std::uint32_t context() const { return session_.context(); }
 
     void edit(const ModelEdits& edits);
     Generation begin(const Tokens& prompt, const GenerationOptions& options);
-    /// Runs to a stop reason, or throws Cancelled after Ctrl+C. With echo, prints the text as it is written.
-    StopReason write(Generation& generation, Echo echo);
+    /// Runs to a stop reason, or throws Cancelled after Ctrl+C. With echo, prints the text as it is written,
+    /// and ends its line.
+    void write(Generation& generation, Echo echo);
     /// Tells of any recovery since the last call.
     void noteRecovery();
 

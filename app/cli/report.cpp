@@ -15,9 +15,13 @@ bool wantsJson(const Arguments& arguments) {
     return arguments.has("--json");
 }
 
-void printJson(const Json& object) {
+std::string jsonText(const Json& value) {
     constexpr bool asciiOnly = true;
-    print(object.dump(-1, ' ', asciiOnly, Json::error_handler_t::replace) + '\n');
+    return value.dump(-1, ' ', asciiOnly, Json::error_handler_t::replace);
+}
+
+void printJson(const Json& object) {
+    print(jsonText(object) + '\n');
 }
 
 Json jsonOrNull(std::optional<double> value) {

@@ -15,6 +15,7 @@ using Json = nlohmann::ordered_json;
 
 Options jsonOption();
 bool wantsJson(const Arguments& arguments);
+std::string jsonText(const Json& value);
 void printJson(const Json& object);
 
 Json jsonOrNull(std::optional<double> value);

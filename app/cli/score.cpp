@@ -1,5 +1,6 @@
 #include "analysis/scoring.h"
 #include "base/units.h"
+#include "base/whole_file.h"
 #include "cli/input.h"
 #include "cli/model_options.h"
 #include "cli/report.h"
@@ -27,6 +28,19 @@ void printScore(const Score& score, const Tokens& tokens, const Tokenizer& token
                            : "\nA perplexity needs at least two tokens.\n");
 }
 
+/// A long text's logits are far larger than its model, so each row goes straight to the file.
+Score scoreIntoFile(Session& session, Sequence& sequence, const Tokens& tokens, const std::string& path,
+                    const Progress& progress) {
+    Score score;
+    writeWholeFile(path, [&](std::ostream& file) {
+        writeSafetensorsHeader(
+            file, std::array{NamedTensor{"logits", {tokens.size(), session.model().spec.vocab}}});
+        score = scoreTokens(session, sequence, tokens, progress,
+                            [&](std::uint32_t, std::span<const float> logits) { writeFloats(file, logits); });
+    });
+    return score;
+}
+
 void runScore(const Arguments& arguments) {
     const SessionOptions deviceSettings = readDeviceOptions(arguments);
     const ModelEdits edits = readEdits(arguments);
@@ -38,14 +52,10 @@ void runScore(const Arguments& arguments) {
     Session session = startSession(model, deviceSettings, tokens.size());
     Sequence sequence = editedSequence(session, edits);
     Task task("Scoring", formatCount);
-    const Score score = scoreTokens(session, sequence, tokens, logitsFile ? KeepLogits::Yes : KeepLogits::No,
-                                    task.progress());
+    const Score score = logitsFile ? scoreIntoFile(session, sequence, tokens, *logitsFile, task.progress())
+                                   : scoreTokens(session, sequence, tokens, task.progress());
     task.hideBar();
 
-    if (logitsFile) {
-        writeSafetensors(*logitsFile,
-                         std::array{NamedTensor{"logits", {tokens.size(), model->spec.vocab}, score.logits}});
-    }
     if (wantsJson(arguments)) {
         printJson({{"ids", tokens},
                    {"logprobs", score.logProbabilities},
@@ -58,7 +68,7 @@ void runScore(const Arguments& arguments) {
 } // namespace
 
 Command scoreCommand() {
-    const Options own{{"--logits", "FILE", "Also write the logits at every position, as safetensors"}};
+    const Options own{outputOption("--logits", "Also write the logits at every position, as safetensors")};
     return {"score",
             "Show how likely the model finds each token of an input",
             {modelOption(), inputOptions(), own, editOptions(), deviceOptions(), jsonOption()},

@@ -7,10 +7,32 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 namespace lamella::cli {
+namespace {
+
+bool isPlainAscii(std::string_view text) {
+    const auto isOther = [](char letter) { return (letter < ' ' || letter > '~') && letter != '\n'; };
+    return std::none_of(text.begin(), text.end(), isOther);
+}
+
+/// On a terminal, where a Chinese character takes two.
+std::size_t columnsOf(const std::string& cell) {
+    if (isPlainAscii(cell)) {
+        return cell.size();
+    }
+    // No character is wider than its bytes, so fmt's padding is the difference.
+    const std::string shown = printable(cell);
+    return 2 * shown.size() - fmt::formatted_size("{:<{}}", shown, shown.size());
+}
+
+} // namespace
 
 std::string printable(std::string_view text) {
+    if (isPlainAscii(text)) {
+        return std::string(text);
+    }
     TextStream stream;
     std::string valid = stream.push(text);
     valid += stream.finish();
@@ -32,7 +54,7 @@ std::string printable(std::string_view text) {
 std::string quotedPiece(std::string_view piece) {
     std::string shown = "\"";
     for (const char letter : piece) {
-        shown += letter == '\n' ? "\\n" : letter == '\t' ? "\\t" : std::string(1, letter);
+        shown += letter == '\n' ? "\\n" : letter == '\t' ? "\\t" : std::string_view(&letter, 1);
     }
     return shown + '"';
 }
@@ -49,22 +71,32 @@ void note(std::string_view text) {
 }
 
 void printTable(std::string_view alignment, const std::vector<Row>& rows) {
+    printTable(alignment, rows.size(), [&](std::size_t index) { return rows[index]; });
+}
+
+void printTable(std::string_view alignment, std::size_t count, const std::function<Row(std::size_t)>& rowAt) {
     std::vector<std::size_t> widths(alignment.size());
-    for (const Row& row : rows) {
+    for (std::size_t index = 0; index < count; ++index) {
+        const Row row = rowAt(index);
         for (std::size_t column = 0; column < row.size(); ++column) {
-            widths.at(column) = std::max(widths.at(column), row[column].size());
+            widths.at(column) = std::max(widths.at(column), columnsOf(row[column]));
         }
     }
-    std::string table;
-    for (const Row& row : rows) {
+    constexpr std::size_t bytesAtOnce = 1U << 16U;
+    std::string lines;
+    for (std::size_t index = 0; index < count; ++index) {
+        const Row row = rowAt(index);
         for (std::size_t column = 0; column < row.size(); ++column) {
-            const std::string padding(widths[column] - row[column].size(), ' ');
-            table += (alignment[column] == '>' ? padding + row[column] : row[column] + padding) + "  ";
+            const std::size_t padding = widths[column] - columnsOf(row[column]);
+            const std::size_t before = alignment[column] == '>' ? padding : 0;
+            lines.append(before, ' ').append(row[column]).append(padding - before + 2, ' ');
         }
-        table.erase(table.find_last_not_of(' ') + 1);
-        table += '\n';
+        lines.erase(lines.find_last_not_of(' ') + 1) += '\n';
+        if (lines.size() >= bytesAtOnce) {
+            print(std::exchange(lines, {}));
+        }
     }
-    print(table);
+    print(lines);
 }
 
 } // namespace lamella::cli

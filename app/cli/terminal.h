@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,5 +21,7 @@ void note(std::string_view text);
 using Row = std::vector<std::string>;
 /// `alignment` has `<` or `>` for each column.
 void printTable(std::string_view alignment, const std::vector<Row>& rows);
+/// The same for more rows than should be held. It asks for each twice.
+void printTable(std::string_view alignment, std::size_t count, const std::function<Row(std::size_t)>& rowAt);
 
 } // namespace lamella::cli

@@ -3,8 +3,42 @@
 #include "cli/report.h"
 #include "cli/terminal.h"
 
+#include <fmt/ranges.h>
+
 namespace lamella::cli {
 namespace {
+
+/// By id, for those in `ids`. A book has millions of tokens, and few that differ.
+std::vector<std::string> spelledPieces(const Tokenizer& tokenizer, const Tokens& ids,
+                                       const std::function<std::string(const std::string&)>& spell) {
+    std::vector<std::string> pieces(tokenizer.size());
+    for (const TokenId id : ids) {
+        if (pieces.at(id).empty()) {
+            pieces[id] = spell(tokenizer.displayPiece(id));
+        }
+    }
+    return pieces;
+}
+
+/// Joined as text, since a `Json` of them takes a hundred bytes a token.
+void printTokensAsJson(const Tokenizer& tokenizer, const EncodedInput& encoded) {
+    const std::vector<std::string> pieces = spelledPieces(tokenizer, encoded.ids, jsonText);
+    std::string list;
+    for (const TokenId id : encoded.ids) {
+        list.append(list.empty() ? "" : ",").append(pieces[id]);
+    }
+    print(fmt::format(R"({{"ids":[{}],"pieces":[)", fmt::join(encoded.ids, ",")));
+    print(list);
+    print(R"(],"text":)" + jsonText(encoded.text) + "}\n");
+}
+
+void printTokenTable(const Tokenizer& tokenizer, const Tokens& ids) {
+    const std::vector<std::string> pieces = spelledPieces(tokenizer, ids, quotedPiece);
+    printTable(">><", ids.size() + 1, [&](std::size_t row) {
+        return row == 0 ? Row{"Position", "Id", "Token"}
+                        : Row{std::to_string(row - 1), std::to_string(ids[row - 1]), pieces[ids[row - 1]]};
+    });
+}
 
 void runTokenize(const Arguments& arguments) {
     const Input input(arguments);
@@ -18,20 +52,7 @@ void runTokenize(const Arguments& arguments) {
         input.encode(tokenizer, input.isChat() ? source->chatTemplate() : std::nullopt,
                      source->systemPrompt(), tokenizer.size(), bos);
 
-    std::vector<std::string> pieces;
-    for (const TokenId id : encoded.ids) {
-        pieces.push_back(tokenizer.displayPiece(id));
-    }
-    if (wantsJson(arguments)) {
-        printJson({{"ids", encoded.ids}, {"pieces", pieces}, {"text", encoded.text}});
-        return;
-    }
-    std::vector<Row> rows{{"Position", "Id", "Token"}};
-    for (std::size_t position = 0; position < pieces.size(); ++position) {
-        rows.push_back(
-            {std::to_string(position), std::to_string(encoded.ids[position]), quotedPiece(pieces[position])});
-    }
-    printTable(">><", rows);
+    wantsJson(arguments) ? printTokensAsJson(tokenizer, encoded) : printTokenTable(tokenizer, encoded.ids);
 }
 
 } // namespace

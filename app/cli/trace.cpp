@@ -90,7 +90,7 @@ void runTrace(const Arguments& arguments) {
 } // namespace
 
 Command traceCommand() {
-    const Options own{{"--out", "FILE", "The safetensors file to write", Presence::Required},
+    const Options own{outputOption("--out", "The safetensors file to write", Presence::Required),
                       {"--token", "N", "The position to trace, from 0 (default: the last)"},
                       {"--layer", "L", "Only this block, and the tensors outside the blocks"},
                       {"--tensor", "NAME", "Only this tensor; --out then ends in .npy or .csv"}};

@@ -5,16 +5,15 @@
 
 namespace lamella {
 
-Score scoreTokens(Session& session, Sequence& sequence, std::span<const TokenId> tokens, KeepLogits keep,
-                  const Progress& progress) {
+Score scoreTokens(Session& session, Sequence& sequence, std::span<const TokenId> tokens,
+                  const Progress& progress, const Session::LogitsVisitor& alsoVisit) {
     Score score;
     const auto read = [&](std::uint32_t position, std::span<const float> logits) {
         if (position + 1 < tokens.size()) {
             score.logProbabilities.push_back(logits[tokens[position + 1]] - logSumExp(logits));
         }
-        if (keep == KeepLogits::Yes) {
-            score.logits.reserve(tokens.size() * logits.size());
-            score.logits.insert(score.logits.end(), logits.begin(), logits.end());
+        if (alsoVisit) {
+            alsoVisit(position, logits);
         }
     };
     session.visitLogits(sequence, tokens, read, progress);

@@ -12,14 +12,10 @@ struct Score {
     std::vector<double> logProbabilities;
     /// Empty for a single token, which nothing predicts.
     std::optional<double> perplexity;
-    /// Positions x vocabulary, when they are kept.
-    std::vector<float> logits;
 };
-
-enum class KeepLogits : bool { No, Yes };
 
 /// How likely the model finds each token, given those before it. Progress is in tokens.
 Score scoreTokens(Session& session, Sequence& sequence, std::span<const TokenId> tokens,
-                  KeepLogits keep = KeepLogits::No, const Progress& progress = {});
+                  const Progress& progress = {}, const Session::LogitsVisitor& alsoVisit = {});
 
 } // namespace lamella

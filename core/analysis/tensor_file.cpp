@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/whole_file.h"
+#include "io/safetensors.h"
 
 #include <algorithm>
 #include <cctype>
@@ -20,8 +21,7 @@ void writeNpy(std::ostream& stream, const TensorView& tensor, bool isVector) {
     header += '\n';
     const auto length = static_cast<std::uint16_t>(header.size());
     (stream << magic).write(reinterpret_cast<const char*>(&length), sizeof length) << header;
-    stream.write(reinterpret_cast<const char*>(tensor.values.data()),
-                 static_cast<std::streamsize>(tensor.values.size_bytes()));
+    writeFloats(stream, tensor.values);
 }
 
 void writeCsv(std::ostream& stream, std::span<const float> values, std::uint32_t columns) {
@@ -33,9 +33,7 @@ void writeCsv(std::ostream& stream, std::span<const float> values, std::uint32_t
 } // namespace
 
 TensorFormat tensorFormatOf(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
+    const std::string extension = lowerCase(path.extension().string());
     if (extension != ".npy" && extension != ".csv") {
         throw Error(path, "does not name a format for one tensor.", "End its name with .npy or .csv.");
     }

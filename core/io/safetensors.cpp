@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <ostream>
 
 namespace lamella {
@@ -28,7 +29,8 @@ std::string headerFor(std::span<const NamedTensor> tensors,
     }
     std::uint64_t offset = 0;
     for (const NamedTensor& tensor : tensors) {
-        const std::uint64_t end = offset + tensor.values.size_bytes();
+        const std::uint64_t end =
+            offset + std::reduce(tensor.shape.begin(), tensor.shape.end(), sizeof(float), std::multiplies());
         header[tensor.name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
         offset = end;
     }
@@ -77,15 +79,24 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path, bool headerO
     }
 }
 
-void writeSafetensors(const std::filesystem::path& path, std::span<const NamedTensor> tensors,
-                      const std::map<std::string, std::string>& metadata) {
+void writeSafetensorsHeader(std::ostream& stream, std::span<const NamedTensor> tensors,
+                            const std::map<std::string, std::string>& metadata) {
     const std::string header = headerFor(tensors, metadata);
     const std::uint64_t headerBytes = header.size();
+    stream.write(reinterpret_cast<const char*>(&headerBytes), lengthBytes) << header;
+}
+
+void writeFloats(std::ostream& stream, std::span<const float> values) {
+    stream.write(reinterpret_cast<const char*>(values.data()),
+                 static_cast<std::streamsize>(values.size_bytes()));
+}
+
+void writeSafetensors(const std::filesystem::path& path, std::span<const NamedTensor> tensors,
+                      const std::map<std::string, std::string>& metadata) {
     writeWholeFile(path, [&](std::ostream& stream) {
-        stream.write(reinterpret_cast<const char*>(&headerBytes), lengthBytes) << header;
+        writeSafetensorsHeader(stream, tensors, metadata);
         for (const NamedTensor& tensor : tensors) {
-            stream.write(reinterpret_cast<const char*>(tensor.values.data()),
-                         static_cast<std::streamsize>(tensor.values.size_bytes()));
+            writeFloats(stream, tensor.values);
         }
     });
 }

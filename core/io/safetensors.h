@@ -31,4 +31,9 @@ struct NamedTensor {
 void writeSafetensors(const std::filesystem::path& path, std::span<const NamedTensor> tensors,
                       const std::map<std::string, std::string>& metadata = {});
 
+/// The same in parts, for values that are never held at once. The header needs only names and shapes.
+void writeSafetensorsHeader(std::ostream& stream, std::span<const NamedTensor> tensors,
+                            const std::map<std::string, std::string>& metadata = {});
+void writeFloats(std::ostream& stream, std::span<const float> values);
+
 } // namespace lamella

@@ -61,8 +61,15 @@ private slots:
         row("patch sample --clean a --corrupt b,c --target 5 --against 6", 1, "same length");
         row("patch sample --clean a --corrupt b --target 5 --against 99999", 1, "no token 99999");
         row("generate sample --prompt a --device vulkan:99", 1, "vulkan:99");
-        row("trace sample --ids 1,2 --token 2 --out /no/such/file", 1, "from 0 to 1");
+        row("trace sample --ids 1,2 --token 2 --out unwritten", 1, "from 0 to 1");
         row("trace sample --ids 1,2 --out /no/such/file", 1, "/no/such/file");
+        // Before the model is looked for, and so before any work.
+        for (const char* line :
+             {"score ./absent --ids 1 --logits /no/such/file", "lens ./absent --ids 1 --csv /no/such/file",
+              "best-of ./absent --ids 1 --pairs /no/such/file", "plan ./absent --save /no/such/file",
+              "patch ./absent --clean a --corrupt b --target 5 --against 6 --csv /no/such/file"}) {
+            row(line, 1, "/no/such/file: cannot be written");
+        }
         row("bench sample --prompt-tokens 64 --context 32", 1, "context");
     }
 

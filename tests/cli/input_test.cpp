@@ -81,6 +81,22 @@ private slots:
                  test::runJson({"info", "sample"})["parameters"]);
     }
 
+    void aTableLinesUpWhateverItsCellsHold() {
+        const QTemporaryDir cache;
+        const QString store = ".lmstudio/models/a/";
+        for (const char* name : {"abcd", "caf\u00e9", "\u6a21\u578b", "\x1b"}) {
+            QVERIFY(QDir(cache.path()).mkpath(store + name));
+            test::saveFile(cache, store + name + "/model.safetensors", "x");
+        }
+        const QMap<QString, QString> home{
+            {"HOME", cache.path()}, {"HF_HUB_CACHE", cache.path()}, {"OLLAMA_MODELS", cache.path()}};
+        const QString table = test::runCli({"models"}, {}, home).out;
+        // Each name is four columns wide as it is shown.
+        for (const QString shown : {"abcd", "caf\u00e9", "\u6a21\u578b", "\\x1b"}) {
+            QVERIFY2(table.contains("/a/" + shown + "  LM Studio"), qPrintable(table));
+        }
+    }
+
     void noControlCharacterReachesTheTerminal() {
         QString controls = "\x1b[2J";
         for (char16_t code = 1; code < 0xa0; ++code) {

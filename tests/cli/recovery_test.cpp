@@ -1,6 +1,8 @@
 #include "cli/program.h"
 #include "fault_layer/faults.h"
 
+#include <QJsonDocument>
+
 using namespace lamella;
 
 /// lamella-cli on a Vulkan device that really returns errors.
@@ -77,6 +79,17 @@ private slots:
             QCOMPARE(outcome.error.count('\n'), 1);
             QVERIFY2(outcome.error.contains("device failed"), qPrintable(outcome.error));
         }
+    }
+
+    void aLastingFailureKeepsTheTextInJsonToo() {
+        faults_.arm("submit", 20, test::Faults::lasting);
+        const test::Outcome outcome = test::runCli(generate_ + QStringList{"--json"});
+        QCOMPARE(outcome.code, 1);
+        const QJsonObject reply = QJsonDocument::fromJson(outcome.out.toUtf8()).object();
+        QCOMPARE(reply["stop_reason"], "failed");
+        QVERIFY(reply["text"].toString().size() > 10);
+        QVERIFY(generated_.out.startsWith(reply["text"].toString()));
+        QVERIFY(reply["device"].isNull());
     }
 
     void aLastingLackOfMemorySaysWhatToDo() {

@@ -116,6 +116,17 @@ private slots:
         QCOMPARE(std::ranges::find(mixed, 0.0F) - mixed.begin(), 2 * headDim);
     }
 
+    void anOutputKeepsItsLinkAndItsPermissions() {
+        const QString kept = test::saveFile(folder_, "private.csv", "earlier");
+        const QString link = folder_.filePath("link.csv");
+        QVERIFY(QFile::setPermissions(kept, QFile::ReadOwner | QFile::WriteOwner) && QFile::link(kept, link));
+        run("lens sample --ids 1,2 --csv \"" + link + '"');
+        QVERIFY(QFileInfo(link).isSymLink());
+        QVERIFY(QFileInfo(kept).size() > 100);
+        QVERIFY(!QFileInfo(kept).permission(QFile::ReadOther));
+        QCOMPARE(QDir(folder_.path()).entryList({"*.partial"}), QStringList());
+    }
+
     void oneTokenHasNoPerplexity() {
         const QJsonObject score = run("score sample --ids 1");
         QCOMPARE(score["logprobs"], QJsonValue(QJsonArray()));
