@@ -10,11 +10,14 @@ class Failure(Exception):
     """Its text is all that the user needs."""
 
 
-def output_of(*command: object, environment: dict[str, str] | None = None) -> tuple[bytes, str]:
-    """Standard output, and standard error."""
+def output_of(
+    *command: object, environment: dict[str, str] | None = None, typed: str = ""
+) -> tuple[bytes, str]:
+    """Standard output, and standard error. `typed` is standard input."""
     words = [str(word) for word in command]
     try:
-        result = subprocess.run(words, env=os.environ | (environment or {}), capture_output=True, check=False)
+        variables = os.environ | (environment or {})
+        result = subprocess.run(words, env=variables, input=typed.encode(), capture_output=True, check=False)
     except OSError as error:
         raise Failure(f"{words[0]} could not be run: {error}") from error
     messages = result.stderr.decode(errors="replace")
