@@ -28,10 +28,14 @@ std::uint32_t firstPatchedRow(const PatchTask& task, const PatchCell& cell) {
     return cell.part == PatchPart::Heads ? task.firstDifference() : cell.column;
 }
 
+bool changesAnything(const PatchTask& task, const PatchCell& cell) {
+    return firstPatchedRow(task, cell) >= task.firstDifference();
+}
+
 /// The rows that run again for one patch, times their layers.
 std::uint64_t patchRowLayers(const PatchTask& task, const PatchCell& cell, const ModelSpec& spec) {
     const std::uint32_t first = firstPatchedRow(task, cell);
-    return first < task.firstDifference() ? 0 : (task.corrupt.size() - first) * (spec.layers - cell.layer);
+    return changesAnything(task, cell) ? (task.corrupt.size() - first) * (spec.layers - cell.layer) : 0;
 }
 
 std::vector<float> lastLogits(Session& session, Sequence& sequence, const Tokens& tokens,
@@ -167,21 +171,22 @@ void Patcher::sweepPart(PatchPart part, const Visitor& visit, const Progress& pr
         task_.clean.size() * std::max(spec.hidden, spec.heads * spec.headDim) * sizeof(float);
     const auto layersHeld =
         static_cast<std::uint32_t>(std::clamp<std::uint64_t>(mostCleanBytes / layerBytes, 1, spec.layers));
-    std::vector<CleanRows> held;
-    for (std::uint32_t layer = spec.layers; layer-- > 0; held.pop_back()) {
-        if (held.empty()) {
-            held = cleanRows(patchedTap(part), {layer + 1 - std::min(layersHeld, layer + 1), layer + 1},
-                             progress);
-        }
+    const std::uint32_t columns = patchColumns(task_, part, spec);
+    for (Range layers{spec.layers, spec.layers}; layers.begin > 0;) {
+        layers = {layers.begin - std::min(layersHeld, layers.begin), layers.begin};
+        const CleanLayers held = cleanRows(patchedTap(part), layers, progress);
+        // A short prompt's layer has too few patches to be worth reading the weights for.
         std::vector<PatchCell> cells;
         std::size_t toRun = 0;
-        const std::uint32_t columns = patchColumns(task_, part, spec);
-        for (std::uint32_t column = 0; column < columns; ++column) {
-            cells.push_back({part, layer, column, corrupt_});
-            toRun += firstPatchedRow(task_, cells.back()) >= task_.firstDifference() ? 1 : 0;
-            if (toRun == patchesAtOnce || column + 1 == columns) {
-                run(std::span(cells).last(std::exchange(toRun, 0)), held.back(), progress);
-                visit(std::exchange(cells, {}));
+        for (std::uint32_t layer = layers.end; layer-- > layers.begin;) {
+            for (std::uint32_t column = 0; column < columns; ++column) {
+                cells.push_back({part, layer, column, corrupt_});
+                toRun += changesAnything(task_, cells.back()) ? 1 : 0;
+                if (toRun == patchesAtOnce || (layer == layers.begin && column + 1 == columns)) {
+                    run(cells, held, progress);
+                    visit(std::exchange(cells, {}));
+                    toRun = 0;
+                }
             }
         }
     }
@@ -198,16 +203,16 @@ PatchOutcome Patcher::outcomeOf(std::span<const float> logits) const {
             .likeliest = candidate(bestIds(logits, 1).front())};
 }
 
-std::vector<Patcher::CleanRows> Patcher::cleanRows(Tap tap, Range layers, const Progress& progress) {
+Patcher::CleanLayers Patcher::cleanRows(Tap tap, Range layers, const Progress& progress) {
     std::vector<TapId> taps;
     for (std::uint32_t layer = layers.begin; layer < layers.end; ++layer) {
         taps.push_back({tap, layer});
     }
-    std::vector<CleanRows> rows(taps.size());
+    CleanLayers rows;
     const auto keep = [&](const Trace& trace) {
-        for (std::size_t index = 0; index < taps.size(); ++index) {
-            const std::span<const float> values = trace.at(tap, taps[index].layer).values;
-            rows[index].emplace_back(values.begin(), values.end());
+        for (const TapId at : taps) {
+            const std::span<const float> values = trace.at(tap, at.layer).values;
+            rows[at.layer].emplace_back(values.begin(), values.end());
         }
     };
     const Range positions{task_.firstDifference(), static_cast<std::uint32_t>(task_.clean.size())};
@@ -235,13 +240,17 @@ std::vector<Probe> Patcher::patchOf(const PatchCell& cell, const CleanRows& rows
     return probes;
 }
 
-void Patcher::run(std::span<PatchCell> cells, const CleanRows& rows, const Progress& progress) {
+void Patcher::run(std::span<PatchCell> cells, const CleanLayers& held, const Progress& progress) {
     std::vector<std::vector<Probe>> variants;
-    for (const PatchCell& cell : cells) {
-        variants.push_back(patchOf(cell, rows));
+    std::vector<PatchOutcome*> outcomes;
+    for (PatchCell& cell : cells) {
+        if (changesAnything(task_, cell)) {
+            variants.push_back(patchOf(cell, held.at(cell.layer)));
+            outcomes.push_back(&cell.outcome);
+        }
     }
     const auto take = [&](std::uint32_t index, std::span<const float> logits) {
-        PatchOutcome& outcome = cells[index].outcome = outcomeOf(logits);
+        PatchOutcome& outcome = *outcomes[index] = outcomeOf(logits);
         outcome.recovery = (outcome.gap - corrupt_.gap) / (clean_.gap - corrupt_.gap);
     };
     session_.visitVariants(corruptSequence_, task_.corrupt, variants, take, progress);

@@ -3,6 +3,7 @@
 #include "session/session.h"
 
 #include <functional>
+#include <map>
 #include <optional>
 
 // Activation patching: the model reads a corrupted prompt with one value taken from its run on a clean one.
@@ -77,12 +78,13 @@ public:
 private:
     /// A tap of the clean run at each position from the first difference on.
     using CleanRows = std::vector<std::vector<float>>;
+    using CleanLayers = std::map<std::uint32_t, CleanRows>;
 
     void sweepPart(PatchPart part, const Visitor& visit, const Progress& progress);
     PatchOutcome outcomeOf(std::span<const float> logits) const;
-    std::vector<CleanRows> cleanRows(Tap tap, Range layers, const Progress& progress);
+    CleanLayers cleanRows(Tap tap, Range layers, const Progress& progress);
     std::vector<Probe> patchOf(const PatchCell& cell, const CleanRows& rows) const;
-    void run(std::span<PatchCell> cells, const CleanRows& rows, const Progress& progress);
+    void run(std::span<PatchCell> cells, const CleanLayers& held, const Progress& progress);
 
     Session& session_;
     PatchTask task_;

@@ -63,7 +63,7 @@ public:
         std::uint32_t uneditedLayer = 0;
         for (const VariantReach& reach : order) {
             SweepBranch branch = branchAt(reach.firstPosition);
-            if (reach.layers.end != waitingLayer_ || waiting_.size() == Session::batchRows ||
+            if (reach.layers.end < waitingLayer_ || waiting_.size() == Session::batchRows ||
                 waitingRows_ + rowsOf(branch) > mostRows_) {
                 finishWaiting();
             }
@@ -74,7 +74,7 @@ public:
                 branch.residuals.assign(own.begin(), own.end());
             }
             advance({&branch, 1}, reach.layers, variants[reach.index]);
-            waitingLayer_ = reach.layers.end;
+            advance(waiting_, {std::exchange(waitingLayer_, reach.layers.end), reach.layers.end});
             waitingRows_ += rowsOf(branch);
             waiting_.push_back(std::move(branch));
         }
@@ -92,7 +92,7 @@ private:
 
     /// Several branches have to fit one pass. A single one may take as many as it needs.
     void advance(std::span<SweepBranch> branches, Range layers, std::span<const Probe> edits = {}) {
-        if (layers.begin == layers.end) {
+        if (branches.empty() || layers.begin == layers.end) {
             return;
         }
         std::vector<float> before;
@@ -167,7 +167,7 @@ private:
     const std::stop_token& stop_;
     const RowVisitor& visit_;
     std::uint32_t mostRows_;
-    /// Branches that are past their edits, and all at one layer.
+    /// Branches that are past their edits, and all at one layer. They move up to meet each that joins them.
     std::vector<SweepBranch> waiting_;
     std::uint32_t waitingLayer_ = 0;
     std::size_t waitingRows_ = 0;

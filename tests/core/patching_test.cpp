@@ -1,7 +1,9 @@
 #include "support/suite.h"
 
 #include "analysis/patch_map.h"
+#include "base/arithmetic.h"
 #include "hub/hub.h"
+#include "session/operation_timing.h"
 
 #include <cmath>
 
@@ -85,12 +87,21 @@ private slots:
         QVERIFY(patchTable(maps, task_, model_->tokenizer).text().find(row) != std::string::npos);
     }
 
+    void patchesOfSeveralLayersShareTheirPasses() {
+        Patcher patcher(*session_, task_);
+        const std::vector<OperationTiming> operations =
+            session_->timed([&] { patcher.sweep(std::array{PatchPart::Heads}, [](const auto&) {}); });
+        const ModelSpec& spec = model_->spec;
+        QCOMPARE(std::ranges::count(operations, "logits", &OperationTiming::name),
+                 ceilDiv(spec.layers * spec.heads, Session::batchRows));
+    }
+
     void aSweepStopsWhenItIsCancelled() {
         int visits = 0;
         const auto visit = [&](const std::vector<PatchCell>&) { visits += stop_.request_stop() ? 1 : 100; };
-        QVERIFY_THROWS_EXCEPTION(
-            Cancelled, Patcher(*session_, task_)
-                           .sweep(std::array{PatchPart::Heads}, visit, {.stop = stop_.get_token()}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, Patcher(*session_, task_)
+                                                .sweep(std::array{PatchPart::Heads, PatchPart::Residual},
+                                                       visit, {.stop = stop_.get_token()}));
         QCOMPARE(visits, 1);
     }
 
