@@ -92,8 +92,12 @@ std::optional<std::string> readChatLine(bool atTerminal) {
     if (atTerminal) {
         std::fputs("\n> ", stderr);
     }
+    // CRLF gives an empty line too, which is passed over.
     std::string line;
-    return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
+    for (char letter = 0; std::cin.get(letter) && letter != '\n' && letter != '\r';) {
+        line += letter;
+    }
+    return std::cin || !line.empty() ? std::optional(line) : std::nullopt;
 }
 
 void runChat(const Arguments& arguments) {
@@ -118,8 +122,8 @@ void runChat(const Arguments& arguments) {
     }
     while (const auto line = readChatLine(atTerminal)) {
         try {
-            std::string text = normalisedText(*line + '\n', "The message");
-            text.erase(text.find_last_not_of(" \t\n") + 1);
+            std::string text = normalisedText(*line, "The message");
+            text.erase(text.find_last_not_of(" \t") + 1);
             if (text == "/quit") {
                 return;
             }

@@ -115,9 +115,12 @@ void runCompare(const Arguments& arguments) {
     const auto traced = arguments.count("--token");
     const Input input(arguments);
 
-    const BySide<ModelSetup> setups{{openModelNamed(arguments, "MODEL_A", input.tokenizerNeed()), options},
-                                    {openModelNamed(arguments, "MODEL_B", input.tokenizerNeed()),
-                                     secondCache ? withCacheType(options, *secondCache) : options}};
+    const auto first = openModelNamed(arguments, "MODEL_A", input.tokenizerNeed());
+    const bool isSame = arguments.text("MODEL_A") == arguments.text("MODEL_B");
+    const BySide<ModelSetup> setups{
+        {first, options},
+        {isSame ? first : openModelNamed(arguments, "MODEL_B", input.tokenizerNeed()),
+         secondCache ? withCacheType(options, *secondCache) : options}};
     const Tokenizer& tokenizer = setups.first.model->tokenizer;
     const Tokens tokens = input.idsFor(*setups.first.model);
     const std::uint32_t position = traced.value_or(tokens.size() - 1);

@@ -5,6 +5,7 @@
 #include "hub/gguf_download.h"
 #include "hub/ollama_store.h"
 #include "hub/settings.h"
+#include "io/checkpoint.h"
 #include "io/config.h"
 #include "io/folder_model.h"
 #include "io/gguf/gguf_file.h"
@@ -144,13 +145,10 @@ ModelHeaders headersOnHub(const hub::HubId& id, const Progress& progress) {
 ModelHeaders locateHeaders(const std::string& model, const Progress& progress) try {
     const std::filesystem::path path = hub::expandHome(model);
     const auto id = hub::parseHubId(model);
-    if (path.extension() == ".json" && std::filesystem::is_regular_file(path)) {
+    if (lowerCase(path.extension().string()) == ".json" && std::filesystem::is_regular_file(path)) {
         return {std::filesystem::absolute(path)};
     }
-    const bool namesFile =
-        id && id->tag.empty() &&
-        (model.ends_with(".json") || model.ends_with(".gguf") || model.ends_with(".safetensors"));
-    if (!id || namesFile || std::filesystem::exists(path) || hub::findOllamaManifest(model)) {
+    if (!id || id->namesFile() || std::filesystem::exists(path) || hub::findOllamaManifest(model)) {
         return {locateModel(model, ModelFiles::WithoutWeights, progress)};
     }
     return headersOnHub(*id, progress);

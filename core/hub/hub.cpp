@@ -83,9 +83,7 @@ std::filesystem::path locateModel(const std::string& model, ModelFiles files, co
             return *manifest;
         }
         const auto id = hub::parseHubId(model);
-        const bool namesFile =
-            path.extension() == ".safetensors" || path.extension() == ".json" || path.extension() == ".gguf";
-        if (!id || (namesFile && id->tag.empty())) {
+        if (!id || id->namesFile()) {
             throw Error(
                 fmt::format("There is no file or folder named \"{}\", and no such Ollama model.", model),
                 "Give a model's folder, a GGUF file, a Hub id such as HuggingFaceTB/SmolLM2-135M-Instruct, "

@@ -1,5 +1,7 @@
 #include "hub/names.h"
 
+#include "io/checkpoint.h"
+
 namespace lamella::hub {
 namespace {
 
@@ -33,6 +35,12 @@ bool isPlainName(std::string_view name) {
     constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.+";
     return !name.empty() && name.size() <= 200 && !name.starts_with('.') &&
            name.find_first_not_of(letters) == std::string_view::npos;
+}
+
+bool HubId::namesFile() const {
+    const std::string name = lowerCase(repository);
+    return tag.empty() &&
+           (name.ends_with(".json") || name.ends_with(".gguf") || name.ends_with(".safetensors"));
 }
 
 std::optional<HubId> parseHubId(std::string_view text) {

@@ -16,6 +16,8 @@ struct HubId {
     std::string tag;
 
     std::string text() const { return tag.empty() ? repository : repository + ':' + tag; }
+    /// Whether it is more likely a mistyped path, such as `models/a.gguf`.
+    bool namesFile() const;
 };
 
 /// `owner/name` or `owner/name:tag`, or the address of a repository or of a GGUF file on its main branch.

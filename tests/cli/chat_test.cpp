@@ -29,7 +29,7 @@ private slots:
         messages << said("assistant", first) << said("user", "Repeat: owl, lamp");
         const auto chat =
             test::runCli({"chat", "sample", "--system", "Be brief.", "--temperature", "0", "--exact"},
-                         "\xef\xbb\xbfSort: 9, 4\r\n\r\nRepeat: owl, lamp\r\n/new\r\nSort: 9, 4\r\n"
+                         "\xef\xbb\xbfSort: 9, 4\r\n\r\nRepeat: owl, lamp\r/new\rSort: 9, 4\r\n"
                          "/quit\r\nunread\r\n");
         QCOMPARE(chat.code, 0);
         QCOMPARE(chat.out, first + '\n' + replyTo(messages) + '\n' + first + '\n');

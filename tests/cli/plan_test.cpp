@@ -13,6 +13,14 @@ class PlanCommandTest : public QObject {
     }
 
 private slots:
+    void aConfigurationIsKnownByItsEndingInEitherCase() {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("SHAPE.JSON");
+        std::filesystem::copy_file(test::sourceFolder() / "resources/sample/config.json", file.toStdString());
+        QCOMPARE(test::runJson({"plan", file})["parameters"],
+                 test::runJson({"info", "sample"})["parameters"]);
+    }
+
     void optionsReachTheFormula() {
         const auto kvBytes = [](const QString& options) -> std::uint64_t {
             return plan("--preset llama3-8b " + options)["kv_bytes"].toInteger();

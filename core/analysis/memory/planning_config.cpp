@@ -155,7 +155,8 @@ PlannedModel readPlanningConfig(const std::filesystem::path& file, std::string n
 }
 
 PlannedModel readPlannedModel(const std::filesystem::path& path) {
-    const bool isJson = path.extension() == ".json" && !std::filesystem::is_directory(path);
+    const bool isJson =
+        lowerCase(path.extension().string()) == ".json" && !std::filesystem::is_directory(path);
     if (isJson && path.filename() != "config.json" &&
         (!std::filesystem::exists(path.parent_path() / "config.json") ||
          readJsonObject(path).contains("model_type"))) {
