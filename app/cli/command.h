@@ -17,7 +17,7 @@ struct Option {
     std::string value;
     std::string help;
     Presence presence = Presence::Optional;
-    /// Whether it names a file to write. That is tried before the command starts.
+    /// Whether it names a file to write.
     bool isOutput = false;
 };
 
@@ -34,6 +34,10 @@ struct Command {
     std::vector<Options> optionGroups;
     std::function<void(const Arguments&)> run;
 };
+
+/// Throws an Error for an output that cannot be written, or that would replace another of the command's
+/// files.
+void checkOutputs(const Command& command, const Arguments& arguments);
 
 Command attributeCommand();
 Command benchCommand();

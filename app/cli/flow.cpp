@@ -12,6 +12,9 @@ namespace {
 
 void printStrongestLinks(const TokenQuestion& question, const FlowRoutes& routes) {
     constexpr std::size_t listed = 15;
+    if (routes.positions.size() == 1) {
+        return print(fmt::format("No link leads to position {} from another token.\n", question.position()));
+    }
     print(fmt::format("{} links among {} tokens lead to position {}. The strongest between two tokens:\n\n",
                       formatCount(routes.edges.size()), formatCount(routes.positions.size()),
                       question.position()));

@@ -1,4 +1,3 @@
-#include "base/whole_file.h"
 #include "cli/command.h"
 #include "cli/task.h"
 #include "cli/terminal.h"
@@ -61,17 +60,6 @@ std::vector<std::string> wordsToParse(std::span<char*> typed, const std::vector<
     return {words.rbegin(), words.rend()};
 }
 
-void checkAndRun(const Command& command, const Arguments& arguments) {
-    for (const Options& group : command.optionGroups) {
-        for (const Option& option : group) {
-            if (option.isOutput && arguments.has(option.name)) {
-                requireWritable(*arguments.text(option.name));
-            }
-        }
-    }
-    command.run(arguments);
-}
-
 void runCommandLine(int argc, char** argv) {
     const std::vector<Command> commands{
         devicesCommand(), infoCommand(),  tokenizeCommand(), generateCommand(),  chatCommand(),
@@ -97,7 +85,9 @@ void runCommandLine(int argc, char** argv) {
     }
     for (const Command& command : commands) {
         if (program.got_subcommand(command.name)) {
-            checkAndRun(command, argumentsOf(*program.get_subcommand(command.name)));
+            const Arguments arguments = argumentsOf(*program.get_subcommand(command.name));
+            checkOutputs(command, arguments);
+            command.run(arguments);
             return;
         }
     }

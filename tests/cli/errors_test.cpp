@@ -1,5 +1,7 @@
 #include "cli/program.h"
 
+#include <QFileInfo>
+
 #include <unistd.h>
 
 #include <array>
@@ -80,6 +82,18 @@ private slots:
         QVERIFY2(outcome.error.contains(fragment), qPrintable(outcome.error));
         QCOMPARE(outcome.code, code);
         QCOMPARE(outcome.out, "");
+    }
+
+    void anOutputNeverReplacesAnInput() {
+        const QTemporaryDir folder;
+        const QString file = test::saveFile(folder, "mine", "owl");
+        for (const QString line : {"lens sample --file %1 --csv %2", "trace %1 --ids 1 --out %2",
+                                   "best-of sample --ids 1 --csv %1 --pairs %2", "plan --open %1 --csv %2"}) {
+            const auto outcome = test::runCli(
+                QProcess::splitCommand(line.arg('"' + file + '"', '"' + folder.filePath("./mine") + '"')));
+            QVERIFY2(outcome.code == 2 && outcome.error.contains("would replace"), qPrintable(outcome.error));
+        }
+        QCOMPARE(QFileInfo(file).size(), 3);
     }
 
     void helpListsCommandsAndOptions() {
