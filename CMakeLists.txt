@@ -17,6 +17,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+# Qt would put VULKAN_SDK's headers on the window's path. Only the back end needs them.
+set(CMAKE_DISABLE_FIND_PACKAGE_Vulkan ON)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
