@@ -7,6 +7,7 @@ import argparse
 import json
 import resource
 import shlex
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -62,13 +63,15 @@ def cases(model: str, times: int, gguf: Path, folder: Path, mirror: str) -> Iter
     }.items():
         yield Case(name, f"{tokens:,} tokens", line)
 
-    words = text_of(4 * times)
+    words = text_of(4 * times - 2)
     patch = f"patch {run} --clean 'the red {words}' --corrupt 'the blue {words}' --target 500 --against 501"
     yield Case("patch", f"{4 * times} tokens", patch)
     lens = f"lens {run} --prompt '{text_of(20 * times)}' --from 0"
     yield Case("lens --from 0", f"{20 * times} tokens", lens)
     best_of = f"best-of {short} --n {8 * times} --max-tokens 16 --seed 1"
     yield Case("best-of --n", f"{8 * times} answers", best_of)
+    decode = f"bench {run} --prompt-tokens 0 --gen-tokens {20 * times} --repeat 1"
+    yield Case("bench --gen-tokens", f"{20 * times} tokens", decode)
     turns = "".join(text_of(10, turn) + "\n" for turn in range(10 * times))
     yield Case("chat", f"{10 * times} turns", f"chat {run} --max-tokens 4 --temperature 0", turns)
 
@@ -85,7 +88,12 @@ def cases(model: str, times: int, gguf: Path, folder: Path, mirror: str) -> Iter
     yield Case("info", f"one of {30 * times} models", "info m1", environment=stores)
     plan = f"plan --preset llama3.1-8b --layers {32 * times} --context 128k --budget {24 * times}GiB"
     yield Case("plan", f"{32 * times} layers", plan)
-    hub = {"HF_ENDPOINT": mirror, "HF_HUB_CACHE": f"{folder}/pulled", "HF_TOKEN": "none", "NO_PROXY": "*"}
+    hub = {
+        "HF_ENDPOINT": mirror,
+        "HF_HUB_CACHE": f"{gguf.parent}/pulled",
+        "HF_TOKEN": "none",
+        "NO_PROXY": "*",
+    }
     yield Case("pull", f"{20 * times} MB", "pull scale/model", environment=hub)
     yield Case("devices", "", "devices")
 
@@ -99,6 +107,8 @@ def measure(programs: Path, case: Case, folder: Path) -> tuple[float, float]:
     # A child's own figure would start from this process's peak, so a small program stands between.
     peak = folder / "peak"
     command = ["time", "-f", "%M", "-o", peak, programs / "lamella-cli", *shlex.split(case.line)]
+    # Otherwise a second round of `pull` would find its files.
+    shutil.rmtree(folder / "pulled", ignore_errors=True)
     before = spent()
     output_of(*command, environment=case.environment, typed=case.typed)
     return spent() - before, int(peak.read_text()) / 1024
@@ -109,6 +119,7 @@ def main() -> None:
     parser.add_argument("model", nargs="?", default="sample", help="one with a chat template")
     parser.add_argument("--programs", type=Path, default=ROOT / "build/bin")
     parser.add_argument("--only", action="append", help="a row's name; repeatable")
+    parser.add_argument("--rounds", type=int, default=2, help="the quickest one counts")
     options = parser.parse_args()
 
     print("| Command | Usual size | Seconds | At ten times | MiB | At ten times |")
@@ -122,7 +133,10 @@ def main() -> None:
         ]
         for pair in zip(*sizes, strict=True):
             if options.only is None or pair[0].name in options.only:
-                usual, large = (measure(options.programs, case, folders[0]) for case in pair)
+                usual, large = (
+                    min(measure(options.programs, case, folders[0]) for _ in range(options.rounds))
+                    for case in pair
+                )
                 figures = f"{usual[0]:.3f} | {large[0]:.3f} | {usual[1]:.0f} | {large[1]:.0f}"
                 print(f"| `{pair[0].name}` | {pair[0].size} | {figures} |", flush=True)
 
