@@ -102,7 +102,8 @@ public:
 
     virtual std::unique_ptr<Executable> prepare(std::shared_ptr<const Program> program,
                                                 PassLayout layout) = 0;
-    /// Returns when the pass is done. Throws Cancelled within about 50 ms of a stop request.
+    /// Returns when the pass is done or, if it has no results, nearly done. Throws Cancelled within about 50
+    /// ms of a stop request.
     virtual void run(Executable& executable, const PassInput& input, const std::stop_token& stop) = 0;
     /// The last pass's results from a byte offset on: as many as fit through at once, valid until the next
     /// call.

@@ -31,18 +31,23 @@ std::uint64_t CommandQueue::submit(const vk::raii::CommandBuffer& commands) {
     return submitted_ = number;
 }
 
-void CommandQueue::run(std::span<const vk::raii::CommandBuffer> batches, const std::stop_token& stop) {
-    const Draining draining(*this);
-    for (const vk::raii::CommandBuffer& batch : batches) {
-        // One batch waits behind the running one, so that the device is never idle.
-        if (&batch - batches.data() >= 2) {
-            waitFor(submitted_ - 1);
+void CommandQueue::start(std::span<const vk::raii::CommandBuffer> batches, const std::stop_token& stop) {
+    try {
+        for (const vk::raii::CommandBuffer& batch : batches) {
+            if (stop.stop_requested()) {
+                throw Cancelled();
+            }
+            // One batch waits behind the running one, so that the device is never idle.
+            waitFor(submit(batch) - 1);
         }
-        if (stop.stop_requested()) {
-            throw Cancelled();
-        }
-        submit(batch);
+    } catch (...) {
+        drain();
+        throw;
     }
+}
+
+void CommandQueue::run(std::span<const vk::raii::CommandBuffer> batches, const std::stop_token& stop) {
+    start(batches, stop);
     waitFor(submitted_);
 }
 

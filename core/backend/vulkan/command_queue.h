@@ -18,7 +18,10 @@ public:
     /// Waits for all that was submitted. On a lost device nothing is running either.
     void drain() const noexcept;
 
-    /// One submission each, in order, looking at `stop` between them. Nothing is left running.
+    /// One submission each, in order, looking at `stop` between them. Only the last is left running, and
+    /// nothing if it throws.
+    void start(std::span<const vk::raii::CommandBuffer> batches, const std::stop_token& stop);
+    /// Also waits for the last.
     void run(std::span<const vk::raii::CommandBuffer> batches, const std::stop_token& stop = {});
 
     /// The commands for one copy.

@@ -7,7 +7,7 @@ namespace lamella::vulkan {
 struct DevicePage final : Page {
     DevicePage(Gpu& gpu, PassQueue& passes, std::uint64_t bytes)
         : passes(passes), buffer(gpu, bytes, Residence::Device, "the KV cache to grow") {}
-    /// A step that runs ahead may be using it.
+    /// A pass that was left running may be using it.
     ~DevicePage() override { passes.settle(); }
 
     PassQueue& passes;

@@ -27,6 +27,10 @@ std::span<const std::byte> PassQueue::run(RecordedPass& pass, const PassInput& i
             throw;
         }
     }
+    if (pass.layout.resultBytes == 0 && input.seconds.empty() && fitsHalf(pass.layout.inputBytes)) {
+        leaveRunning(pass, input, stop);
+        return {};
+    }
     settle();
     const Recording& recording = recordingFor(pass, input, {});
     writeAndCount(pass, recording, input);
@@ -38,10 +42,23 @@ std::span<const std::byte> PassQueue::run(RecordedPass& pass, const PassInput& i
 }
 
 void PassQueue::settle() noexcept {
-    if (ahead_) {
+    if (ahead_ || runningOffset_) {
         queue_.drain();
         ahead_.reset();
+        runningOffset_.reset();
     }
+}
+
+void PassQueue::leaveRunning(RecordedPass& pass, const PassInput& input, const std::stop_token& stop) {
+    if (ahead_) {
+        settle();
+    }
+    // The running pass still needs its half of the transfer buffer, and the recording for that half.
+    const std::uint64_t offset = runningOffset_ == 0U ? workspace_.transfer->size() / 2 : 0;
+    const Recording& recording = recordingFor(pass, input, {.transferOffset = offset});
+    writeAndCount(pass, recording, input);
+    queue_.start(recording.batches, stop);
+    runningOffset_ = offset;
 }
 
 const Recording& PassQueue::recordingFor(RecordedPass& pass, const PassInput& input,
@@ -81,8 +98,7 @@ bool PassQueue::canRunAhead(RecordedPass& pass, const PassInput& input) {
     constexpr std::size_t mostBatches = 2;
     const PassLayout& layout = pass.layout;
     return !input.lookahead.draws.empty() && input.seconds.empty() && input.supplied.empty() &&
-           layout.drawOffset != 0 &&
-           layout.inputBytes + layout.resultBytes + sizeof(TokenId) <= workspace_.transfer->size() / 2 &&
+           layout.drawOffset != 0 && fitsHalf(layout.inputBytes + layout.resultBytes + sizeof(TokenId)) &&
            recordingFor(pass, input, {.makesGuess = true}).batches.size() <= mostBatches;
 }
 

@@ -19,7 +19,8 @@ struct RecordedPass final : Executable {
 };
 
 /// Runs passes. With a Lookahead, it leaves the next decode step running on a guessed token. That step's K
-/// and V go to the free slot after this one's, so abandoning it harms nothing.
+/// and V go to the free slot after this one's, so abandoning it harms nothing. A pass with no results is left
+/// running too, while the host allocates the next one's pages and records it.
 class PassQueue {
 public:
     PassQueue(const Gpu& gpu, const Tuning& tuning, CommandQueue& queue, const Workspace& workspace)
@@ -28,7 +29,8 @@ public:
     /// Returns the results that came back with it.
     std::span<const std::byte> run(RecordedPass& pass, const PassInput& input, const std::stop_token& stop);
 
-    /// Abandons a step that is running ahead. It comes before any other use of the device's memory.
+    /// Waits for what was left running, and abandons a step ahead. It comes before any other use of the
+    /// device's memory.
     void settle() noexcept;
 
     const BackendCounters& counters() const { return counters_; }
@@ -45,6 +47,8 @@ private:
 
     const Recording& recordingFor(RecordedPass& pass, const PassInput& input, const Handover& handover);
     void writeAndCount(const RecordedPass& pass, const Recording& recording, const PassInput& input);
+    bool fitsHalf(std::uint64_t bytes) const { return bytes <= workspace_.transfer->size() / 2; }
+    void leaveRunning(RecordedPass& pass, const PassInput& input, const std::stop_token& stop);
     bool canRunAhead(RecordedPass& pass, const PassInput& input);
     std::span<const std::byte> runWithLookahead(RecordedPass& pass, const PassInput& input);
     Step start(RecordedPass& pass, const PassInput& input, const Handover& handover);
@@ -55,6 +59,8 @@ private:
     PassRecorder recorder_;
     BackendCounters counters_;
     std::optional<Step> ahead_;
+    /// Where a pass that was left running has its inputs, in the transfer buffer.
+    std::optional<std::uint64_t> runningOffset_;
     /// The row that the last step's guess foretold.
     std::optional<PassRow> guessed_;
     /// Right guesses raise it and wrong ones lower it. Below zero, running ahead would waste more than it

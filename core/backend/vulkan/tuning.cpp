@@ -83,7 +83,8 @@ Tuning tuningFor(DeviceKind kind, const Abilities& abilities) {
                   .matrixAttention = {{8, 64}, {8, 32}, {4, 32}},
                   .joinBatch = 16,
                   .submissionWork = discrete ? 100'000'000'000U : 10'000'000'000U,
-                  .memoryBoundCost = 16};
+                  .memoryBoundCost = 16,
+                  .matrixGain = discrete && abilities.matrixCores ? 4U : 1U};
     std::erase_if(tuning.matrixTiles, [&](const MatMulTile& tile) {
         return abilities.matrixCores && sharedBytesOf(tile, *abilities.matrixCores) > abilities.sharedBytes;
     });

@@ -71,6 +71,8 @@ struct Tuning {
     std::uint64_t submissionWork;
     /// What a multiply-add costs when it waits for memory, as in decode.
     std::uint64_t memoryBoundCost;
+    /// How many of them matrix cores do in the time of one.
+    std::uint64_t matrixGain = 1;
 
     /// This decides a product's kernel.
     Rounding productRounding(PassKind kind, bool quantised) const;
