@@ -3,17 +3,14 @@
 #include "memory/captions.h"
 #include "memory/chart_notes.h"
 #include "memory/scenario_charts.h"
-#include "memory/series_chart.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace lamella {
 
-ContextChart::ContextChart() {
-    setObjectName("chart");
+ContextChart::ContextChart() : ByteChart("chart") {
     setAccessibleName(MemoryText::tr("Memory against context"));
-    frameByteChart(*this);
     // From the top down, so that each outline lies over the fill above it.
     for (std::size_t layer = layers_.size(); layer-- > 0;) {
         layers_.at(layer) = addGraph();
@@ -60,9 +57,7 @@ void ContextChart::setOutlook(std::shared_ptr<const MemoryOutlook> outlook) {
     }
     multiHead_->setVisible(outlook_->copiedLayerBytes != 0);
     scaleAxes();
-    hovered_.reset();
-    setAccessibleDescription(
-        spoken(shareReadOut(tokensCaption(shownFootprint().context), shownFootprint().fullest())));
+    setHovered(std::nullopt);
     replot();
 }
 
@@ -75,7 +70,7 @@ void ContextChart::scaleAxes() {
     // The budget holds the scale still while the sliders move, unless it would flatten the plot.
     const std::uint64_t budget = outlook_->scenario.budget.usableBytes();
     const std::uint64_t anchor = budget / 3 <= end.share.totalBytes() ? budget : end.share.totalBytes();
-    scaleByteAxis(yAxis, static_cast<double>(std::max(anchor, outlook_->footprint.fullest().totalBytes())));
+    scaleToBytes(static_cast<double>(std::max(anchor, outlook_->footprint.fullest().totalBytes())));
 }
 
 void ContextChart::setRunningChat(std::optional<RunningPoint> running) {
@@ -177,14 +172,14 @@ void ContextChart::paintOverlay(QPainter& painter) {
     notes.readOut(topOf(shown).x(), shareReadOut(tokensCaption(shown.context), shown.fullest()));
 }
 
-std::optional<std::uint32_t> ContextChart::contextAt(QPoint point) const {
-    if (!outlook_ || !axisRect()->rect().contains(point)) {
+std::optional<std::uint32_t> ContextChart::pointAt(double key) const {
+    if (!outlook_) {
         return std::nullopt;
     }
     constexpr std::uint32_t roundContexts = 128;
     const std::uint32_t step = std::max(1U, outlook_->curve.back().context / roundContexts);
-    return step * std::clamp<int>(qRound(xAxis->pixelToCoord(point.x()) / step), 1,
-                                  static_cast<int>(outlook_->curve.back().context / step));
+    return step *
+           std::clamp<int>(qRound(key / step), 1, static_cast<int>(outlook_->curve.back().context / step));
 }
 
 void ContextChart::setHovered(std::optional<std::uint32_t> context) {
@@ -192,21 +187,6 @@ void ContextChart::setHovered(std::optional<std::uint32_t> context) {
         hovered_ = context ? std::optional(footprintAt(*context)) : std::nullopt;
         setAccessibleDescription(
             spoken(shareReadOut(tokensCaption(shownFootprint().context), shownFootprint().fullest())));
-        updateOverlay();
-    }
-}
-
-void ContextChart::mouseMoveEvent(QMouseEvent* event) {
-    setHovered(contextAt(event->pos()));
-}
-
-void ContextChart::leaveEvent(QEvent* /*event*/) {
-    setHovered(std::nullopt);
-}
-
-void ContextChart::mousePressEvent(QMouseEvent* event) {
-    if (const auto context = contextAt(event->pos()); context && event->button() == Qt::LeftButton) {
-        onPick(*context);
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/memory/memory_outlook.h"
-#include "widgets/themed_plot.h"
+#include "memory/byte_chart.h"
 
 #include <array>
 #include <functional>
@@ -13,7 +13,8 @@ namespace lamella {
 class NotePainter;
 
 /// The fullest GPU's weights, workspace, cache and page waste, stacked against the context under the budget.
-class ContextChart : public ThemedPlot {
+/// A point is a context.
+class ContextChart : public ByteChart {
 public:
     /// Where the running chat is on the chart.
     struct RunningPoint {
@@ -25,7 +26,6 @@ public:
 
     /// Asked for the context under the pointer.
     std::function<Footprint(std::uint32_t context)> footprintAt;
-    std::function<void(std::uint32_t context)> onPick;
 
     void setOutlook(std::shared_ptr<const MemoryOutlook> outlook);
     void setRunningChat(std::optional<RunningPoint> running);
@@ -33,9 +33,8 @@ public:
 protected:
     void recolor() override;
     void paintOverlay(QPainter& painter) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void leaveEvent(QEvent* event) override;
+    std::optional<std::uint32_t> pointAt(double key) const override;
+    void setHovered(std::optional<std::uint32_t> context) override;
 
 private:
     void colorGraphs();
@@ -45,8 +44,6 @@ private:
     QPointF multiHeadExit() const;
     void noteBudget(NotePainter& notes) const;
     const Footprint& shownFootprint() const { return hovered_ ? *hovered_ : outlook_->footprint; }
-    std::optional<std::uint32_t> contextAt(QPoint point) const;
-    void setHovered(std::optional<std::uint32_t> context);
 
     /// In the order of `shareInks`.
     std::array<QCPGraph*, 4> layers_{};

@@ -24,8 +24,8 @@ public:
 
     const std::vector<MemoryAnswers>& pinned() const { return pinned_; }
     std::vector<Scenario> scenarios() const;
-    /// Passes over any that is pinned already. Past `maxSavedScenarios` it throws an Error, and adds none.
     void clear();
+    /// Passes over any that is pinned already. Past `maxSavedScenarios` it throws an Error, and adds none.
     void add(const std::vector<Scenario>& scenarios);
     void setCurrent(const MemoryAnswers& answers);
 

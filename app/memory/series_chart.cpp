@@ -4,7 +4,6 @@
 #include "memory/chart_notes.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -22,31 +21,7 @@ double stackedHeight(const ChartData& data, std::size_t point, std::size_t leftO
 
 } // namespace
 
-void frameByteChart(QCustomPlot& chart) {
-    chart.setMinimumHeight(100);
-    chart.setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    // Margins that followed the labels would make the plot jump during a drag.
-    chart.axisRect()->setAutoMargins(QCP::msNone);
-    chart.axisRect()->setMargins({60, 10, 16, 22});
-}
-
-void scaleByteAxis(QCPAxis* axis, double bytes) {
-    constexpr int ticks = 4;
-    const double least = std::clamp(bytes * 1.1 / ticks, 4.0, 0x1p61);
-    // The least of 1, 1.25, 1.5 and 2 times a power of two that reaches it.
-    const auto power = static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(least)));
-    const double quarters = std::ceil(4 * least / power);
-    const double step = power * (quarters == 7 ? 8 : quarters) / 4;
-    axis->setRange(0, step * ticks);
-    ThemedPlot::setTicks(axis, step, [](double tick) {
-        return tick == 0 ? "0" : bytesText(static_cast<std::uint64_t>(tick));
-    });
-}
-
-SeriesChart::SeriesChart(const QString& name) {
-    setObjectName(name);
-    frameByteChart(*this);
-}
+SeriesChart::SeriesChart(const QString& name) : ByteChart(name) {}
 
 void SeriesChart::setData(ChartData data) {
     data_ = std::move(data);
@@ -101,8 +76,7 @@ void SeriesChart::scaleAxes() {
         }
     }
     // A budget far above would flatten the plot.
-    scaleByteAxis(yAxis,
-                  data_.level && data_.level->second < 4 * top ? std::max(top, data_.level->second) : top);
+    scaleToBytes(data_.level && data_.level->second < 4 * top ? std::max(top, data_.level->second) : top);
     const double margin = data_.shape == ChartData::Shape::Bars ? 0.6 : 0;
     const double last = data_.keys.empty() ? 1 : data_.keys.back();
     xAxis->setRange(-margin, std::max(last + margin, 1e-3));
@@ -139,36 +113,19 @@ void SeriesChart::paintOverlay(QPainter& painter) {
     }
 }
 
-std::optional<std::size_t> SeriesChart::pointAt(QPoint place) const {
-    if (data_.keys.empty() || !axisRect()->rect().contains(place)) {
+std::optional<std::uint32_t> SeriesChart::pointAt(double key) const {
+    if (data_.keys.empty()) {
         return std::nullopt;
     }
-    const double key = xAxis->pixelToCoord(place.x());
     const auto distance = [key](double other) { return std::abs(other - key); };
     return std::ranges::min_element(data_.keys, {}, distance) - data_.keys.begin();
 }
 
-void SeriesChart::setHovered(std::optional<std::size_t> point) {
+void SeriesChart::setHovered(std::optional<std::uint32_t> point) {
     hovered_ = point;
     const auto shown = hovered_ ? hovered_ : data_.current;
     setAccessibleDescription(
         data_.keys.empty() ? QString() : spoken(data_.readOut(shown.value_or(data_.keys.size() - 1))));
-}
-
-void SeriesChart::mouseMoveEvent(QMouseEvent* event) {
-    setHovered(pointAt(event->pos()));
-    updateOverlay();
-}
-
-void SeriesChart::leaveEvent(QEvent* /*event*/) {
-    setHovered(std::nullopt);
-    updateOverlay();
-}
-
-void SeriesChart::mousePressEvent(QMouseEvent* event) {
-    if (const auto point = pointAt(event->pos()); point && onPick && event->button() == Qt::LeftButton) {
-        onPick(*point);
-    }
 }
 
 } // namespace lamella
