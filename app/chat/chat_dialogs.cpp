@@ -4,11 +4,11 @@
 #include "chat/conversation.h"
 #include "chat/growing_text.h"
 #include "conversation/export.h"
+#include "tools/file_dialogs.h"
 #include "widgets/label.h"
 
 #include <QBoxLayout>
 #include <QDialog>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -43,12 +43,6 @@ QPushButton* openChatDialog(const QString& title, const QList<QWidget*>& parts, 
     QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
     dialog->open();
     return accept;
-}
-
-QFileDialog* openChatFileDialog(const QString& title, const QString& filter, QWidget* parent) {
-    auto* dialog = new QFileDialog(parent, title, {}, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    return dialog;
 }
 
 } // namespace
@@ -110,35 +104,28 @@ void askForReply(Conversation& conversation, QWidget* parent) {
 }
 
 void askToImport(Conversation& conversation, QWidget* parent) {
-    QFileDialog* dialog = openChatFileDialog(Conversation::tr("Import messages"),
-                                             Conversation::tr("JSON (*.json);;All files (*)"), parent);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &conversation, &Conversation::import);
-    dialog->open();
+    askWhatToRead(parent, Conversation::tr("Import messages"),
+                  Conversation::tr("JSON (*.json);;All files (*)"),
+                  [&conversation](const QString& path) { conversation.import(path); });
 }
 
 void askToExport(Conversation& conversation, ChatExport format, QWidget* parent) {
     const bool isMarkdown = format == ChatExport::Markdown;
-    const QString suffix = isMarkdown ? "md" : "json";
-    QFileDialog* dialog = openChatFileDialog(Conversation::tr("Export the chat"),
-                                             isMarkdown ? "Markdown (*.md)" : "JSON (*.json)", parent);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(suffix);
     const QString words = QString::fromStdString(conversation.record().caption())
                               .replace(QRegularExpression("[^\\p{L}\\p{N}]+"), " ")
                               .left(48)
                               .trimmed();
-    dialog->selectFile((words.isEmpty() ? "chat" : words) + '.' + suffix);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &conversation,
-                     [&conversation, isMarkdown](const QString& path) {
-                         conversation.attempt(Conversation::tr("The chat could not be exported"), [&] {
-                             writeWholeFile(path.toStdString(), [&](std::ostream& file) {
-                                 file << (isMarkdown ? exportMarkdown(conversation.record())
-                                                     : exportMessages(conversation.record()));
-                             });
-                         });
-                     });
-    dialog->open();
+    const auto write = [&conversation, isMarkdown](const QString& path) {
+        conversation.attempt(Conversation::tr("The chat could not be exported"), [&] {
+            writeWholeFile(path.toStdString(), [&](std::ostream& file) {
+                file << (isMarkdown ? exportMarkdown(conversation.record())
+                                    : exportMessages(conversation.record()));
+            });
+        });
+    };
+    askWhereToWrite(parent, Conversation::tr("Export the chat"),
+                    isMarkdown ? "Markdown (*.md)" : "JSON (*.json)",
+                    (words.isEmpty() ? "chat" : words) + (isMarkdown ? ".md" : ".json"), write);
 }
 
 } // namespace lamella

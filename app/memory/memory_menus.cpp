@@ -2,8 +2,8 @@
 
 #include "memory/captions.h"
 #include "memory/memory_page.h"
+#include "tools/file_dialogs.h"
 
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 
@@ -16,16 +16,9 @@ using PageAction = void (MemoryPage::*)(const QString&);
 void addFileItem(QMenu& menu, MemoryPage& page, const QString& caption, const QString& filter,
                  PageAction action, const QString& suffix = {}) {
     menu.addAction(caption + "…", &page, [=, &page] {
-        auto* dialog = new QFileDialog(&page, caption, {}, filter);
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setFileMode(suffix.isEmpty() ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
-        if (!suffix.isEmpty()) {
-            dialog->setAcceptMode(QFileDialog::AcceptSave);
-            dialog->setDefaultSuffix(suffix);
-            dialog->selectFile("memory." + suffix);
-        }
-        QObject::connect(dialog, &QFileDialog::fileSelected, &page, action);
-        dialog->open();
+        const auto take = std::bind_front(action, &page);
+        suffix.isEmpty() ? askWhatToRead(&page, caption, filter, take)
+                         : askWhereToWrite(&page, caption, filter, "memory." + suffix, take);
     });
 }
 

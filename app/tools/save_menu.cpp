@@ -1,9 +1,9 @@
 #include "tools/save_menu.h"
 
-#include "base/error.h"
+#include "tools/file_dialogs.h"
 
 #include <QCoreApplication>
-#include <QFileDialog>
+#include <QDir>
 #include <QPointer>
 #include <QThreadPool>
 
@@ -25,15 +25,9 @@ SaveMenu::SaveMenu(Report report, QWidget* parent) : QMenu(parent), report_(std:
 void SaveMenu::addExport(QMenu& menu, const QString& caption, const QString& fileName,
                          const Prepare& prepare) {
     menu.addAction(caption + "…", this, [this, fileName, prepare] {
-        const QString suffix = QFileInfo(fileName).suffix();
-        auto* dialog = new QFileDialog(parentWidget(), tr("Export"), folder_, "*." + suffix);
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        dialog->setDefaultSuffix(suffix);
-        dialog->selectFile(fileName);
-        connect(dialog, &QFileDialog::fileSelected, this,
-                [this, prepare](const QString& path) { save(path, prepare); });
-        dialog->open();
+        askWhereToWrite(parentWidget(), tr("Export"), "*." + QFileInfo(fileName).suffix(),
+                        QDir(folder_).filePath(fileName),
+                        [this, prepare](const QString& path) { save(path, prepare); });
     });
 }
 
@@ -56,7 +50,7 @@ void SaveMenu::save(const QString& path, const Prepare& prepare) {
                 },
                 Qt::QueuedConnection);
         });
-    } catch (const Error& failure) {
+    } catch (const std::exception& failure) {
         report_(exportProblem(failure));
     }
 }
