@@ -18,7 +18,9 @@ namespace lamella {
 
 BestOfTool::BestOfTool(Workbench& bench)
     : bench_(bench), form_(new BestOfForm(bench)), pages_(new QStackedWidget),
-      export_(new ExportButton("best-of", *this, bench.reporter())) {
+      export_(new ExportButton("best-of", *this, bench.reporter())),
+      watch_(
+          bench.opener, [this] { followModel(); }, [this] { runIfQuick(); }) {
     pages_->addWidget(new Canvas("bestOfInvitation", [](Sketch& sketch, QRectF area) {
         drawLabInvitation(
             sketch, area, tr("Sample several answers, and keep the best"),
@@ -50,7 +52,6 @@ BestOfTool::BestOfTool(Workbench& bench)
             scoreReference();
         }
     });
-    whenModelOpens(bench, *this, [this] { followModel(); });
     redraw();
 }
 
@@ -113,16 +114,13 @@ void BestOfTool::addExports() {
 }
 
 void BestOfTool::prepare(const QString& reference, const std::optional<BestOfSettings>& settings) {
-    whenOpen_ = [=, this] {
+    watch_.whenReady([=, this] {
         if (!reference.isEmpty()) {
             form_->reference().setName(reference);
         }
         form_->setSettings(settings.value_or(bestOfExample(*bench_.opener.current()->model)));
         run();
-    };
-    if (!awaitsModel_ && !bench_.opener.isOpening()) {
-        std::exchange(whenOpen_, {})();
-    }
+    });
 }
 
 void BestOfTool::setJudge(Judge judge) {
@@ -142,7 +140,6 @@ void BestOfTool::showEvent(QShowEvent* /*event*/) {
 }
 
 void BestOfTool::followModel() {
-    awaitsModel_ = false;
     // Another device or context leaves the answers, and the picks among them, as good as they were.
     if (state_ && state_->model().folder != bench_.opener.current()->model->folder) {
         form_->strip().cancel();
@@ -151,12 +148,11 @@ void BestOfTool::followModel() {
     form_->strip().showProblem({});
     form_->followModel();
     redraw();
-    whenOpen_ ? std::exchange(whenOpen_, {})() : runIfQuick();
 }
 
 void BestOfTool::runIfQuick() {
     const JobStrip& strip = form_->strip();
-    if (isVisible() && !state_ && !awaitsModel_ && form_->reference().isAtHand() && !strip.isRunning() &&
+    if (isVisible() && !state_ && watch_.isReady() && form_->reference().isAtHand() && !strip.isRunning() &&
         strip.isQuick()) {
         run();
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lab/best_of_form.h"
+#include "lab/model_watch.h"
 
 class QStackedWidget;
 
@@ -49,8 +50,7 @@ private:
     /// The last run, which comes back if the next ends before it has written anything.
     std::shared_ptr<BestOfState> replaced_;
     Judge judge_ = Judge::Likelihood;
-    bool awaitsModel_ = true;
-    std::function<void()> whenOpen_;
+    ModelWatch watch_;
 };
 
 } // namespace lamella

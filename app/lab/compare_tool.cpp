@@ -17,7 +17,9 @@ namespace lamella {
 
 CompareTool::CompareTool(Workbench& bench)
     : bench_(bench), controls_(new CompareControls(bench)), pages_(new QStackedWidget),
-      export_(new ExportButton("compare", *pages_, bench.reporter())) {
+      export_(new ExportButton("compare", *pages_, bench.reporter())),
+      watch_(
+          bench.opener, [this] { followModel(); }, [this] { runIfQuick(false); }) {
     state_.select = [this](std::uint32_t position) { select(position); };
     state_.setRepliesOnly = [this](bool repliesOnly) { setRepliesOnly(repliesOnly); };
     state_.lookCloser = [this] { lookCloser(); };
@@ -48,7 +50,6 @@ CompareTool::CompareTool(Workbench& bench)
         isOutdated_ = true;
         runIfQuick(byUser);
     });
-    whenModelOpens(bench, *this, [this] { followModel(); });
     redraw();
 }
 
@@ -101,14 +102,11 @@ void CompareTool::addExports() {
 }
 
 void CompareTool::prepare(const QString& secondModel, const QString& question) {
-    whenOpen_ = [=, this] {
+    watch_.whenReady([=, this] {
         forget();
         controls_->prepare(secondModel, question);
         run();
-    };
-    if (!awaitsModel_ && !bench_.opener.isOpening()) {
-        std::exchange(whenOpen_, {})();
-    }
+    });
 }
 
 void CompareTool::showEvent(QShowEvent* /*event*/) {
@@ -116,12 +114,9 @@ void CompareTool::showEvent(QShowEvent* /*event*/) {
 }
 
 void CompareTool::followModel() {
-    awaitsModel_ = true;
     forget();
     controls_->followModel();
-    awaitsModel_ = false;
     isOutdated_ = true;
-    whenOpen_ ? std::exchange(whenOpen_, {})() : runIfQuick(false);
 }
 
 void CompareTool::forget() {
@@ -134,7 +129,7 @@ void CompareTool::forget() {
 
 void CompareTool::runIfQuick(bool isAsked) {
     const bool mayStart = isAsked || (controls_->second().isAtHand() && !bench_.conversation.isReplying());
-    if (isOutdated_ && !awaitsModel_ && isVisible() && mayStart && controls_->strip().isQuick()) {
+    if (isOutdated_ && watch_.isReady() && isVisible() && mayStart && controls_->strip().isQuick()) {
         run();
     }
 }

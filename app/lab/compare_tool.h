@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lab/compare_views.h"
+#include "lab/model_watch.h"
 
 #include <QWidget>
 
@@ -53,8 +54,7 @@ private:
     QAction* driftExport_ = nullptr;
     CompareState state_;
     bool isOutdated_ = true;
-    bool awaitsModel_ = true;
-    std::function<void()> whenOpen_;
+    ModelWatch watch_;
 };
 
 } // namespace lamella

@@ -53,14 +53,4 @@ void startOnPair(Workbench& bench, JobStrip& strip, const QString& title, const 
     strip.run(title, bench.conversation.transcript(), beside, deliver);
 }
 
-void whenModelOpens(Workbench& bench, QObject& receiver, const std::function<void()>& follow) {
-    const auto ifOpen = [&bench, follow] {
-        if (bench.opener.current()) {
-            follow();
-        }
-    };
-    QObject::connect(&bench.opener, &ModelOpener::changed, &receiver, ifOpen, Qt::QueuedConnection);
-    QMetaObject::invokeMethod(&receiver, ifOpen, Qt::QueuedConnection);
-}
-
 } // namespace lamella

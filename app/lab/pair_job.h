@@ -6,8 +6,6 @@
 
 #include <type_traits>
 
-class QObject;
-
 namespace lamella {
 
 class JobStrip;
@@ -40,8 +38,5 @@ void runOnPair(Workbench& bench, JobStrip& strip, const QString& title, const Pa
                     };
                 });
 }
-
-/// Calls `follow` for the model that is open, and for each that opens, once the chat has taken it up.
-void whenModelOpens(Workbench& bench, QObject& receiver, const std::function<void()>& follow);
 
 } // namespace lamella

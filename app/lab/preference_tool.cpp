@@ -39,7 +39,9 @@ double largestLogRatio(const Preference& preference) {
 PreferenceTool::PreferenceTool(Workbench& bench)
     : bench_(bench), modes_(new QButtonGroup(this)), calculator_(new DpoCalculator),
       form_(new PreferenceForm(bench)), controls_(new QStackedWidget), views_(new QWidget),
-      details_(new QStackedWidget), export_(new ExportButton("preference", *this, bench.reporter())) {
+      details_(new QStackedWidget), export_(new ExportButton("preference", *this, bench.reporter())),
+      watch_(
+          bench.opener, [this] { followModel(); }, [this] { runIfQuick(false); }) {
     layOutViews();
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
@@ -69,7 +71,6 @@ PreferenceTool::PreferenceTool(Workbench& bench)
         }
     });
     connect(&form_->strip(), &JobStrip::runWanted, this, &PreferenceTool::run);
-    whenModelOpens(bench, *this, [this] { followModel(); });
     setMode(Mode::Calculator);
 }
 
@@ -161,7 +162,7 @@ std::optional<DpoTerms> PreferenceTool::terms() const {
 }
 
 void PreferenceTool::showCalculator() {
-    whenOpen_ = {};
+    watch_.dropWaiting();
     calculator_->reset();
     setMode(Mode::Calculator);
 }
@@ -169,16 +170,13 @@ void PreferenceTool::showCalculator() {
 void PreferenceTool::prepare(const QString& reference, const PreferenceTexts& texts) {
     preference_.reset();
     setMode(Mode::Models);
-    whenOpen_ = [=, this] {
+    watch_.whenReady([=, this] {
         if (!reference.isEmpty()) {
             form_->reference().setName(reference);
         }
         form_->setTexts(texts);
         run();
-    };
-    if (!awaitsModel_ && !bench_.opener.isOpening()) {
-        std::exchange(whenOpen_, {})();
-    }
+    });
 }
 
 void PreferenceTool::showEvent(QShowEvent* /*event*/) {
@@ -186,13 +184,11 @@ void PreferenceTool::showEvent(QShowEvent* /*event*/) {
 }
 
 void PreferenceTool::followModel() {
-    awaitsModel_ = false;
     preference_.reset();
     policy_.reset();
     form_->strip().showProblem({});
     form_->followModel();
     redraw();
-    whenOpen_ ? std::exchange(whenOpen_, {})() : runIfQuick(false);
 }
 
 void PreferenceTool::runIfQuick(bool isAsked) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lab/model_watch.h"
 #include "lab/preference_form.h"
 
 #include <optional>
@@ -58,8 +59,7 @@ private:
     /// The policy that was scored.
     std::shared_ptr<const Model> policy_;
     std::shared_ptr<const Preference> preference_;
-    bool awaitsModel_ = true;
-    std::function<void()> whenOpen_;
+    ModelWatch watch_;
 };
 
 } // namespace lamella
