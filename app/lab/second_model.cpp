@@ -29,11 +29,11 @@ SecondModel::SecondModel(Workbench& bench) : bench_(bench) {
 
 void SecondModel::setName(const QString& name) {
     name_ = name;
-    const auto local = std::ranges::find(shelf_.models(), name.toStdString(), &LocalModel::name);
+    const auto local = std::ranges::find(bench_.shelf.models(), name.toStdString(), &LocalModel::name);
     const SampleModel* sample = findSample(name.toStdString());
     const QString title = name.isEmpty()      ? tr("The same model")
                           : sample != nullptr ? QString::fromUtf8(sample->title)
-                          : local != shelf_.models().end()
+                          : local != bench_.shelf.models().end()
                               ? shortTitleOf(*local)
                               : name.section('/', -1, -1, QString::SectionSkipEmpty);
     setText(plainCaption(fontMetrics().elidedText(visibleText(title), Qt::ElideMiddle, 170)));
@@ -46,7 +46,7 @@ bool SecondModel::isAtHand() const {
 
 void SecondModel::showEvent(QShowEvent* event) {
     QPushButton::showEvent(event);
-    shelf_.refresh(bench_.opener.recent());
+    bench_.shelf.refresh(bench_.opener.recent());
 }
 
 void SecondModel::followOpenModel() {
@@ -66,7 +66,7 @@ void SecondModel::fillMenu(QMenu& menu) {
     };
     addChoice(menu, tr("The same model"), name_.isEmpty(), [choose] { choose({}); });
     menu.addSeparator();
-    for (const LocalModel& model : shelf_.models()) {
+    for (const LocalModel& model : bench_.shelf.models()) {
         const QString name = QString::fromStdString(model.name);
         const QString format = QString::fromStdString(model.format);
         if (model.problem.empty() && model.path != openFolder_) {

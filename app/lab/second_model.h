@@ -1,7 +1,6 @@
 #pragma once
 
 #include "lab/pair_job.h"
-#include "library/local_shelf.h"
 
 #include <QPushButton>
 
@@ -45,7 +44,6 @@ private:
     void fillMenu(QMenu& menu);
 
     Workbench& bench_;
-    LocalShelf shelf_;
     QString name_;
     std::filesystem::path openFolder_;
     std::optional<DType> cacheType_;

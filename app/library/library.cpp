@@ -35,7 +35,8 @@ QString titleOfHubId(const QString& hubId) {
 
 } // namespace
 
-Library::Library(ModelOpener& opener, QObject* parent) : QObject(parent), opener_(opener) {
+Library::Library(ModelOpener& opener, LocalShelf& local, QObject* parent)
+    : QObject(parent), opener_(opener), local_(local) {
     const Downloads* downloads = &opener.downloads();
     connect(&local_, &LocalShelf::changed, this, &Library::entriesChanged);
     connect(&local_, &LocalShelf::failed, this, [this](const QString& error) {

@@ -39,7 +39,7 @@ class Library : public QObject {
     Q_OBJECT
 
 public:
-    explicit Library(ModelOpener& opener, QObject* parent = nullptr);
+    Library(ModelOpener& opener, LocalShelf& local, QObject* parent = nullptr);
 
     /// Nothing is searched for until this is first called.
     void refresh();
@@ -76,8 +76,8 @@ private:
     void announce(const QString& hubId);
 
     ModelOpener& opener_;
+    LocalShelf& local_;
     bool isInUse_ = false;
-    LocalShelf local_;
     std::map<const RecommendedModel*, MachineFit> fits_;
     Errands errands_{2};
 };

@@ -4,6 +4,7 @@
 #include "chat/conversation.h"
 #include "chat/inspector.h"
 #include "engine/engine.h"
+#include "library/local_shelf.h"
 #include "shell/model_opener.h"
 #include "shell/selection.h"
 #include "why/head_roles.h"
@@ -23,6 +24,7 @@ struct Workbench {
 
     QSettings& settings;
     ChatStore chats;
+    LocalShelf shelf;
     Engine engine;
     Selection selection;
     ModelOpener opener{engine, settings};
