@@ -85,6 +85,12 @@ RepliesCard::RepliesCard(Workbench& bench)
     connect(&bench.conversation, &Conversation::shownChanged, this, &RepliesCard::followChat,
             Qt::QueuedConnection);
     connect(&bench.selection, &Selection::changed, this, &RepliesCard::followChat, Qt::QueuedConnection);
+    // The same model may now run on another device, or with other arithmetic.
+    connect(&bench.engine, &Engine::opened, this, [this] {
+        subject_.reset();
+        pair_ = {};
+        followChat();
+    });
 }
 
 QWidget* RepliesCard::newColumn(std::size_t side, const QString& name, const QString& caption) {

@@ -71,6 +71,11 @@ SteerForm::SteerForm(Workbench& bench)
         const auto edit = active();
         edit ? edits().remove(*edit) : apply();
     });
+    // Opening the model again cancels a reading, and may change its arithmetic.
+    connect(&bench.engine, &Engine::opened, this, [this] {
+        read_.reset();
+        readDirection();
+    });
     connect(layer_, &QSpinBox::valueChanged, this, adjust);
     connect(strength_, &QDoubleSpinBox::valueChanged, this, adjust);
     for (QLineEdit* field : {towards_, awayFrom_}) {

@@ -1,8 +1,8 @@
 #include "why/edits/switchboard.h"
 
 #include "analysis/edit_effect.h"
-#include "analysis/prediction.h"
 #include "analysis/statistics.h"
+#include "block/prediction_text.h"
 #include "tools/job_strip.h"
 #include "tools/time_guess.h"
 #include "why/edits/edit_look.h"
@@ -34,33 +34,39 @@ Switchboard::Switchboard(Workbench& bench, QWidget* parent)
     connect(&bench.inspector, &Inspector::inspectionChanged, this, &Switchboard::followInspection);
     connect(strip_, &JobStrip::runWanted, this, &Switchboard::tryEach);
     connect(&bench.headRoles, &HeadRoles::changed, this, &Switchboard::changed);
+    // The same model may now run on another device, or with other arithmetic.
+    connect(&bench.engine, &Engine::opened, this, [this] {
+        strip_->cancel();
+        trials_.clear();
+        emit changed();
+    });
     followInspection();
 }
 
 void Switchboard::followInspection() {
     const auto& inspection = bench_.inspector.inspection();
     Tokens tokens;
+    std::optional<TokenId> written;
     if (inspection) {
         tokens.assign(inspection->tokens.begin(),
                       inspection->tokens.begin() + inspection->trace.position + 1);
+        written = inspection->wroteNext ? std::optional(inspection->tokens[tokens.size()]) : std::nullopt;
     }
-    if (inspection && inspection->model == model_ && tokens == tokens_) {
+    if (inspection && inspection->model == model_ && tokens == tokens_ && written == written_) {
         return;
     }
     strip_->cancel();
     trials_.clear();
     tokens_ = std::move(tokens);
+    written_ = written;
     model_ = inspection ? inspection->model : nullptr;
     strip_->setRunnable(model_ != nullptr);
     if (model_ && bench_.opener.current()) {
-        const std::size_t next = tokens_.size();
-        target_ = predictionOf(inspection->trace.at(Tap::Logits).values,
-                               inspection->wroteNext ? std::optional(inspection->tokens[next]) : std::nullopt,
-                               inspection->wroteNext)
-                      .token.id;
+        target_ = predictionOf(*inspection).token.id;
         const ModelSpec& spec = model_->spec;
-        strip_->setSummary(tr("%1 runs").arg(countText(ablationsIn(0, spec).size() * spec.layers)),
-                           guessSeconds(*bench_.opener.current(), {.readTokens = ablationWork(next, spec)}));
+        strip_->setSummary(
+            tr("%1 runs").arg(countText(ablationsIn(0, spec).size() * spec.layers)),
+            guessSeconds(*bench_.opener.current(), {.readTokens = ablationWork(tokens_.size(), spec)}));
     } else {
         strip_->setSummary(tr("Select a word of the chat first"));
     }

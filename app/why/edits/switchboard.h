@@ -42,6 +42,8 @@ private:
     std::shared_ptr<const Model> model_;
     /// Up to the selected token.
     Tokens tokens_;
+    /// The token that the model wrote after those, if it did.
+    std::optional<TokenId> written_;
     TokenId target_ = 0;
     /// By layer.
     std::map<std::uint32_t, AblatedLayer> trials_;
