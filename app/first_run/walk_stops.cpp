@@ -2,24 +2,14 @@
 
 #include "analysis/attribution.h"
 #include "analysis/memory/running_cache.h"
-#include "analysis/prediction.h"
 #include "analysis/presets.h"
 #include "analysis/statistics.h"
+#include "block/prediction_text.h"
 #include "widgets/figures.h"
 #include "widgets/token_text.h"
 
 namespace lamella {
 namespace {
-
-Candidate predictedIn(const WalkScene& scene) {
-    const Inspection& inspection = scene.inspection;
-    const std::size_t next = inspection.trace.position + 1;
-    return predictionOf(inspection.trace.at(Tap::Logits).values,
-                        next < inspection.tokens.size() ? std::optional(inspection.tokens[next])
-                                                        : std::nullopt,
-                        inspection.wroteNext)
-        .token;
-}
 
 QString quotedIn(const WalkScene& scene, TokenId token) {
     return quotedToken(scene.inspection.model->tokenizer, token);
@@ -30,7 +20,7 @@ QString walkFigure(double value) {
 }
 
 QString tellOfToken(const WalkScene& scene) {
-    const Candidate predicted = predictedIn(scene);
+    const Candidate predicted = predictionOf(scene.inspection).token;
     return QObject::tr(
                "The model reads %1, which is outlined, and gives the next token %2 a probability of %3. "
                "Let us follow that one pass. You can click any other word as we go.")
@@ -76,7 +66,7 @@ QString tellOfFeedForward(const WalkScene& scene) {
 }
 
 QString tellOfSum(const WalkScene& scene) {
-    const TokenId predicted = predictedIn(scene).id;
+    const TokenId predicted = predictionOf(scene.inspection).token.id;
     const Attribution pushes =
         attribute(*scene.inspection.model, scene.inspection.trace, {predicted}, scene.inspection.probes);
     return QObject::tr(

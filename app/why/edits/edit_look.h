@@ -3,12 +3,21 @@
 #include "session/model_edit.h"
 #include "shell/theme.h"
 #include "widgets/token_text.h"
+#include "widgets/vector_strip.h"
+
+#include <cmath>
 
 namespace lamella {
 
 /// What has been changed in the model, and what comes of it.
 inline QColor editColor() {
     return {QRgb(theme().dark ? 0xb4d858 : 0x567d00)};
+}
+
+/// A cell of a map of what changing each part does. `scale` gets the full colour.
+inline QRgb effectShade(float effect, float scale) {
+    return blend(blend(theme().card, theme().line, 0.6), signColor(effect), std::abs(reachOf(effect, scale)))
+        .rgb();
 }
 
 inline QString editText(const ModelEdit& edit) {

@@ -1,5 +1,6 @@
 #include "why/edits/patch_study.h"
 
+#include "why/edits/edit_look.h"
 #include "widgets/card.h"
 #include "widgets/layer_grid.h"
 #include "widgets/sketch_parts.h"
@@ -75,11 +76,7 @@ void drawPatchGrid(Sketch& sketch, const LayerRows& rows, const QRectF& column, 
         grid.marked = {cell->layer, cell->column};
     }
     const float scale = fullRecoveryOf(study, part);
-    grid.shade = [scale](float value) {
-        return blend(blend(theme().card, theme().line, 0.6), signColor(value),
-                     std::abs(reachOf(value, scale)))
-            .rgb();
-    };
+    grid.shade = [scale](float value) { return effectShade(value, scale); };
     grid.decorate = [&](const QRectF& cell, const Peak& peak) {
         if (!cellAt(peak.row, peak.column)) {
             sketch.fill(cell, blend(theme().panel, theme().card, 0.6));

@@ -151,11 +151,7 @@ void Switchboard::drawColumns(Sketch& sketch, const LayerRows& rows, const QRect
         return parts[std::size_t{peak.row} * width + peak.column];
     };
     grid.values = changes;
-    grid.shade = [scale = largestChange()](float change) {
-        return blend(blend(theme().card, theme().line, 0.6), signColor(change),
-                     std::abs(reachOf(change, scale)))
-            .rgb();
-    };
+    grid.shade = [scale = largestChange()](float change) { return effectShade(change, scale); };
     grid.decorate = [&](const QRectF& cell, const Peak& peak) {
         if (const ModelEdit part = partAt(peak); part.isNeutral()) {
             badgesOf(part).drawIn(sketch, cell, inkOn(grid.shade(peak.value)));
