@@ -194,8 +194,8 @@ std::function<QString()> ChatStore::remove(const QString& name) {
     std::shared_ptr<const ChatRecord> unsaved;
     if (file) {
         const std::scoped_lock lock(mutex_);
-        unsaved = std::exchange(file->unsaved, nullptr);
-        std::erase(unsaved_, file);
+        unsaved = file->unsaved;
+        settle(file);
     }
     return [=, this] {
         // Another running copy may have saved it again.
@@ -254,9 +254,13 @@ void ChatStore::write(const Handle& file) {
         emit savedAsCopy();
     }
     if (file->unsaved == next.unsaved) {
-        file->unsaved.reset();
-        std::erase(unsaved_, file);
+        settle(file);
     }
+}
+
+void ChatStore::settle(const Handle& file) {
+    file->unsaved.reset();
+    std::erase(unsaved_, file);
     if (unsaved_.empty() && std::exchange(isFailing_, false)) {
         emit savedAll();
     }

@@ -71,6 +71,8 @@ signals:
 private:
     QString pathOf(const QString& name) const;
     Handle unsavedNamed(const QString& name) const;
+    /// Nothing of it is left to write. Called with the mutex held.
+    void settle(const Handle& file);
     // These run on other threads.
     void write(const Handle& file);
     std::vector<ChatSummary> summarise();
