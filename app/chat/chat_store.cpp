@@ -262,7 +262,8 @@ void ChatStore::settle(const Handle& file) {
     file->unsaved.reset();
     std::erase(unsaved_, file);
     if (unsaved_.empty() && std::exchange(isFailing_, false)) {
-        emit savedAll();
+        // Queued from any thread, since the mutex is held.
+        QMetaObject::invokeMethod(this, &ChatStore::savedAll, Qt::QueuedConnection);
     }
 }
 

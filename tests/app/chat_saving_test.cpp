@@ -97,6 +97,18 @@ private slots:
         QCOMPARE(QDir(rig.bench.chats.folder()).entryList(QDir::Files).size(), 1);
     }
 
+    void deletingAnUnsavedChatWithdrawsTheWarning() {
+        ChatRig rig;
+        test::writeBytesTo(rig.bench.chats.folder(), "A file where the folder should be");
+        rig.send("Sort: pear, apple");
+        QTRY_VERIFY(!rig.card("unsaved").isEmpty());
+        rig.chat().remove(rig.chat().fileName());
+        QTRY_COMPARE(rig.card("unsaved"), QString());
+        rig.click("Undo");
+        QTRY_VERIFY(!rig.card("unsaved").isEmpty());
+        QCOMPARE(rig.transcript().messages.size(), 2U);
+    }
+
     void twoCopiesThatChangeOneChatKeepBothVersions() {
         ChatRig rig;
         rig.send("Sort: pear, apple");

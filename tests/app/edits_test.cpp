@@ -59,6 +59,43 @@ private slots:
         QVERIFY(rig.canvas("editedPrediction").isVisible());
     }
 
+    void resultsGoWithTheirBranchAndTheirArithmetic() {
+        EditsRig rig;
+        rig.ask(story);
+        const auto word = static_cast<std::uint32_t>(rig.transcript().turns.back().contentBegin + 1);
+        rig.bench.inspector.pick(word);
+        rig.show("edits");
+        const auto isShaded = [&] { return rig.textOf("switchboard").contains("more likely without it"); };
+        const auto tryEach = [&] {
+            rig.click("ablationsRun");
+            rig.rest();
+            return isShaded();
+        };
+        const auto useCache = [&](DType type) {
+            rig.bench.opener.change([type](SessionOptions& options) { options.kvType = type; });
+            rig.rest();
+        };
+        QVERIFY(tryEach());
+        rig.bench.conversation.branch(word, rig.transcript().tokens[word] + 1);
+        rig.bench.conversation.stop();
+        rig.rest();
+        QVERIFY(rig.bench.selection.token() == word - 1 && !isShaded());
+
+        QVERIFY(tryEach());
+        rig.edits().apply(headEdit(0, 0));
+        rig.rest();
+        QVERIFY(isShaded());
+        const QSignalSpy rewrites(rig.window.findChild<QWidget*>("replyPairRun")->parent(),
+                                  SIGNAL(runningChanged()));
+        useCache(DType::Q8_0);
+        QVERIFY(!isShaded() && !rewrites.empty());
+
+        rig.click("steerTab");
+        rig.edits().apply(steeringEdit(1, "owl", "fig", 1));
+        useCache(DType::F16);
+        QTRY_VERIFY(rig.textOf("steering").contains("of the residual’s length"));
+    }
+
     void anyWayBackGivesTheVerySameLogits() {
         EditsRig rig;
         rig.ask(story);
@@ -174,3 +211,5 @@ private slots:
 
 LAMELLA_SUITE(EditsWindowTest);
 #include "edits_test.moc"
+
+#include <QSignalSpy>

@@ -3,10 +3,12 @@
 
 #include "library/drop_zone.h"
 
+#include <QAbstractButton>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
 #include <QTreeView>
 
@@ -68,6 +70,19 @@ private slots:
         QCOMPARE(rig.bench.opener.recent(), QStringList({studio.c_str(), "owner/name", "sample"}));
         rig.choose("model", {"owner/name"});
         QVERIFY(openFolder(rig).contains("snapshots"));
+    }
+
+    void theLabOffersWhatTheLibraryHasFoundWithoutWaiting() {
+        const SampleHub hub;
+        hub.addToLmStudio("maker/zebra");
+        LibraryRig rig;
+        auto* button = rig.window.findChild<QAbstractButton*>("bestOfReference");
+        button->click();
+        QStringList offered;
+        for (const QAction* action : button->findChild<QMenu*>()->actions()) {
+            offered << action->text();
+        }
+        QVERIFY2(offered.contains("zebra · BF16"), qPrintable(offered.join(", ")));
     }
 
     void theCardShowsTheOpenModelsShapeSplitFormatsAndTensors() {
