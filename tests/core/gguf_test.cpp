@@ -111,6 +111,15 @@ private slots:
         QCOMPARE(model->chatPrompt(std::vector<Message>{{"user", "a"}}).text, "<s>[user]a</s>");
     }
 
+    void aThinkingModelIsGreedyOnlyIfItsFileSaysSo() {
+        const std::string thinks = "{{ messages[0].content.split('</think>')[-1] }}";
+        const Sampling unstated = openWith({{"tokenizer.chat_template", thinks}})->sampling;
+        QCOMPARE(std::pair(unstated.temperature, unstated.topP), std::pair(0.6F, 0.95F));
+        const Sampling stated =
+            openWith({{"tokenizer.chat_template", thinks}, {"general.sampling.temp", 0.0}})->sampling;
+        QCOMPARE(std::pair(stated.temperature, stated.topP), std::pair(0.0F, 1.0F));
+    }
+
     void aVocabularyAloneTokenizes() {
         test::TinyGguf file;
         file.tensors.clear();

@@ -108,8 +108,13 @@ GenerationConfig GgufModel::generation() const {
                 generation.endTokens.push_back(*id);
             }
         }
-        overrideSampling(generation, Settings(first_.metadata, "general.sampling."),
-                         {"temp", "penalty_repeat"});
+        const Settings stated(first_.metadata, "general.sampling.");
+        const auto chatTemplate = Settings(first_.metadata).get<std::string>("tokenizer.chat_template", "");
+        // Greedy thinking goes round in circles. These are the values that Qwen and DeepSeek advise.
+        if (chatTemplate.find("</think>") != std::string::npos && !stated.has("temp")) {
+            generation.sampling = {.temperature = 0.6F, .topP = 0.95F};
+        }
+        overrideSampling(generation, stated, {"temp", "penalty_repeat"});
         return generation;
     });
 }
