@@ -13,6 +13,7 @@
 #include "chat/transcript_view.h"
 #include "chat/welcome.h"
 #include "shell/theme.h"
+#include "shell/workbench.h"
 #include "widgets/token_text.h"
 
 #include <QAbstractButton>
@@ -54,14 +55,13 @@ AlternativesCard::Content alternativesAfter(const Inspection& inspection) {
 
 } // namespace
 
-ChatPane::ChatPane(Conversation& conversation, Inspector& inspector, Selection& selection,
-                   QSettings& settings, QWidget* parent)
-    : QWidget(parent), conversation_(conversation), inspector_(inspector), selection_(selection),
-      heading_(new ChatHeading(conversation, settings)), list_(new ChatList(conversation)),
-      welcome_(new Welcome), transcriptView_(new TranscriptView(selection)),
-      alternatives_(new AlternativesCard), tintRow_(new TintRow(selection, settings)),
-      notices_(new NoticeCard(NoticeCard::Kind::Message)), work_(new NoticeCard(NoticeCard::Kind::Work)),
-      messageBox_(new MessageBox(conversation)) {
+ChatPane::ChatPane(Workbench& bench, QWidget* parent)
+    : QWidget(parent), conversation_(bench.conversation), inspector_(bench.inspector),
+      selection_(bench.selection), heading_(new ChatHeading(conversation_, bench.settings)),
+      list_(new ChatList(conversation_)), welcome_(new Welcome),
+      transcriptView_(new TranscriptView(selection_)), alternatives_(new AlternativesCard),
+      tintRow_(new TintRow(bench)), notices_(new NoticeCard(NoticeCard::Kind::Message)),
+      work_(new NoticeCard(NoticeCard::Kind::Work)), messageBox_(new MessageBox(conversation_)) {
     constexpr int margin = 14;
     setMinimumWidth(300);
     alternatives_->setObjectName("alternatives");
@@ -75,7 +75,7 @@ ChatPane::ChatPane(Conversation& conversation, Inspector& inspector, Selection& 
     }
     tintRow_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     lower->addWidget(tintRow_);
-    new ChatStatus(conversation, inspector, selection, *work_, *lower, *this);
+    new ChatStatus(conversation_, inspector_, selection_, *work_, *lower, *this);
     for (QWidget* part : std::initializer_list<QWidget*>{notices_, work_, messageBox_}) {
         lower->addWidget(part);
     }
@@ -88,7 +88,7 @@ ChatPane::ChatPane(Conversation& conversation, Inspector& inspector, Selection& 
     layout->addWidget(transcriptView_, 1);
     layout->addLayout(lower);
 
-    transcriptView_->setReader(conversation.reader());
+    transcriptView_->setReader(conversation_.reader());
     transcriptView_->setView(heading_->view());
     connectParts();
     addKeys();

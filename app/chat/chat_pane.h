@@ -5,8 +5,6 @@
 
 #include <QWidget>
 
-class QSettings;
-
 namespace lamella {
 
 class AlternativesCard;
@@ -20,14 +18,14 @@ class Selection;
 class TintRow;
 class TranscriptView;
 class Welcome;
+struct Workbench;
 
 /// The left of the window: the conversation, where tokens are chosen, and every message for the user.
 class ChatPane : public QWidget {
     Q_OBJECT
 
 public:
-    ChatPane(Conversation& conversation, Inspector& inspector, Selection& selection, QSettings& settings,
-             QWidget* parent = nullptr);
+    explicit ChatPane(Workbench& bench, QWidget* parent = nullptr);
 
     MessageBox& messageBox() const { return *messageBox_; }
     TranscriptView& transcriptView() const { return *transcriptView_; }

@@ -104,16 +104,29 @@ void Conversation::remove(const QString& name) {
     if (isShown) {
         startNew();
     }
-    const auto undo = [=, this] {
-        attempt(tr("The chat could not be restored"), [&] {
-            if (const QString restored = restore(); isShown) {
-                open(restored);
-            }
-        });
+    restorers_.emplace_back([=, this] {
+        if (const QString restored = restore(); isShown) {
+            open(restored);
+        }
+    });
+    offerUndoOfDeletion();
+    emit recordChanged();
+}
+
+void Conversation::offerUndoOfDeletion() {
+    const auto undo = [this] {
+        const std::function<void()> restore = std::move(restorers_.back());
+        restorers_.pop_back();
+        if (attempt(tr("The chat could not be restored"), restore) && !restorers_.empty()) {
+            offerUndoOfDeletion();
+        }
         emit recordChanged();
     };
-    emit noticed({.title = tr("The chat was deleted"), .choices = {{tr("Undo"), undo}}});
-    emit recordChanged();
+    const bool isOne = restorers_.size() == 1;
+    emit noticed(
+        {.title = isOne ? tr("A chat was deleted") : tr("%1 chats were deleted").arg(restorers_.size()),
+         .text = isOne ? QString() : tr("Undo brings them back one at a time, the latest first."),
+         .choices = {{tr("Undo"), undo}}});
 }
 
 void Conversation::import(const QString& path) {

@@ -106,6 +106,7 @@ private:
     void startWith(std::vector<Message> messages, ChatRecord record);
     void startChat(ChatRecord record, const Transcript& first);
     void save();
+    void offerUndoOfDeletion();
 
     // conversation_replies.cpp
     void connectReplies();
@@ -136,6 +137,8 @@ private:
     SharedTranscript transcript_;
     /// By a model's path, the chat that it had when another model was opened.
     std::map<std::string, QString> leftOff_;
+    /// What brings each deleted chat back, the latest last.
+    std::vector<std::function<void()>> restorers_;
     Request request_ = 0;
     bool hasWritten_ = false;
     QElapsedTimer sinceSave_;

@@ -1,8 +1,10 @@
 #include "chat/tint_row.h"
 
-#include "shell/selection.h"
 #include "shell/text_button.h"
 #include "shell/theme.h"
+#include "shell/workbench.h"
+#include "widgets/canvas.h"
+#include "widgets/head_badges.h"
 #include "widgets/label.h"
 
 #include <QBoxLayout>
@@ -19,23 +21,38 @@ namespace {
 /// In the settings file, in the order of TintKind.
 const QStringList tintNames{"attention", "probability", "entropy", "none"};
 
+Canvas* selectedHeadBadges(const Workbench& bench) {
+    auto* badges = new Canvas("tintBadges", [&bench](Sketch& sketch, QRectF area) {
+        sketch.painter.fillRect(area, theme().panel);
+        if (const SharedTranscript& chat = bench.conversation.transcript()) {
+            const auto scores = bench.headRoles.of(*chat->model);
+            HeadBadges{scores.get(), bench.selection.layer(), bench.selection.head()}.take(sketch, area);
+        }
+    });
+    badges->setAccessibleName(TintRow::tr("The kind of head"));
+    QObject::connect(&bench.headRoles, &HeadRoles::changed, badges, &Canvas::invalidate);
+    return badges;
+}
+
 } // namespace
 
-TintRow::TintRow(Selection& selection, QSettings& settings, QWidget* parent)
-    : QWidget(parent), selection_(selection), settings_(settings),
+TintRow::TintRow(Workbench& bench, QWidget* parent)
+    : QWidget(parent), selection_(bench.selection), settings_(bench.settings),
       kind_(static_cast<TintKind>(
-          std::max<qsizetype>(0, tintNames.indexOf(settings.value("chat/tint").toString())))),
-      caption_(new TextButton({}, 11)), hideSink_(new QCheckBox(tr("Hide sink"))) {
+          std::max<qsizetype>(0, tintNames.indexOf(settings_.value("chat/tint").toString())))),
+      caption_(new TextButton({}, 11)), badges_(selectedHeadBadges(bench)),
+      hideSink_(new QCheckBox(tr("Hide sink"))) {
     caption_->setObjectName("tint");
     caption_->setOpensMenu(true);
     hideSink_->setFont(textFont(11));
     hideSink_->setToolTip(
         plainTooltip(tr("Many heads rest their attention on the first token. Leave it out, and "
                         "give the strongest of the others the full tint.")));
-    hideSink_->setChecked(settings.value("chat/hidesSink").toBool());
+    hideSink_->setChecked(settings_.value("chat/hidesSink").toBool());
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(caption_);
+    layout->addWidget(badges_, 1);
     layout->addStretch();
     layout->addWidget(hideSink_);
     connect(hideSink_, &QCheckBox::toggled, this, [this](bool hides) {
@@ -43,7 +60,7 @@ TintRow::TintRow(Selection& selection, QSettings& settings, QWidget* parent)
         emit changed();
     });
     connect(caption_, &TextButton::clicked, this, &TintRow::offerKinds);
-    connect(&selection, &Selection::changed, this, &TintRow::showKind);
+    connect(&selection_, &Selection::changed, this, &TintRow::showKind);
     showKind();
 }
 
@@ -76,7 +93,10 @@ void TintRow::showKind() {
             : tr("Tint: attention, once a token is chosen"),
         tr("Tint: probability, as predicted"), tr("Tint: entropy, as predicted"), tr("No tint")};
     caption_->setText(captions[static_cast<int>(kind_)]);
-    hideSink_->setVisible(kind_ == TintKind::Attention && selection_.token());
+    const bool showsHead = kind_ == TintKind::Attention && selection_.token();
+    hideSink_->setVisible(showsHead);
+    badges_->setVisible(showsHead);
+    badges_->invalidate();
     update();
 }
 

@@ -9,15 +9,17 @@ class QSettings;
 
 namespace lamella {
 
+class Canvas;
 class Selection;
 class TextButton;
+struct Workbench;
 
 /// Says what the tokens are tinted by, and offers the other tints.
 class TintRow : public QWidget {
     Q_OBJECT
 
 public:
-    TintRow(Selection& selection, QSettings& settings, QWidget* parent = nullptr);
+    explicit TintRow(Workbench& bench, QWidget* parent = nullptr);
 
     TintKind kind() const { return kind_; }
     bool hidesSink() const;
@@ -36,6 +38,7 @@ private:
     QSettings& settings_;
     TintKind kind_;
     TextButton* caption_;
+    Canvas* badges_;
     QCheckBox* hideSink_;
 };
 

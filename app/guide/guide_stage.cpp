@@ -31,8 +31,7 @@ QString stageSettingsPath(const QTemporaryDir& folder) {
 } // namespace
 
 GuideStage::GuideStage()
-    : settings_(stageSettingsPath(folder_), QSettings::IniFormat),
-      chat_(new ChatPane(bench_.conversation, bench_.inspector, bench_.selection, settings_)),
+    : settings_(stageSettingsPath(folder_), QSettings::IniFormat), chat_(new ChatPane(bench_)),
       block_(new BlockPage(bench_.selection)), memory_(new MemoryPage), lab_(new LabPage(bench_)) {
     setObjectName("guideStage");
     addWidget(block_);

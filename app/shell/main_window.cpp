@@ -38,9 +38,8 @@ namespace lamella {
 
 MainWindow::MainWindow(Workbench& bench)
     : bench_(bench), topBar_(new TopBar(bench.opener, bench.conversation, bench.settings)),
-      chat_(new ChatPane(bench.conversation, bench.inspector, bench.selection, bench.settings)),
-      block_(new BlockPage(bench.selection)), why_(new WhyPage(bench)), memory_(new MemoryPage),
-      memoryBar_(new MemoryBar), lab_(new LabPage(bench)),
+      chat_(new ChatPane(bench)), block_(new BlockPage(bench.selection)), why_(new WhyPage(bench)),
+      memory_(new MemoryPage), memoryBar_(new MemoryBar), lab_(new LabPage(bench)),
       library_(new Library(bench.opener, bench.shelf, this)),
       libraryPage_(new LibraryPage(*library_, bench.opener)),
       guidance_(new Guidance(bench, *library_, *this)), pages_(new QStackedWidget), splitter_(new QSplitter) {

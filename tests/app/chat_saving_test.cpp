@@ -201,7 +201,13 @@ private slots:
         rig.press(Qt::Key_Delete);
         QVERIFY(rig.transcript().tokens.empty());
         QCOMPARE(rig.listChats(), QStringList("Sort: pear, apple"));
+        rig.press(Qt::Key_Down);
+        rig.press(Qt::Key_Delete);
+        QCOMPARE(rig.listChats(), QStringList());
         rig.click("Undo");
+        QCOMPARE(rig.listChats(), QStringList("Sort: pear, apple"));
+        rig.click("Undo");
+        QCOMPARE(rig.notice(), QString());
         QCOMPARE(rig.transcript().tokens, tokens);
         QCOMPARE(rig.listChats().size(), 2);
 
