@@ -13,6 +13,14 @@
 namespace lamella::cli {
 namespace {
 
+std::string cardIds() {
+    std::vector<std::string> ids;
+    for (const GpuCard& card : commonCards()) {
+        ids.emplace_back(card.id);
+    }
+    return alternatives(ids);
+}
+
 Scenario startingScenario(const Arguments& arguments) {
     if (arguments.has("MODEL") + arguments.has("--preset") + arguments.has("--open") != 1) {
         throw UsageError("Give one of a MODEL, a --preset such as llama3.1-8b, and --open FILE.");
@@ -64,8 +72,8 @@ bool readBudget(const Arguments& arguments, Scenario& scenario) {
         scenario.useCard(*card);
     } else if (bytes == 0 || bytes > maxPlannedBytes) {
         refuseValue("--budget", *typed,
-                    fmt::format("a size such as 24GiB or 24GB, up to {}, or a card such as rtx4090",
-                                formatBytes(maxPlannedBytes)));
+                    fmt::format("a size such as 24GiB or 24GB, up to {}, or a card ({})",
+                                formatBytes(maxPlannedBytes), cardIds()));
     } else {
         const std::uint64_t bandwidth = scenario.budget.bandwidth;
         scenario.useSize(bytes);
@@ -177,7 +185,7 @@ Command planCommand() {
         {"--kv-type", "TYPE", alternatives(namesOf(cacheFormats)) + " (default: f16)"},
         {"--weight-type", "TYPE",
          alternatives(weightFormatNames()) + " (default: the files'; bf16 for a preset)"},
-        {"--budget", "SIZE", "Each GPU's memory, such as 24GiB or 24GB, or a card such as rtx4090"},
+        {"--budget", "SIZE", "Each GPU's memory, such as 24GiB or 24GB, or a card: " + cardIds()},
         {"--device", "ID", "Plan for one of this machine's devices, with its memory as the budget"},
         {"--runtime", "NAME", "lamella (default) or vllm, which sets the next three"},
         {"--usable", "PERCENT", "The share of the budget that can be used (default: 100; vllm: 90)"},
