@@ -5,6 +5,7 @@
 #include "block/walk.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace lamella {
 
@@ -30,6 +31,13 @@ std::uint32_t Cursor::column(Tap tap) const {
     }
     if (const auto picked = columns_.find(axis); picked != columns_.end()) {
         return picked->second;
+    }
+    if (tap == Tap::RotatedQuery) {
+        // The largest value is often in a pair that hardly turns, so this is the one that RoPE changed most.
+        const auto before = state_.rowAt(state_.spec().qkNorm ? Tap::NormedQuery : Tap::Query);
+        std::vector<float> changes(before.size());
+        std::ranges::transform(state_.rowAt(tap), before, changes.begin(), std::minus());
+        return strongest(changes, 1).front();
     }
     return axis == Axis::Vocab ? state_.prediction().token.id : strongest(state_.rowAt(tap), 1).front();
 }

@@ -32,6 +32,11 @@ void GrowingText::setFewestLines(int lines) {
     fit({});
 }
 
+void GrowingText::setMostLines(int lines) {
+    mostLines_ = lines;
+    fit(document()->size());
+}
+
 QString GrowingText::text() const {
     // toPlainText() would turn no-break spaces into plain ones, which are other tokens.
     return document()

@@ -10,6 +10,7 @@ public:
     GrowingText(int maxLines, bool readOnly, QWidget* parent = nullptr);
 
     void setFewestLines(int lines);
+    void setMostLines(int lines);
     /// Exactly as typed, with what an input method has not committed left out.
     QString text() const;
     /// Whether an input method is in the middle of a word.

@@ -51,7 +51,11 @@ QStringList promptsFor(const Model& model) {
         const QString story =
             "The red key opens the garden. The blue key opens the cellar. The green key opens "
             "the library. What does the blue key open?";
-        prompts.append(model.chatTemplate ? story : story + " The blue key opens the");
+        prompts =
+            model.chatTemplate
+                ? QStringList{story, "What is the capital of Australia?", "Write one sentence about the sea."}
+                : QStringList{story + " The blue key opens the", "The capital of Australia is",
+                              "Monday, Tuesday, Wednesday,"};
     }
     return prompts;
 }

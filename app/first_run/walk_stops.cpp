@@ -103,6 +103,11 @@ QString tellOfFormula(const WalkScene& scene) {
              fullBytes(largeCache, spec.trainedContext), countText(spec.trainedContext));
 }
 
+QString tellOfWhatIsNext(const WalkScene& /*scene*/) {
+    return QObject::tr("The Why page ranks the heads behind a word, and lets you switch one off. The Guide "
+                       "answers common questions on live views, and the Library has real models.");
+}
+
 } // namespace
 
 std::vector<WalkStop> walkStops() {
@@ -117,6 +122,7 @@ std::vector<WalkStop> walkStops() {
         {QObject::tr("What the block added"), "block", "blockDetail", Step::FeedForwardSum, tellOfSum},
         {QObject::tr("What the token leaves behind"), "memory", "runningCache", std::nullopt, tellOfCache},
         {QObject::tr("The cache arithmetic"), "memory", "formula", std::nullopt, tellOfFormula},
+        {QObject::tr("Where to go next"), "why", "why", std::nullopt, tellOfWhatIsNext},
     };
 }
 

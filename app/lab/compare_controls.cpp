@@ -27,17 +27,21 @@ QString cacheChoiceOf(DType type) {
 
 CompareControls::CompareControls(Workbench& bench)
     : bench_(bench), first_(new Label), second_(new SecondModel(bench)), cache_(new QComboBox),
-      source_(new QComboBox), text_(new GrowingText(3, false)), textField_(text_->inField()),
+      source_(new QComboBox), text_(new GrowingText(3, false)),
       strip_(new JobStrip(bench.engine, "compare", tr("Compare"))) {
     layOut();
     connect(second_, &SecondModel::changed, this, [this] {
         cache_->setCurrentIndex(0);
+        cacheWasChosen_ = true;
         emit changed(true);
     });
     connect(cache_, &QComboBox::currentIndexChanged, this, [this](int index) {
         second_->setCacheType(index > 0 ? std::optional(cacheTypes.at(index - 1)) : std::nullopt);
     });
-    connect(cache_, &QComboBox::activated, this, [this] { emit changed(true); });
+    connect(cache_, &QComboBox::activated, this, [this] {
+        cacheWasChosen_ = true;
+        emit changed(true);
+    });
     connect(source_, &QComboBox::activated, this, [this] {
         sourceWasChosen_ = true;
         setSource(source());
@@ -77,7 +81,7 @@ void CompareControls::layOut() {
     row->addStretch();
     row->addWidget(new Label(tr("Both read"), Label::Role::Quiet));
     row->addWidget(source_);
-    strip_->addBeside(textField_);
+    strip_->addBeside(text_->inField());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(14, 10, 14, 10);
     column->setSpacing(gridUnit);
@@ -104,14 +108,25 @@ void CompareControls::followModel() {
     const OpenModel& open = *bench_.opener.current();
     first_->setText(visibleText(QString::fromStdString(open.model->name + " · " + open.model->formatName())) +
                     " · " + cacheChoiceOf(open.cache.type));
-    // A model against itself would show nothing, so it starts against a coarser cache.
-    const DType other = open.cache.type == DType::Q8_0 ? DType::F16 : DType::Q8_0;
-    cache_->setCurrentIndex(second_->name().isEmpty() ? cache_->findText(cacheChoiceOf(other)) : 0);
+    cacheWasChosen_ = false;
     if (!sourceWasChosen_ || text_->text().isEmpty()) {
         const QSignalBlocker silence(text_);
         text_->setPlainText(promptsFor(*open.model).front());
     }
     followChat();
+}
+
+/// A model against itself would show nothing, so it starts against a coarser cache. Where the chat's edits
+/// set the two apart, that would only blur what they do.
+void CompareControls::suggestCache() {
+    const auto& open = bench_.opener.current();
+    if (cacheWasChosen_ || !open) {
+        return;
+    }
+    const bool isEdited = source() == Source::Chat && !bench_.conversation.edits().list().empty();
+    const DType other = open->cache.type == DType::Q8_0 ? DType::F16 : DType::Q8_0;
+    cache_->setCurrentIndex(second_->name().isEmpty() && !isEdited ? cache_->findText(cacheChoiceOf(other))
+                                                                   : 0);
 }
 
 void CompareControls::followChat() {
@@ -129,7 +144,8 @@ CompareControls::Source CompareControls::source() const {
 
 void CompareControls::setSource(Source source) {
     source_->setCurrentIndex(static_cast<int>(source));
-    textField_->setVisible(source != Source::Chat);
+    strip_->showBeside(source != Source::Chat);
+    suggestCache();
     describeRun();
 }
 

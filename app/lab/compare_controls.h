@@ -40,6 +40,7 @@ private:
 
     void layOut();
     void followChat();
+    void suggestCache();
     Source source() const;
     void setSource(Source source);
     void describeRun();
@@ -50,10 +51,10 @@ private:
     QComboBox* cache_;
     QComboBox* source_;
     GrowingText* text_;
-    QWidget* textField_;
     JobStrip* strip_;
     /// Until the user chooses what both read, that follows whether there is a chat.
     bool sourceWasChosen_ = false;
+    bool cacheWasChosen_ = false;
 };
 
 } // namespace lamella

@@ -3,6 +3,7 @@
 #include "analysis/memory/running_cache.h"
 #include "memory/captions.h"
 #include "shell/theme.h"
+#include "widgets/label.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -26,10 +27,9 @@ std::vector<BarPhrase> barPhrases(const std::optional<OpenModel>& model, const M
     const MemoryPlan& plan = use.report.plan;
     const RunningCache cache = runningCache(model->cache, model->context, use.cachedTokens);
     const QString dot = "  ·  ";
-    // The unedited chat's cache, or a tool's.
     const QString forks =
         plan.cacheBytes() > cache.pagedBytes
-            ? MemoryText::tr(" + %1 in forks").arg(bytesText(plan.cacheBytes() - cache.pagedBytes))
+            ? MemoryText::tr(" + %1 in copies").arg(bytesText(plan.cacheBytes() - cache.pagedBytes))
             : QString();
     return {{MemoryText::tr("Weights %1").arg(bytesText(plan.weightBytes)) + dot, theme().quiet},
             {MemoryText::tr("Workspace %1").arg(bytesText(plan.workspaceBytes())), theme().feedForward},
@@ -61,6 +61,11 @@ void paintBarSegments(QPainter& painter, const QRectF& track, const MemoryPlan& 
 MemoryBar::MemoryBar(QWidget* parent) : QWidget(parent) {
     setObjectName("memoryBar");
     setAccessibleName(MemoryText::tr("Memory"));
+    setToolTip(
+        plainTooltip(MemoryText::tr("What the open model takes. The track ends at a full "
+                                    "context.\nWorkspace: the values of the pass that is running.\n"
+                                    "KV cache: a key and a value for each token, in every layer.\nCopies: "
+                                    "the cache of the chat without its edits, or of a tool at work.")));
     setFixedHeight(36);
     setUse({});
 }

@@ -33,6 +33,7 @@ struct MemoryPage::Parts {
     void reportPinned() const;
     /// Shows the Error that `action` throws, if any.
     void attempt(const std::function<void()>& action) const;
+    void save(const QString& path, const std::function<void()>& write) const;
 
     MemoryPage& page;
     ScenarioEditor editor;
@@ -107,6 +108,10 @@ void MemoryPage::Parts::show(const Scenario& next, Factor changed) {
     figures->setOutlook(sizer, outlook, changed);
     if (changed == Factor::Gpus && next.deployment.gpus != editor.scenario().deployment.gpus) {
         charts->showView(ChartCard::View::Gpus);
+    } else if (charts->view() == ChartCard::View::Running &&
+               (changed != Factor::Other || !controls->source().isOpenModel())) {
+        // The running chat's chart would not answer the control that was just moved.
+        charts->showView(ChartCard::View::Context);
     }
 }
 
@@ -161,6 +166,15 @@ void MemoryPage::Parts::attempt(const std::function<void()>& action) const {
     }
 }
 
+void MemoryPage::Parts::save(const QString& path, const std::function<void()>& write) const {
+    attempt([&] {
+        write();
+        if (page.onSaved) {
+            page.onSaved(path);
+        }
+    });
+}
+
 MemoryPage::MemoryPage(QWidget* parent) : QWidget(parent), parts_(std::make_unique<Parts>(*this)) {
     auto* scroller = new QScrollArea;
     scroller->setObjectName("pageScroller");
@@ -186,7 +200,7 @@ void MemoryPage::setModel(std::optional<OpenModel> model) {
     parts.running->setModel(parts.model);
     parts.showDevices();
     parts.controls->source().setOpenModel(parts.model);
-    if (parts.model && !parts.controls->budget().wasChosen()) {
+    if (parts.controls->source().isOpenModel() && !parts.controls->budget().wasChosen()) {
         parts.editor.change(Factor::Other, [&](Scenario& next) { next.useDevice(parts.model->device); });
     }
 }
@@ -209,7 +223,7 @@ void MemoryPage::setPinned(const QString& text) {
 }
 
 void MemoryPage::showOpenModel() {
-    parts_->controls->source().setOpenModel(parts_->model);
+    parts_->controls->source().startOver();
     parts_->charts->showView(ChartCard::View::Running);
 }
 
@@ -231,7 +245,7 @@ void MemoryPage::startFrom(const QString& model) {
 void MemoryPage::saveTo(const QString& path) {
     std::vector<Scenario> scenarios = parts_->pinned->scenarios();
     scenarios.insert(scenarios.begin(), parts_->editor.scenario());
-    parts_->attempt([&] { saveScenarios(path.toStdString(), scenarios); });
+    parts_->save(path, [&] { saveScenarios(path.toStdString(), scenarios); });
 }
 
 void MemoryPage::openSaved(const QString& path) {
@@ -245,7 +259,7 @@ void MemoryPage::openSaved(const QString& path) {
 }
 
 void MemoryPage::exportTo(const QString& path) {
-    parts_->attempt([&] {
+    parts_->save(path, [&] {
         if (!path.endsWith(".csv", Qt::CaseInsensitive)) {
             savePicture(*parts_->content, path);
         } else if (parts_->outlook) {

@@ -22,6 +22,8 @@ public:
     std::function<void(std::uint32_t context, DType kvType)> onApply;
     /// Gives the pinned scenarios as text for `setPinned`, each time that they change.
     std::function<void(const QString&)> onPinnedChanged;
+    /// With the path of each file that was written.
+    std::function<void(const QString&)> onSaved;
     /// After each change of the scenario.
     std::function<void()> onChanged;
 

@@ -148,10 +148,12 @@ void RunningView::showEvent(QShowEvent* /*event*/) {
 }
 
 void RunningView::refresh() {
-    for (QWidget* part : std::initializer_list<QWidget*>{overTime_, byLayer_, pages_}) {
-        part->setVisible(model_.has_value());
-    }
-    totals_->setAlignment(model_ ? Qt::AlignLeft : Qt::AlignCenter);
+    const bool hasGrown =
+        std::ranges::any_of(history_.samples(), [](const CacheSample& sample) { return sample.tokens > 0; });
+    overTime_->setVisible(hasGrown);
+    byLayer_->setVisible(hasGrown);
+    pages_->setVisible(model_.has_value());
+    totals_->setAlignment(hasGrown ? Qt::AlignLeft : Qt::AlignCenter);
     if (!model_) {
         totals_->setText(MemoryText::tr("Open a model and chat, and its cache grows here."));
         return;
@@ -160,7 +162,8 @@ void RunningView::refresh() {
     pages_->setCache(cache);
     overTime_->setData(historyChart(history_.samples()));
     byLayer_->setData(runningLayersChart(cacheByLayer(model_->model->spec, cache)));
-    totals_->setText(runningTotals(use_.report));
+    const QString invitation = MemoryText::tr("Send a message, and the cache grows here.");
+    totals_->setText((hasGrown ? QString() : invitation + "\n\n") + runningTotals(use_.report));
 }
 
 } // namespace lamella

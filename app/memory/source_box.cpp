@@ -32,6 +32,8 @@ void SourceBox::insertStart(int index, Start start) {
 
 void SourceBox::setOpenModel(const std::optional<OpenModel>& open) {
     const QSignalBlocker silence(this);
+    // A plan for some other model is not lost when the open one changes.
+    const int chosen = hasOpenModel_ && open ? currentIndex() : 0;
     if (std::exchange(hasOpenModel_, open.has_value())) {
         removeItem(0);
         starts_.erase(starts_.begin());
@@ -49,7 +51,12 @@ void SourceBox::setOpenModel(const std::optional<OpenModel>& open) {
                         cacheFormatOf(open->cache.type)});
         setItemText(0, MemoryText::tr("%1 (open)").arg(itemText(0)));
     }
-    setCurrentIndex(open ? 0 : findText("Llama 3.1 8B"));
+    chosen > 0 ? setCurrentIndex(chosen) : startOver();
+}
+
+void SourceBox::startOver() {
+    const QSignalBlocker silence(this);
+    setCurrentIndex(hasOpenModel_ ? 0 : findText("Llama 3.1 8B"));
     restart();
 }
 

@@ -16,8 +16,10 @@ class SourceBox : public QComboBox {
 public:
     explicit SourceBox(ScenarioEditor& editor);
 
-    /// Chooses the model, or a preset when there is none.
+    /// Starts over, unless the user has chosen some other model.
     void setOpenModel(const std::optional<OpenModel>& open);
+    /// Chooses the open model, or a preset when there is none.
+    void startOver();
     bool isOpenModel() const { return hasOpenModel_ && currentIndex() == 0; }
 
     /// Sets the scenario back to the chosen model.

@@ -25,6 +25,9 @@ void connectMemoryPage(MemoryPage& page, MemoryBar& bar, Workbench& bench) {
             options.exact = options.exact && kvType == DType::F32;
         });
     };
+    page.onSaved = [report = bench.reporter()](const QString& path) {
+        report({.title = QObject::tr("Saved"), .text = path});
+    };
     // The key has the format's version, so that no release overwrites what it cannot read.
     static constexpr const char* pinnedKey = "memory/pinned1";
     page.setPinned(bench.settings.value(pinnedKey).toString());

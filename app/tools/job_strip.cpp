@@ -52,7 +52,12 @@ JobStrip::~JobStrip() {
 
 void JobStrip::addBeside(QWidget* field) {
     grid_->addWidget(field, 0, 2, Qt::AlignVCenter);
-    grid_->setColumnStretch(2, 3);
+    showBeside(true);
+}
+
+void JobStrip::showBeside(bool shown) {
+    grid_->itemAtPosition(0, 2)->widget()->setVisible(shown);
+    grid_->setColumnStretch(2, shown ? 3 : 0);
 }
 
 void JobStrip::setSummary(const QString& text, double guessedSeconds) {

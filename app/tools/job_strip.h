@@ -24,6 +24,8 @@ public:
 
     /// Shares the row with an input.
     void addBeside(QWidget* field);
+    /// While that input is hidden, the summary has its room.
+    void showBeside(bool shown);
     /// What the next run will do, and `guessSeconds` for it if there is a guess.
     void setSummary(const QString& text, double guessedSeconds = 0);
     /// Whether the next run is short enough to start unasked.

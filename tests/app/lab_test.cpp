@@ -81,6 +81,22 @@ private slots:
         QVERIFY(state.summary.meanKl == 0 && rig.status("compare").startsWith("Without the chat’s edits"));
     }
 
+    void aModelIsSetAgainstACoarserCacheOnlyWhileItHasNoEdits() {
+        const test::SampleCopy copy;
+        test::LabRig rig("compare", copy.folder.path());
+        rig.send("Repeat: owl, river, lamp");
+        const auto secondCache = [&] {
+            return rig.window.findChild<QWidget*>("compareCache")->property("currentText");
+        };
+        QCOMPARE(secondCache(), "q8_0 cache");
+        rig.bench.conversation.edits().apply(headEdit(2, 1));
+        rig.finish();
+        QCOMPARE(secondCache(), "The same cache");
+        rig.pick("compareCache", "bf16");
+        rig.send("Sort: 3, 1");
+        QCOMPARE(secondCache(), "bf16 cache");
+    }
+
     void aRefusalOrCancelLeavesTheToolAndTheChatWorking() {
         test::LabRig rig("compare");
         CompareTool& tool = rig.window.lab().compare();

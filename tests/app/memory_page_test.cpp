@@ -250,6 +250,21 @@ private slots:
         QVERIFY(!apply->isEnabled());
     }
 
+    void aPlanForAnotherModelGetsItsChartAndOutlastsAReload() {
+        test::WindowRig rig;
+        rig.window.showPage("memory");
+        auto* page = dynamic_cast<MemoryPage*>(rig.window.findChild<QWidget*>("pageScroller")->parent());
+        page->showOpenModel();
+        QVERIFY(test::shownText(*page).contains("Send a message, and the cache grows here."));
+        page->findChild<QComboBox*>("source")->setCurrentText("Llama 3.1 70B");
+        QVERIFY(page->findChild<QWidget*>("chart")->isVisible());
+        rig.bench.opener.change([](SessionOptions& options) { options.kvType = DType::Q8_0; });
+        rig.settle();
+        QCOMPARE(page->outlook()->parameters.total, 70'553'706'496ULL);
+        page->saveTo(rig.folder.filePath("plan.json"));
+        QCOMPARE(rig.notice(), "Saved. " + rig.folder.filePath("plan.json"));
+    }
+
     void aQuantisedModelStartsFromItsOwnMix() {
         const auto sample = Model::open(locateModel("sample"));
         const auto model = std::make_shared<Model>(*sample);

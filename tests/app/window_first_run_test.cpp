@@ -137,6 +137,8 @@ private slots:
         next("formula");
         QVERIFY(told(rig).contains("512 tokens takes 512 KiB") &&
                 told(rig).contains("128 KiB a token and 16 GiB"));
+        next("why");
+        QVERIFY(told(rig).startsWith("The Why page"));
         QCOMPARE(selection.token(), token);
         QCOMPARE(rig.window.size(), QSize(1280, 800));
         rig.click("Done");

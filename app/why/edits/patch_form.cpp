@@ -56,6 +56,12 @@ PatchForm::PatchForm() {
     }
 }
 
+void PatchForm::setRoomy(bool isRoomy) {
+    for (GrowingText* prompt : prompts_) {
+        prompt->setMostLines(isRoomy ? 9 : 2);
+    }
+}
+
 PatchForm::Sides PatchForm::sides() const {
     return {Side{prompts_[0]->text(), answers_[0]->text()}, Side{prompts_[1]->text(), answers_[1]->text()}};
 }

@@ -30,6 +30,8 @@ public:
 
     Sides sides() const;
     void setSides(const Sides& sides);
+    /// Long prompts show whole while they are edited, and give the room to the maps once those are made.
+    void setRoomy(bool isRoomy);
     /// Throws an Error that says what to mend.
     PatchTask task(const Model& model) const;
 

@@ -40,7 +40,7 @@ PatchTool::PatchTool(WhyState& state)
         return canvas;
     };
     Canvas* detail = view("patchDetail", tr("One patch"), drawPatchDetail);
-    detail->setMinimumSize(236, 300);
+    detail->setMinimumSize(236, 240);
     detail->setMaximumWidth(380);
     auto* body = new QHBoxLayout;
     body->addWidget(view("patchMaps", tr("Recovery"), drawPatchMaps), 74);
@@ -56,6 +56,7 @@ PatchTool::PatchTool(WhyState& state)
     });
     connect(this, &PatchTool::changed, export_, [this] { export_->setEnabled(study_.baseline.has_value()); });
     connect(form_, &PatchForm::changed, this, &PatchTool::followForm);
+    connect(form_, &PatchForm::changed, this, [this] { form_->setRoomy(true); });
     connect(strip_, &JobStrip::runWanted, this, &PatchTool::sweep);
     connect(strip_, &JobStrip::runningChanged, this, &PatchTool::showEstimate);
     // Queued, so that the chat has the new model too.
@@ -174,6 +175,7 @@ void PatchTool::sweep() {
     if (parts.empty()) {
         return;
     }
+    form_->setRoomy(false);
     const auto sendBaseline =
         strip_->courier<PatchStudy::Baseline>([this](const auto& baseline) { study_.baseline = baseline; });
     const auto sendCells =
