@@ -86,7 +86,7 @@ private slots:
         test::LabRig rig("compare", copy.folder.path());
         rig.send("Repeat: owl, river, lamp");
         const auto secondCache = [&] {
-            return rig.window.findChild<QWidget*>("compareCache")->property("currentText");
+            return rig.window.findChild<QWidget*>("compareCache")->property("currentText").toString();
         };
         QCOMPARE(secondCache(), "q8_0 cache");
         rig.bench.conversation.edits().apply(headEdit(2, 1));

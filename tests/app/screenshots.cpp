@@ -12,9 +12,12 @@
 
 #include <QAbstractButton>
 #include <QComboBox>
+#include <QDir>
 #include <QLabel>
 #include <QRegularExpression>
 #include <QThreadPool>
+
+#include <algorithm>
 
 using namespace lamella;
 
