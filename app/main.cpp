@@ -1,6 +1,7 @@
 #include "shell/launch.h"
 #include "shell/main_window.h"
 #include "shell/theme.h"
+#include "shell/theme_choice.h"
 #include "shell/tour.h"
 #include "shell/workbench.h"
 #include "widgets/token_text.h"
@@ -95,10 +96,13 @@ int runWindow(const QCommandLineParser& parser) {
         return 0;
     }
     QSettings settings("lamella", "lamella");
-    lamella::applyTheme(!parser.isSet("light") && settings.value("window/dark", true).toBool());
+    lamella::chooseTheme(parser.isSet("light") ? lamella::ThemeChoice::Light
+                                               : lamella::storedThemeChoice(settings));
     lamella::Workbench bench(settings, lamella::ChatStore::usualFolder());
     lamella::MainWindow window(bench);
-    window.resize(size.value_or(window.size()));
+    if (size) {
+        window.useSize(*size);
+    }
     window.show();
     lamella::launch(window, bench, model, device);
     if (const auto layers = parseGpuLayers(parser)) {

@@ -80,6 +80,7 @@ BlockHeader::BlockHeader(BlockState& state, QMenu& exports, QWidget* parent)
         }
     });
     headline->setFixedHeight(38);
+    headline->setAccessibleName(tr("No token is open"));
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(4, 0, 0, 0);
     row->setSpacing(4);
@@ -143,7 +144,7 @@ BlockHeader::BlockHeader(BlockState& state, QMenu& exports, QWidget* parent)
         }
         if (state_.isEmpty()) {
             setPlaying(false);
-            headline->setAccessibleName({});
+            headline->setAccessibleName(tr("No token is open"));
             return;
         }
         headline->setAccessibleName(

@@ -85,19 +85,22 @@ BlockPage::BlockPage(Selection& selection, QWidget* parent)
 }
 
 void BlockPage::addKeys() {
-    const auto add = [this](Qt::Key key, void (*action)(BlockState&)) {
-        addPlainKey(*this, key, [this, action] {
+    const auto add = [this](Qt::Key key, const QString& purpose, void (*action)(BlockState&)) {
+        addPlainKey(*this, key, purpose, [this, action] {
             if (!state_->isEmpty()) {
                 action(*state_);
             }
         });
     };
-    add(Qt::Key_Comma, [](BlockState& state) { state.cursor().moveColumn(-1); });
-    add(Qt::Key_Period, [](BlockState& state) { state.cursor().moveColumn(1); });
-    add(Qt::Key_Backspace, [](BlockState& state) { state.cursor().goBack(); });
-    add(Qt::Key_C, showNextCard);
-    add(Qt::Key_T, [](BlockState& state) { state.cursor().showTime(!state.cursor().showsTime()); });
-    add(Qt::Key_M, [](BlockState& state) {
+    const QString numbers = tr("Explain the number before or after");
+    add(Qt::Key_Comma, numbers, [](BlockState& state) { state.cursor().moveColumn(-1); });
+    add(Qt::Key_Period, numbers, [](BlockState& state) { state.cursor().moveColumn(1); });
+    add(Qt::Key_Backspace, tr("Back to the number that led here"),
+        [](BlockState& state) { state.cursor().goBack(); });
+    add(Qt::Key_C, tr("The step’s next card"), showNextCard);
+    add(Qt::Key_T, tr("Show or hide the operations’ times"),
+        [](BlockState& state) { state.cursor().showTime(!state.cursor().showsTime()); });
+    add(Qt::Key_M, tr("The next view of attention"), [](BlockState& state) {
         using View = BlockState::AttentionView;
         const int next = static_cast<int>(state.attentionView()) + 1;
         state.setAttentionView(state.step() == Step::Attention ? static_cast<View>(next % 3) : View::FullMap);

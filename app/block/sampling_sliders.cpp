@@ -20,6 +20,7 @@ struct SamplingSlider {
 };
 
 void drawSamplingSlider(Sketch& sketch, QRectF area, BlockState& state, const SamplingSlider& slider) {
+    const QRectF whole = area;
     QRectF label = takeTop(area, 16);
     const bool isOff = slider.value == slider.off;
     const QString value = isOff && slider.decimals == 0 ? QObject::tr("off")
@@ -37,15 +38,20 @@ void drawSamplingSlider(Sketch& sketch, QRectF area, BlockState& state, const Sa
                     .normalized(),
                 theme().accent, 2);
     sketch.dot({xOf(slider.value), track.center().y()}, 5.5, isOff ? theme().quiet : theme().accent);
-    sketch.spot(area, [&state, slider, track](QPointF) {
-        return Hint{.drag = [&state, slider, track](QPointF point) {
-            const double share = std::clamp((point.x() - track.left()) / track.width(), 0.0, 1.0);
-            const double unit = std::pow(10, slider.decimals);
-            Sampling sampling = state.sampling();
-            slider.set(sampling, std::round(std::lerp(slider.least, slider.most, share) * unit) / unit);
-            state.trySampling(sampling);
-        }};
-    });
+    const double unit = std::pow(10, slider.decimals);
+    const auto moveTo = [&state, slider, unit](double to) {
+        Sampling sampling = state.sampling();
+        slider.set(sampling, std::round(std::clamp(to, slider.least, slider.most) * unit) / unit);
+        state.trySampling(sampling);
+    };
+    const Hint hint{
+        .box = whole.adjusted(-3, 0, 3, 0),
+        .drag =
+            [moveTo, slider, track](QPointF point) {
+                moveTo(std::lerp(slider.least, slider.most, (point.x() - track.left()) / track.width()));
+            },
+        .nudge = [moveTo, slider, unit](int steps) { moveTo(slider.value + steps / unit); }};
+    sketch.spot(area, [hint](QPointF) { return hint; });
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "chat/turn_painter.h"
 #include "shell/theme.h"
 #include "widgets/figures.h"
+#include "widgets/key_cursor.h"
 #include "widgets/token_text.h"
 
 #include <QMouseEvent>
@@ -20,6 +21,22 @@ constexpr int alternativeRemarkHeight = 17;
 
 AlternativesCard::AlternativesCard(QWidget* parent) : QWidget(parent) {
     setMouseTracking(true);
+    cursor_ = new KeyCursor(*this, [this] {
+        std::vector<Sketch::Spot> parts;
+        for (std::size_t row = 0; row < rows_.size(); ++row) {
+            const Candidate candidate = rows_[row].candidate;
+            Hint hint{rowRect(row).adjusted(-4, 1, 4, -1),
+                      rows_[row].word + ' ' + percentText(candidate.probability)};
+            if (rowAt(hint.box.center())) {
+                hint.text += '\n' + tr("Branch to id %1").arg(candidate.id);
+                hint.click = [this, candidate] {
+                    emit chosen(std::uint32_t{content_.position}, candidate.id);
+                };
+            }
+            parts.push_back({hint.box, [hint](QPointF) { return hint; }});
+        }
+        return parts;
+    });
 }
 
 void AlternativesCard::setContent(const Content& content, const Tokenizer& tokenizer) {
@@ -37,6 +54,7 @@ void AlternativesCard::setContent(const Content& content, const Tokenizer& token
         spoken += rows_.back().word + ' ' + percentText(candidate.probability) + ", ";
     }
     hovered_.reset();
+    cursor_->refresh();
     setAccessibleName((content.heading + ' ' +
                        (content.read.isEmpty() ? QString() : tr("Reading %1 it predicted").arg(content.read)))
                           .trimmed());

@@ -11,6 +11,8 @@
 
 namespace lamella {
 
+class KeyCursor;
+
 /// The tokens that the model found likeliest at one position. A click on one asks for a branch.
 class AlternativesCard : public QWidget {
     Q_OBJECT
@@ -54,6 +56,7 @@ private:
     void paintReading(QPainter& painter, QRectF line) const;
     void paintRow(QPainter& painter, std::size_t index) const;
 
+    KeyCursor* cursor_;
     Content content_;
     std::vector<Row> rows_;
     std::optional<std::size_t> hovered_;

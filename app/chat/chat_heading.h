@@ -22,13 +22,13 @@ public:
     ChatView view() const { return view_; }
     /// It is checked while the list is open.
     QAbstractButton& listButton() const { return *title_; }
+    void fillMenu(QMenu& menu);
 
 signals:
     void viewChosen(lamella::ChatView view);
     void systemPromptWanted();
 
 private:
-    void fillMenu(QMenu& menu);
     void showTitle();
 
     Conversation& conversation_;

@@ -19,7 +19,6 @@
 #include <QAbstractButton>
 #include <QBoxLayout>
 #include <QPainter>
-#include <QShortcut>
 
 namespace lamella {
 namespace {
@@ -91,7 +90,6 @@ ChatPane::ChatPane(Workbench& bench, QWidget* parent)
     transcriptView_->setReader(conversation_.reader());
     transcriptView_->setView(heading_->view());
     connectParts();
-    addKeys();
     followTint();
     followChat();
 }
@@ -143,15 +141,8 @@ void ChatPane::connectParts() {
     connect(&inspector_, &Inspector::inspectionChanged, this, &ChatPane::followInspection);
 }
 
-void ChatPane::addKeys() {
-    const auto add = [this](const char* keys, const std::function<void()>& action) {
-        new QShortcut(QKeySequence(keys), this, this, action);
-    };
-    add("Ctrl+H", [this] { heading_->listButton().toggle(); });
-    add("Ctrl+R", [this] { actOnLast(TurnAction::Regenerate, "assistant"); });
-    add("Ctrl+E", [this] { actOnLast(TurnAction::Edit, "user"); });
-    add("Alt+Left", [this] { moveBetweenBranches(-1); });
-    add("Alt+Right", [this] { moveBetweenBranches(1); });
+bool ChatPane::hasMessages() const {
+    return !conversation_.shown()->messages.empty();
 }
 
 void ChatPane::act(TurnAction action, std::optional<std::size_t> message) {

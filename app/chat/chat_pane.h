@@ -31,16 +31,18 @@ public:
     TranscriptView& transcriptView() const { return *transcriptView_; }
     NoticeCard& notices() const { return *notices_; }
     NoticeCard& work() const { return *work_; }
+    ChatHeading& heading() const { return *heading_; }
+
+    bool hasMessages() const;
+    void actOnLast(TurnAction action, const std::string& role);
+    void moveBetweenBranches(int step);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     void connectParts();
-    void addKeys();
     void act(TurnAction action, std::optional<std::size_t> message);
-    void actOnLast(TurnAction action, const std::string& role);
-    void moveBetweenBranches(int step);
     void followChat();
     void followTint();
     void followInspection();

@@ -17,7 +17,7 @@ GrowingText::GrowingText(int maxLines, bool readOnly, QWidget* parent)
     setAcceptRichText(false);
     setReadOnly(readOnly);
     setTabChangesFocus(true);
-    setFocusPolicy(readOnly ? Qt::ClickFocus : Qt::StrongFocus);
+    setFocusPolicy(Qt::StrongFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     viewport()->setAutoFillBackground(false);

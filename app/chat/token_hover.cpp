@@ -21,6 +21,8 @@ constexpr int millisecondsToHide = 250;
 TokenHover::TokenHover(Conversation& conversation, TranscriptView& view, QWidget& pane)
     : AlternativesCard(&pane), conversation_(conversation), view_(view) {
     setObjectName("hover");
+    // The card under the conversation gives the keys the same.
+    setFocusPolicy(Qt::NoFocus);
     hide();
     rest_.setSingleShot(true);
     connect(&rest_, &QTimer::timeout, this, &TokenHover::settle);

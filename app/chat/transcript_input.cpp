@@ -1,5 +1,6 @@
 #include "chat/transcript_view.h"
 
+#include "shell/selection.h"
 #include "widgets/label.h"
 
 #include <QApplication>
@@ -70,27 +71,63 @@ void TranscriptView::keyPressEvent(QKeyEvent* event) {
         select(TextSelection::all(layout_));
     } else if (event->matches(QKeySequence::Copy) && !selected_.isEmpty()) {
         QApplication::clipboard()->setText(selectedText());
+    } else if (event->keyCombination() == (Qt::SHIFT | Qt::Key_F10) || event->key() == Qt::Key_Return) {
+        offerMenuOfSelected();
+    } else if (event->modifiers().testFlag(Qt::AltModifier) &&
+               (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)) {
+        const std::size_t turn = event->key() == Qt::Key_Up ? selectedTurn() - 1 : selectedTurn() + 1;
+        if (turn < layout_.turns().size() && layout_.transcript().model) {
+            selection_.setToken(static_cast<std::uint32_t>(layout_.turns()[turn].turn.contentBegin));
+        }
     } else {
         QAbstractScrollArea::keyPressEvent(event);
     }
 }
 
 void TranscriptView::contextMenuEvent(QContextMenuEvent* event) {
+    offerMenu(event->pos().y() + scrolled().y(), event->globalPos());
+}
+
+bool TranscriptView::event(QEvent* event) {
+    // The Menu key points at nothing.
+    if (event->type() == QEvent::ContextMenu &&
+        static_cast<QContextMenuEvent*>(event)->reason() == QContextMenuEvent::Keyboard) {
+        offerMenuOfSelected();
+        return true;
+    }
+    return QAbstractScrollArea::event(event);
+}
+
+std::size_t TranscriptView::selectedTurn() const {
+    std::size_t turn = 0;
+    while (turn + 1 < layout_.turns().size() &&
+           layout_.turns()[turn].turn.end <= selection_.token().value_or(UINT32_MAX)) {
+        ++turn;
+    }
+    return turn;
+}
+
+void TranscriptView::offerMenuOfSelected() {
+    if (!layout_.turns().empty()) {
+        const QPointF middle = layout_.turns()[selectedTurn()].card.center();
+        const QPoint shown = (middle - scrolled()).toPoint();
+        offerMenu(middle.y(), mapToGlobal(QPoint(shown.x(), std::clamp(shown.y(), 0, height()))));
+    }
+}
+
+void TranscriptView::offerMenu(double y, QPoint place) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(tr("Copy"), this, [this] { copy(selectedText()); })->setEnabled(!selected_.isEmpty());
     menu->addAction(tr("Select all"), this, [this] { select(TextSelection::all(layout_)); });
     menu->addSeparator();
-    const double y = event->pos().y() + scrolled().y();
     for (const TurnLayout& turn : layout_.turnsBetween(y, y)) {
         for (const TurnControl& control : controlsOf(layout_, turn, !isWriting_)) {
-            if (control.action != TurnAction::CopyCode) {
-                menu->addAction(control.caption(), this, [this, control] { act(control); })
-                    ->setEnabled(control.isEnabled);
-            }
+            menu->addAction(control.caption(), this, [this, control] { act(control); })
+                ->setEnabled(control.isEnabled);
         }
     }
-    menu->popup(event->globalPos());
+    menu->popup(place);
 }
 
 bool TranscriptView::viewportEvent(QEvent* event) {

@@ -56,6 +56,7 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
+    bool event(QEvent* event) override;
     bool viewportEvent(QEvent* event) override;
 
 private:
@@ -70,6 +71,10 @@ private:
     void copy(const QString& text);
     void hoverAt(std::optional<QPointF> point);
     void dragTo(QPointF point);
+    /// Into the layout: the card that holds the selected token, or else the last.
+    std::size_t selectedTurn() const;
+    void offerMenu(double y, QPoint place);
+    void offerMenuOfSelected();
 
     Selection& selection_;
     const ChatReader* reader_ = nullptr;

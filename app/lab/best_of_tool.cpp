@@ -21,12 +21,13 @@ BestOfTool::BestOfTool(Workbench& bench)
       export_(new ExportButton("best-of", *this, bench.reporter())),
       watch_(
           bench.opener, [this] { followModel(); }, [this] { runIfQuick(); }) {
-    pages_->addWidget(new Canvas("bestOfInvitation", [](Sketch& sketch, QRectF area) {
-        drawLabInvitation(
-            sketch, area, tr("Sample several answers, and keep the best"),
-            tr("The model reads the prompt once and writes all the answers side by side. Which of "
-               "them is best depends on the judge: its own likelihood, a reward, or you."));
-    }));
+    pages_->addWidget(
+        named(tr("No answers yet"), new Canvas("bestOfInvitation", [](Sketch& sketch, QRectF area) {
+                  drawLabInvitation(
+                      sketch, area, tr("Sample several answers, and keep the best"),
+                      tr("The model reads the prompt once and writes all the answers side by side. Which of "
+                         "them is best depends on the judge: its own likelihood, a reward, or you."));
+              })));
     pages_->addWidget(layOutViews());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -68,28 +69,31 @@ QWidget* BestOfTool::layOutViews() {
         });
     };
     QWidget* cards =
-        view("bestOfJudges", [this](Sketch& sketch, QRectF area, BestOfState& state, ScrolledCanvas&) {
-            const QString lacksReward = form_->strip().isRunning()            ? tr("Scoring…")
-                                        : form_->reference().name().isEmpty() ? tr("Choose a reference")
-                                                                              : tr("Click to score");
-            drawJudgeCards(sketch, area, state, lacksReward, [this](Judge judge) { setJudge(judge); });
-        });
+        named(tr("The judges"),
+              view("bestOfJudges", [this](Sketch& sketch, QRectF area, BestOfState& state, ScrolledCanvas&) {
+                  const QString lacksReward = form_->strip().isRunning()            ? tr("Scoring…")
+                                              : form_->reference().name().isEmpty() ? tr("Choose a reference")
+                                                                                    : tr("Click to score");
+                  drawJudgeCards(sketch, area, state, lacksReward, [this](Judge judge) { setJudge(judge); });
+              }));
     cards->setFixedHeight(62);
     auto* left = new QVBoxLayout;
-    left->addWidget(view("bestOfAnswers", drawAnswerList), 70);
-    left->addWidget(view("bestOfSelected",
-                         [this](Sketch& sketch, QRectF area, BestOfState& state, ScrolledCanvas& canvas) {
-                             drawSelectedAnswer(sketch, area, state, canvas, [this] { openInChat(); });
-                         }),
-                    30);
+    left->addWidget(named(tr("The answers"), view("bestOfAnswers", drawAnswerList)), 70);
+    left->addWidget(
+        named(tr("The selected answer"),
+              view("bestOfSelected",
+                   [this](Sketch& sketch, QRectF area, BestOfState& state, ScrolledCanvas& canvas) {
+                       drawSelectedAnswer(sketch, area, state, canvas, [this] { openInChat(); });
+                   })),
+        30);
     const auto chart = [&](const QString& name, void (*draw)(Sketch&, QRectF, BestOfState&)) {
         return view(name, [draw](Sketch& sketch, QRectF area, BestOfState& state, ScrolledCanvas&) {
             draw(sketch, area, state);
         });
     };
     auto* right = new QVBoxLayout;
-    right->addWidget(chart("bestOfPlaces", drawPlacesByJudge), 56);
-    right->addWidget(chart("bestOfLengths", drawScoreByLength), 44);
+    right->addWidget(named(tr("Places by judge"), chart("bestOfPlaces", drawPlacesByJudge)), 56);
+    right->addWidget(named(tr("Score by length"), chart("bestOfLengths", drawScoreByLength)), 44);
     auto* row = new QHBoxLayout;
     row->addLayout(left, 60);
     row->addLayout(right, 40);

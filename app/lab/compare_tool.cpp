@@ -23,13 +23,14 @@ CompareTool::CompareTool(Workbench& bench)
     state_.select = [this](std::uint32_t position) { select(position); };
     state_.setRepliesOnly = [this](bool repliesOnly) { setRepliesOnly(repliesOnly); };
     state_.lookCloser = [this] { lookCloser(); };
-    pages_->addWidget(new Canvas("compareInvitation", [](Sketch& sketch, QRectF area) {
-        drawLabInvitation(
-            sketch, area, tr("Two models read the same tokens"),
-            tr("Set a base model against its Instruct version, BF16 against Q4, or an f16 cache "
-               "against q8_0. Each token is tinted by how far their predictions lie apart, and a "
-               "click follows it through the layers of both."));
-    }));
+    pages_->addWidget(
+        named(tr("No comparison yet"), new Canvas("compareInvitation", [](Sketch& sketch, QRectF area) {
+                  drawLabInvitation(
+                      sketch, area, tr("Two models read the same tokens"),
+                      tr("Set a base model against its Instruct version, BF16 against Q4, or an f16 cache "
+                         "against q8_0. Each token is tinted by how far their predictions lie apart, and a "
+                         "click follows it through the layers of both."));
+              })));
     pages_->addWidget(layOutResults());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -74,15 +75,17 @@ QWidget* CompareTool::layOutResults() {
             }
         });
     };
-    QWidget* figures = plain("compareFigures", drawCompareFigures);
+    QWidget* figures = named(tr("The comparison in figures"), plain("compareFigures", drawCompareFigures));
     figures->setFixedHeight(labFigureHeight);
     grid->setContentsMargins({});
     grid->setSpacing(gridUnit);
     grid->addWidget(figures, 0, 0, 1, 2);
-    grid->addWidget(scrolled("compareTokens", drawComparedText), 1, 0);
-    grid->addWidget(plain("compareChoices", drawComparedChoices), 1, 1);
-    grid->addWidget(plain("compareDrift", drawDrift), 2, 0);
-    grid->addWidget(scrolled("compareSettings", drawComparedSettings), 2, 1);
+    grid->addWidget(named(tr("The compared tokens"), scrolled("compareTokens", drawComparedText)), 1, 0);
+    grid->addWidget(named(tr("What each model predicts"), plain("compareChoices", drawComparedChoices)), 1,
+                    1);
+    grid->addWidget(named(tr("The difference by layer"), plain("compareDrift", drawDrift)), 2, 0);
+    grid->addWidget(named(tr("The two models’ settings"), scrolled("compareSettings", drawComparedSettings)),
+                    2, 1);
     grid->setColumnStretch(0, 3);
     grid->setColumnStretch(1, 2);
     grid->setRowStretch(1, 49);

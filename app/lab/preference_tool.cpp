@@ -107,21 +107,23 @@ QWidget* PreferenceTool::layOutControls() {
 }
 
 void PreferenceTool::layOutViews() {
-    overview_ = new Canvas("preferenceOverview", [this](Sketch& sketch, QRectF area) {
-        if (const auto shown = terms()) {
-            drawDpoOverview(sketch, area, *shown,
-                            mode() == Mode::Calculator ? AnswerUnit::Probability
-                                                       : AnswerUnit::LogProbability);
-        }
-    });
+    overview_ = named(tr("The loss and its terms"),
+                      new Canvas("preferenceOverview", [this](Sketch& sketch, QRectF area) {
+                          if (const auto shown = terms()) {
+                              drawDpoOverview(sketch, area, *shown,
+                                              mode() == Mode::Calculator ? AnswerUnit::Probability
+                                                                         : AnswerUnit::LogProbability);
+                          }
+                      }));
     const auto answerView = [this](const QString& name, const QString& title,
                                    BySide<AnswerScore> Preference::*answer) {
-        return new ScrolledCanvas(name, [=, this](Sketch& sketch, QRectF area, ScrolledCanvas& canvas) {
-            if (preference_) {
-                drawAnswerTokens(sketch, area, title, (*preference_).*answer, policy_->tokenizer,
-                                 largestLogRatio(*preference_), canvas);
-            }
-        });
+        return named(title,
+                     new ScrolledCanvas(name, [=, this](Sketch& sketch, QRectF area, ScrolledCanvas& canvas) {
+                         if (preference_) {
+                             drawAnswerTokens(sketch, area, title, (*preference_).*answer, policy_->tokenizer,
+                                              largestLogRatio(*preference_), canvas);
+                         }
+                     }));
     };
     auto* answers = new QWidget;
     auto* row = new QHBoxLayout(answers);
@@ -129,15 +131,18 @@ void PreferenceTool::layOutViews() {
     row->setSpacing(gridUnit);
     row->addWidget(answerView("preferenceChosenTokens", tr("Preferred answer"), &Preference::chosen));
     row->addWidget(answerView("preferenceRejectedTokens", tr("Rejected answer"), &Preference::rejected));
-    details_->addWidget(new Canvas("preferenceWorking", [this](Sketch& sketch, QRectF area) {
-        drawDpoWorking(sketch, area, calculator_->example().terms());
-    }));
+    details_->addWidget(
+        named(tr("The working"), new Canvas("preferenceWorking", [this](Sketch& sketch, QRectF area) {
+                  drawDpoWorking(sketch, area, calculator_->example().terms());
+              })));
     details_->addWidget(answers);
-    details_->addWidget(new Canvas("preferenceInvitation", [](Sketch& sketch, QRectF area) {
-        drawLabInvitation(sketch, area, tr("Which answer has the policy moved towards?"),
-                          tr("The open model is the policy. Choose the model that it was tuned from as the "
-                             "reference, and both will score each token of the two answers."));
-    }));
+    details_->addWidget(
+        named(tr("No scores yet"), new Canvas("preferenceInvitation", [](Sketch& sketch, QRectF area) {
+                  drawLabInvitation(
+                      sketch, area, tr("Which answer has the policy moved towards?"),
+                      tr("The open model is the policy. Choose the model that it was tuned from as the "
+                         "reference, and both will score each token of the two answers."));
+              })));
     auto* column = new QVBoxLayout(views_);
     column->setContentsMargins({});
     column->setSpacing(gridUnit);

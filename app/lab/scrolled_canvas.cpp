@@ -17,6 +17,7 @@ Range ScrolledCanvas::linesIn(Sketch& sketch, const QRectF& box, std::size_t cou
         followed_.reset();
     }
     const auto room = static_cast<std::uint32_t>(std::max(1.0, box.height() / lineHeight));
+    linesInView_ = room;
     if (count <= room) {
         first_ = 0;
         return {0, static_cast<std::uint32_t>(count)};
@@ -44,6 +45,20 @@ void ScrolledCanvas::scrollToTop() {
     first_ = 0;
     followed_.reset();
     invalidate();
+}
+
+bool ScrolledCanvas::event(QEvent* event) {
+    const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;
+    const int key = isKey ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key != Qt::Key_PageUp && key != Qt::Key_PageDown) {
+        return Canvas::event(event);
+    }
+    if (event->type() == QEvent::KeyPress) {
+        first_ += (key == Qt::Key_PageUp ? -1.0 : 1.0) * linesInView_;
+        invalidate();
+    }
+    event->accept();
+    return true;
 }
 
 void ScrolledCanvas::wheelEvent(QWheelEvent* event) {

@@ -6,7 +6,7 @@
 
 namespace lamella {
 
-/// A Canvas with one list of lines that the wheel scrolls.
+/// A Canvas with one list of lines that the wheel and the page keys scroll.
 class ScrolledCanvas : public Canvas {
 public:
     using ScrolledDraw = std::function<void(Sketch&, QRectF, ScrolledCanvas&)>;
@@ -19,11 +19,13 @@ public:
     void scrollToTop();
 
 protected:
+    bool event(QEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
     QRectF box_;
     double first_ = 0;
+    std::uint32_t linesInView_ = 1;
     std::optional<std::uint32_t> followed_;
 };
 

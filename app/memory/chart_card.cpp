@@ -84,6 +84,7 @@ void ChartCard::setRunningPoint(std::optional<std::pair<std::uint32_t, std::uint
 void ChartCard::showView(View view) {
     view_ = view;
     tabs_->button(static_cast<int>(view))->setChecked(true);
+    series_->setAccessibleName(tabs_->checkedButton()->text());
     refresh();
 }
 

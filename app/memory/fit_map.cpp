@@ -3,6 +3,7 @@
 #include "memory/captions.h"
 #include "shell/theme.h"
 #include "widgets/card.h"
+#include "widgets/key_cursor.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -25,6 +26,18 @@ FitMap::FitMap() {
     setAccessibleName(MemoryText::tr("What fits"));
     setAttribute(Qt::WA_Hover);
     setMinimumSize(290, 180);
+    new KeyCursor(*this, [this] {
+        std::vector<Sketch::Spot> parts;
+        for (std::size_t row = 0; row < rows_.size(); ++row) {
+            for (std::size_t column = 0; column < rows_[row].size(); ++column) {
+                const FitCell cell = rows_[row][column];
+                const Hint hint{cellBox(row, column), describeFit(cell),
+                                [this, cell] { onPick(cell.context, cell.chats); }};
+                parts.push_back({hint.box, [hint](QPointF) { return hint; }});
+            }
+        }
+        return parts;
+    });
 }
 
 void FitMap::setOutlook(const MemoryOutlook& outlook) {

@@ -41,7 +41,7 @@ void drawPinnedColumns(Sketch& sketch, QRectF& row, const QStringList& cells, co
 
 PinnedView::PinnedView()
     : rows_(new Canvas("pinned", [this](Sketch& sketch, QRectF area) { draw(sketch, area); })) {
-    setWidget(rows_);
+    setWidget(named(MemoryText::tr("Pinned"), rows_));
     makeBare(*this);
 }
 

@@ -37,7 +37,7 @@ std::vector<std::pair<QString, QString>> shapeFigures(const MemoryAnswers& answe
 
 ShapesView::ShapesView()
     : table_(new Canvas("shapes", [this](Sketch& sketch, QRectF area) { draw(sketch, area); })) {
-    setWidget(table_);
+    setWidget(named(MemoryText::tr("Shapes"), table_));
     makeBare(*this);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
 }

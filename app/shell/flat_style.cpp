@@ -1,9 +1,9 @@
 #include "shell/flat_style.h"
 
 #include "shell/flat_parts.h"
+#include "shell/keyboard_focus.h"
 #include "shell/theme.h"
 
-#include <QAbstractButton>
 #include <QPainter>
 #include <QStyleOption>
 
@@ -29,10 +29,6 @@ FlatStyle::FlatStyle() : QProxyStyle("Fusion") {}
 
 void FlatStyle::polish(QWidget* widget) {
     QProxyStyle::polish(widget);
-    // A clicked button would otherwise keep the Space and arrow keys that walk through the model.
-    if (qobject_cast<QAbstractButton*>(widget) != nullptr && widget->focusPolicy() == Qt::StrongFocus) {
-        widget->setFocusPolicy(Qt::TabFocus);
-    }
     if (widget->inherits("QScrollBar")) {
         widget->setAttribute(Qt::WA_OpaquePaintEvent, false);
     }
@@ -56,6 +52,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_PanelTipLabel:
         return drawControlBox(painter, option->rect, theme().dark ? theme().card : theme().panel,
                               theme().line, 0);
+    case PE_PanelMenuBar:
     case PE_FrameMenu:
     case PE_FrameFocusRect:
         return;
@@ -87,8 +84,11 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
     if (element == CE_PushButtonLabel && button != nullptr && opensMenu(widget)) {
         const QRectF box = option->rect;
-        drawItemText(painter, option->rect.adjusted(8, 0, 0, 0), Qt::AlignVCenter | Qt::TextHideMnemonic,
-                     option->palette, true, button->text, QPalette::ButtonText);
+        const QRect line = option->rect.adjusted(8, 0, -arrowWidth + 4, 0);
+        drawItemText(
+            painter, line, Qt::AlignVCenter | Qt::TextHideMnemonic, option->palette, true,
+            option->fontMetrics.elidedText(button->text, Qt::ElideMiddle, line.width(), Qt::TextShowMnemonic),
+            QPalette::ButtonText);
         drawControlArrow(painter, {box.right() - 11, box.center().y()}, {0, 1}, theme().text);
     } else if (element == CE_PushButtonLabel && button != nullptr && isPrimary(widget)) {
         QStyleOptionButton label = *button;
@@ -110,6 +110,17 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         QStyleOptionMenuItem plain = *item;
         plain.state.setFlag(State_Selected, false);
         QProxyStyle::drawControl(element, &plain, painter, widget);
+    } else if (element == CE_MenuBarItem && item != nullptr) {
+        const bool isChosen = inState(option, State_Selected);
+        if (isChosen) {
+            drawControlBox(painter, option->rect, theme().line, theme().line);
+        }
+        drawItemText(painter, option->rect,
+                     Qt::AlignCenter | (keysAreInUse(widget) ? Qt::TextShowMnemonic : Qt::TextHideMnemonic),
+                     option->palette, true, item->text,
+                     isChosen ? QPalette::Text : QPalette::PlaceholderText);
+    } else if (element == CE_MenuBarEmptyArea) {
+        return;
     } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
         painter->fillRect(option->rect, theme().panel);
         painter->fillRect(option->rect.left(), option->rect.bottom(), option->rect.width(), 1, theme().line);
@@ -177,6 +188,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
         return {size.width() + 6, height};
     case CT_ItemViewItem:
         return size.expandedTo({0, 3 * gridUnit});
+    case CT_MenuBarItem:
+        return {contents.width() + 16, height};
     case CT_MenuItem:
         return contents.height() > 8 ? QSize(size.width(), controlHeight) : size;
     default:
@@ -207,8 +220,12 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
     case SH_ComboBox_Popup:
     case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_EtchDisabledText:
-    case SH_UnderlineShortcut:
         return 0;
+    case SH_UnderlineShortcut:
+        return keysAreInUse(widget) ? 1 : 0;
+    case SH_Button_FocusPolicy:
+        // A clicked button would otherwise keep the Space and arrow keys that walk through the model.
+        return Qt::TabFocus;
     case SH_Slider_AbsoluteSetButtons:
         return Qt::LeftButton;
     default:

@@ -3,10 +3,13 @@
 #include "shell/theme.h"
 #include "widgets/label.h"
 
+#include <QAction>
 #include <QCoreApplication>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QRegularExpression>
+#include <QShortcut>
 
 #include <utility>
 
@@ -32,40 +35,82 @@ void showHelpDialog(QWidget* window, const QString& title, const std::function<v
     dialog->open();
 }
 
+/// Keys, and what they do.
+using KeyRows = QList<std::pair<QString, QString>>;
+
+KeyRows commandKeys(const QWidget& window) {
+    // A Chinese caption ends in its mnemonic, as (&N).
+    const QRegularExpression marks(R"(\s*\(&.\)|[&…])");
+    KeyRows rows;
+    for (const QAction* command : window.actions()) {
+        if (!command->shortcut().isEmpty()) {
+            rows.emplace_back(command->shortcut().toString(QKeySequence::NativeText),
+                              command->text().remove(marks));
+        }
+    }
+    return rows;
+}
+
+KeyRows plainKeys(const QWidget& window) {
+    QStringList purposes;
+    QHash<QString, QStringList> keys;
+    for (const QShortcut* shortcut : window.findChildren<QShortcut*>()) {
+        purposes << shortcut->whatsThis();
+        keys[shortcut->whatsThis()] << shortcut->key().toString(QKeySequence::NativeText);
+    }
+    // The Guide has a Block page of its own.
+    purposes.removeDuplicates();
+    purposes.removeAll(QString());
+    KeyRows rows;
+    for (const QString& purpose : std::as_const(purposes)) {
+        keys[purpose].removeDuplicates();
+        rows.emplace_back(keys[purpose].join("  "), purpose);
+    }
+    return rows;
+}
+
+KeyRows controlKeys() {
+    return {{"Tab", QDialog::tr("The next control or plot")},
+            {"← → ↑ ↓", QDialog::tr("The next cell; with Ctrl, the next part")},
+            {"Enter", QDialog::tr("Click; with Shift, double-click")},
+            {"+  -", QDialog::tr("Zoom; Shift and an arrow pan")},
+            {"PgUp  PgDown", QDialog::tr("Scroll a list")}};
+}
+
+KeyRows chatKeys() {
+    return {{"Enter", QDialog::tr("Send; with Shift, a new line")},
+            {"Alt+Up  Alt+Down", QDialog::tr("The message before or after")},
+            {"Shift+F10", QDialog::tr("That message’s menu")}};
+}
+
+QLayout* keyColumn(const QList<std::pair<QString, KeyRows>>& sections) {
+    auto* form = new QFormLayout;
+    form->setHorizontalSpacing(2 * gridUnit);
+    form->setVerticalSpacing(4);
+    for (const auto& [title, rows] : sections) {
+        auto* heading = new Label(title, Label::Role::Heading);
+        heading->setContentsMargins(0, form->isEmpty() ? 0 : 12, 0, 2);
+        form->addRow(heading);
+        for (const auto& [keys, purpose] : rows) {
+            auto* label = new Label(keys, Label::Role::Quiet);
+            label->setFont(figureFont());
+            form->addRow(label, new Label(purpose));
+        }
+    }
+    return form;
+}
+
 } // namespace
 
 void showKeys(QWidget* window) {
-    showHelpDialog(window, QDialog::tr("Keys"), [](QFormLayout& form) {
-        for (const auto& [keys, action] : {
-                 std::pair("Left, Right", QDialog::tr("The token before or after")),
-                 std::pair("Up, Down", QDialog::tr("The step before or after")),
-                 std::pair("Page Up, Page Down", QDialog::tr("The layer before or after")),
-                 std::pair("[ and ]", QDialog::tr("The head before or after")),
-                 std::pair("Home, End", QDialog::tr("The embedding, or the draw")),
-                 std::pair(", and .", QDialog::tr("Explain the number before or after")),
-                 std::pair("Backspace", QDialog::tr("Back to the number that led here")),
-                 std::pair("C, M", QDialog::tr("The step’s next card; the next view of attention")),
-                 std::pair("T", QDialog::tr("Show or hide the operations’ times")),
-                 std::pair("F", QDialog::tr("Follow the model as it writes")),
-                 std::pair("Space", QDialog::tr("Play or pause the steps")),
-                 std::pair("Ctrl+1 to 6", QDialog::tr("Block, Why, Memory, Lab, Library or Guide")),
-                 std::pair("Ctrl+O", QDialog::tr("Open a model’s file; with Shift, a folder")),
-                 std::pair("Ctrl+L", QDialog::tr("Go to the message box")),
-                 std::pair("Enter", QDialog::tr("Send; with Shift, a new line")),
-                 std::pair("Esc", QDialog::tr("Stop the reply, or leave the message box")),
-                 std::pair("Ctrl+N", QDialog::tr("New chat")),
-                 std::pair("Ctrl+H", QDialog::tr("The saved chats")),
-                 std::pair("Ctrl+Z, Ctrl+Shift+Z", QDialog::tr("Undo or redo an edit to the model")),
-                 std::pair("Ctrl+R", QDialog::tr("Write the last reply again")),
-                 std::pair("Ctrl+E", QDialog::tr("Edit the last question")),
-                 std::pair("Alt+Left, Alt+Right", QDialog::tr("The branch before or after")),
-                 std::pair("Ctrl+B", QDialog::tr("Fold or unfold the chat")),
-                 std::pair("Ctrl+Q", QDialog::tr("Quit")),
-             }) {
-            auto* label = new Label(keys, Label::Role::Quiet);
-            label->setFont(figureFont());
-            form.addRow(label, new Label(action));
-        }
+    showHelpDialog(window, QDialog::tr("Keys"), [window](QFormLayout& form) {
+        auto* columns = new QHBoxLayout;
+        columns->setSpacing(5 * gridUnit);
+        columns->addLayout(keyColumn({{QDialog::tr("Anywhere"), commandKeys(*window)}}));
+        columns->addLayout(keyColumn({{QDialog::tr("After Esc, or a click on a token"), plainKeys(*window)},
+                                      {QDialog::tr("In a plot"), controlKeys()},
+                                      {QDialog::tr("In the chat"), chatKeys()}}));
+        form.addRow(columns);
     });
 }
 

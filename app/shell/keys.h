@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Qt>
+#include <QString>
 
 #include <functional>
 
@@ -12,8 +12,9 @@ namespace lamella {
 class Selection;
 
 /// A key with no modifier. It rests while `owner` is hidden, or the focus is on a control that needs such
-/// keys.
-QShortcut* addPlainKey(QWidget& owner, Qt::Key key, const std::function<void()>& action);
+/// keys. The list of keys shows `purpose`, once for all the keys that share it.
+QShortcut* addPlainKey(QWidget& owner, Qt::Key key, const QString& purpose,
+                       const std::function<void()>& action);
 
 /// The keys that move the selection.
 void addSelectionKeys(QWidget& window, Selection& selection, const std::function<void()>& togglePlay);

@@ -11,13 +11,13 @@
 #include "lab/needle_tool.h"
 #include "library/drop_zone.h"
 #include "library/library_page.h"
-#include "library/open_dialogs.h"
 #include "memory/memory_bar.h"
 #include "memory/memory_page.h"
-#include "shell/help.h"
 #include "shell/icons.h"
+#include "shell/keyboard_focus.h"
 #include "shell/keys.h"
 #include "shell/launch.h"
+#include "shell/theme_choice.h"
 #include "shell/top_bar.h"
 #include "shell/wiring.h"
 #include "shell/workbench.h"
@@ -27,19 +27,20 @@
 #include "widgets/figures.h"
 
 #include <QAbstractButton>
-#include <QScreen>
+#include <QEvent>
 #include <QSettings>
-#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
+#include <utility>
+
 namespace lamella {
 
 MainWindow::MainWindow(Workbench& bench)
-    : bench_(bench), topBar_(new TopBar(bench.opener, bench.conversation, bench.settings)),
-      chat_(new ChatPane(bench)), block_(new BlockPage(bench.selection)), why_(new WhyPage(bench)),
-      memory_(new MemoryPage), memoryBar_(new MemoryBar), lab_(new LabPage(bench)),
+    : bench_(bench), topBar_(new TopBar(bench, commands_)), chat_(new ChatPane(bench)),
+      block_(new BlockPage(bench.selection)), why_(new WhyPage(bench)), memory_(new MemoryPage),
+      memoryBar_(new MemoryBar), lab_(new LabPage(bench)),
       library_(new Library(bench.opener, bench.shelf, this)),
       libraryPage_(new LibraryPage(*library_, bench.opener)),
       guidance_(new Guidance(bench, *library_, *this)), pages_(new QStackedWidget), splitter_(new QSplitter) {
@@ -59,12 +60,12 @@ MainWindow::MainWindow(Workbench& bench)
     auto* column = new QVBoxLayout(right);
     column->setContentsMargins({});
     column->setSpacing(0);
-    auto* editBar = new EditBar(bench.conversation, *splitter_);
-    connect(editBar, &EditBar::comparisonWanted, this, [this] {
+    editBar_ = new EditBar(bench.conversation);
+    connect(editBar_, &EditBar::comparisonWanted, this, [this] {
         showPage("why");
         why_->tools().showTool("edits");
     });
-    column->addWidget(editBar);
+    column->addWidget(editBar_);
     column->addWidget(pages_, 1);
     column->addWidget(guidance_);
 
@@ -93,39 +94,46 @@ MainWindow::MainWindow(Workbench& bench)
     connectBlockPage(*block_, bench);
     connectWhyPage(*why_, *block_, [this] { showPage("block"); });
     connectMemoryPage(*memory_, *memoryBar_, bench);
-    addWindowKeys();
+    focus_ = new KeyboardFocus(*this, *right);
+    addCommands();
     addSelectionKeys(*splitter_, bench.selection, [this] {
         if (block_->isVisible()) {
             block_->togglePlay();
         }
     });
 
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
-    restoreGeometry(bench.settings.value("window/geometry").toByteArray());
-    splitter_->restoreState(bench.settings.value("window/split").toByteArray());
+    restoreLayout();
     chat_->messageBox().restoreDraft(bench.settings.value("chat/draft").toString());
-    chat_->messageBox().setFocus();
+    chat_->isHidden() ? setFocus() : chat_->messageBox().setFocus();
 }
 
 void MainWindow::offerFirstSteps() {
     guidance_->offerFirstSteps();
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/) {
-    bench_.settings.setValue("window/geometry", saveGeometry());
-    bench_.settings.setValue("chat/draft", chat_->messageBox().draft());
-    if (!chat_->isHidden()) {
-        bench_.settings.setValue("window/split", splitter_->saveState());
+bool MainWindow::event(QEvent* event) {
+    if (event->type() == QEvent::ThemeChange) {
+        // Queued, so that Qt has taken the desktop's new palette.
+        QMetaObject::invokeMethod(this, followSystemTheme, Qt::QueuedConnection);
     }
+    return QWidget::event(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+    saveLayout();
+    bench_.settings.setValue("chat/draft", chat_->messageBox().draft());
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+    // Qt also asks when the focused widget hides. With no key in use, the selection takes the keys back.
+    keysAreInUse(this) ? focus_->moveToNextStop(next) : setFocus();
+    return true;
 }
 
 void MainWindow::addPage(QWidget* page, const QString& name, const QString& caption) {
     pages_->addWidget(page);
     tabs_.append(topBar_->addPage(caption));
     tabs_.back()->setObjectName(name);
-    const QStringList keyOrder{"block", "why", "memory", "lab", "library", "guide"};
-    new QShortcut(QKeySequence(QString("Ctrl+%1").arg(keyOrder.indexOf(name) + 1)), this, tabs_.back(),
-                  &QAbstractButton::click);
 }
 
 QAbstractButton* MainWindow::tabOf(const QString& name) const {
@@ -144,11 +152,16 @@ void MainWindow::connectModel() {
     ModelOpener* opener = &bench_.opener;
     connect(opener, &ModelOpener::openingChanged, this, [this, opener] {
         if (opener->isOpening()) {
+            const bool wasFolded = chat_->isHidden() || foldsOnceOpen_;
             setChatShown(true);
+            foldsOnceOpen_ = wasFolded;
             chat_->notices().hide();
             chat_->work().present({.choices = {{tr("Cancel"), [opener] { opener->cancel(); }}}});
         } else {
             chat_->work().hide();
+            if (std::exchange(foldsOnceOpen_, false)) {
+                chat_->hide();
+            }
         }
     });
     connect(opener, &ModelOpener::progressed, &chat_->work(), &NoticeCard::setProgress);
@@ -171,11 +184,6 @@ void MainWindow::connectLibrary() {
     auto* drops = new DropZone(*this);
     connect(drops, &DropZone::modelDropped, opener, [opener](const QString& name) { opener->open(name); });
     connect(drops, &DropZone::chatDropped, &bench_.conversation, &Conversation::import);
-    connect(topBar_, &TopBar::libraryWanted, this, [this] { showPage("library"); });
-    connect(topBar_, &TopBar::cardWanted, this, [this] {
-        showPage("library");
-        libraryPage_->showOpenModel();
-    });
     const auto showDownloads = [opener, tab = tabOf("library")] {
         const std::optional<double> fraction = opener->downloads().runningFraction();
         tab->setText(fraction ? tr("Library · %1").arg(percentText(*fraction)) : tr("Library"));
@@ -186,7 +194,6 @@ void MainWindow::connectLibrary() {
 }
 
 void MainWindow::connectGuidance() {
-    connect(topBar_, &TopBar::tourWanted, guidance_, &Guidance::startTour);
     connect(pages_, &QStackedWidget::currentChanged, guidance_,
             [this] { guidance_->setFirstStepsHidden(pages_->currentIndex() >= tabs().size()); });
     connect(guidance_, &Guidance::pageWanted, this, [this](const QString& name) {
@@ -206,23 +213,6 @@ void MainWindow::connectGuidance() {
     });
 }
 
-void MainWindow::addWindowKeys() {
-    const auto add = [this](const char* keys, const std::function<void()>& action) {
-        new QShortcut(QKeySequence(keys), this, this, action);
-    };
-    add("Ctrl+N", [this] { bench_.conversation.startNew(); });
-    add("Ctrl+B", [this] { setChatShown(chat_->isHidden()); });
-    add("Ctrl+O", [this] { askForModelFile(this, bench_.opener); });
-    add("Ctrl+Shift+O", [this] { askForModelFolder(this, bench_.opener); });
-    add("Ctrl+Q", [this] { close(); });
-    add("F1", [this] { showKeys(this); });
-    add("Esc", [this] { bench_.conversation.isReplying() ? bench_.conversation.stop() : setFocus(); });
-    add("Ctrl+L", [this] {
-        setChatShown(true);
-        chat_->messageBox().setFocus();
-    });
-}
-
 void MainWindow::present(const Notice& notice) {
     setChatShown(true);
     chat_->notices().present(notice);
@@ -230,7 +220,9 @@ void MainWindow::present(const Notice& notice) {
 
 void MainWindow::setChatShown(bool shown) {
     frame_->closeLesson();
+    foldsOnceOpen_ = false;
     if (!shown) {
+        saveLayout();
         setFocus();
     }
     chat_->setVisible(shown);

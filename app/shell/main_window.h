@@ -1,6 +1,9 @@
 #pragma once
 
+#include "shell/commands.h"
+
 #include <QList>
+#include <QPointer>
 #include <QWidget>
 
 class QAbstractButton;
@@ -11,8 +14,10 @@ namespace lamella {
 
 class BlockPage;
 class ChatPane;
+class EditBar;
 class Guidance;
 class GuideFrame;
+class KeyboardFocus;
 class LabPage;
 class Library;
 class LibraryPage;
@@ -37,9 +42,13 @@ public:
     QList<QAbstractButton*> tabs() const;
     void showPage(const QString& name);
     void offerFirstSteps();
+    /// In place of the remembered size, even if that filled the screen.
+    void useSize(QSize size);
 
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
     void addPage(QWidget* page, const QString& name, const QString& caption);
@@ -47,11 +56,24 @@ private:
     void connectModel();
     void connectLibrary();
     void connectGuidance();
-    void addWindowKeys();
     void present(const Notice& notice);
     void setChatShown(bool shown);
 
+    // window_commands.cpp
+    void addCommands();
+    void addFileCommands();
+    void addEditCommands();
+    void addViewCommands();
+    /// The Guide's scratch chat while that shows, and otherwise the user's.
+    ChatPane& chatOnShow() const;
+    ChatPane& bringUpChat();
+
+    // window_layout.cpp
+    void saveLayout() const;
+    void restoreLayout();
+
     Workbench& bench_;
+    Commands commands_;
     TopBar* topBar_;
     ChatPane* chat_;
     BlockPage* block_;
@@ -65,7 +87,13 @@ private:
     QStackedWidget* pages_;
     QSplitter* splitter_;
     GuideFrame* frame_ = nullptr;
+    EditBar* editBar_ = nullptr;
+    KeyboardFocus* focus_ = nullptr;
     QList<QAbstractButton*> tabs_;
+    /// What the Edit menu acts on: the last widget to have the focus, other than the menu bar.
+    QPointer<QWidget> edited_;
+    /// The chat was unfolded only to show a model opening.
+    bool foldsOnceOpen_ = false;
 };
 
 } // namespace lamella

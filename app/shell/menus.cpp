@@ -1,16 +1,16 @@
 #include "shell/menus.h"
 
 #include "hub/hub.h"
-#include "library/open_dialogs.h"
 #include "session/model_planner.h"
-#include "shell/help.h"
-#include "shell/model_opener.h"
-#include "shell/theme.h"
+#include "shell/commands.h"
+#include "shell/device_menu.h"
+#include "shell/theme_choice.h"
+#include "shell/workbench.h"
 #include "widgets/figures.h"
 #include "widgets/label.h"
 #include "widgets/token_text.h"
 
-#include <QMenu>
+#include <QMenuBar>
 #include <QSettings>
 
 #include <algorithm>
@@ -48,6 +48,44 @@ void fillContextMenu(QMenu& menu, ModelOpener& opener, const OpenModel& open, st
     }
 }
 
+void addGroups(QMenu& menu, const QList<Commands::Group>& groups) {
+    for (const Commands::Group& group : groups) {
+        menu.addSeparator();
+        for (Command* command : group) {
+            command->addTo(menu);
+        }
+    }
+}
+
+void fillAppearanceMenu(QMenu& menu, QSettings& settings) {
+    for (const auto& [choice, caption] : {std::pair(ThemeChoice::System, QMenu::tr("System theme")),
+                                          std::pair(ThemeChoice::Light, QMenu::tr("Light theme")),
+                                          std::pair(ThemeChoice::Dark, QMenu::tr("Dark theme"))}) {
+        addChoice(menu, caption, themeChoice() == choice, [choice = choice, &settings] {
+            chooseTheme(choice);
+            storeThemeChoice(settings, choice);
+        });
+    }
+}
+
+void addRunningOptions(QMenu& menu, Workbench& bench) {
+    ModelOpener& opener = bench.opener;
+    const SessionOptions& options = opener.options();
+    addOption(menu, QMenu::tr("Exact: float32 throughout"), false, opener, &SessionOptions::exact,
+              !options.exact)
+        ->setChecked(options.exact);
+
+    QMenu& formats = *menu.addMenu(QMenu::tr("Cache format"));
+    formats.setEnabled(!options.exact);
+    for (const DType type : cacheTypes) {
+        addOption(formats, QString::fromStdString(std::string(nameOf(type))), options.kvType == type, opener,
+                  &SessionOptions::kvType, type);
+    }
+    if (const auto& open = opener.current(); open && !opener.isOpening()) {
+        fillContextMenu(*menu.addMenu(QMenu::tr("Context")), opener, *open, bench.conversation.length());
+    }
+}
+
 } // namespace
 
 QAction* addChoice(QMenu& menu, const QString& caption, bool isChosen, const std::function<void()>& choose) {
@@ -61,23 +99,13 @@ QAction* addChoice(QMenu& menu, const QString& caption, bool isChosen, const std
     return action;
 }
 
-void fillModelMenu(QMenu& menu, ModelOpener& opener, const std::function<void()>& showLibrary,
-                   const std::function<void()>& showCard) {
+void fillModelMenu(QMenu& menu, const Commands& commands, Workbench& bench) {
+    ModelOpener& opener = bench.opener;
     const auto addModel = [&](const QString& name, const QString& caption) {
         const QString shortened = menu.fontMetrics().elidedText(visibleText(caption), Qt::ElideMiddle, 420);
         menu.addAction(plainCaption(shortened), &opener, [&opener, name] { opener.open(name); });
     };
-    QWidget* window = menu.parentWidget()->window();
-    const auto addDialog = [&](const QString& caption, auto ask) {
-        menu.addAction(caption, window, [window, &opener, ask] { ask(window, opener, {}); });
-    };
-    menu.addAction(QMenu::tr("Library: find or download a model\tCtrl+5"), window, showLibrary);
-    menu.addAction(QMenu::tr("This model’s card"), window, showCard)
-        ->setEnabled(opener.current().has_value());
-    menu.addSeparator();
-    addDialog(QMenu::tr("Open a file…\tCtrl+O"), askForModelFile);
-    addDialog(QMenu::tr("Open a folder…\tCtrl+Shift+O"), askForModelFolder);
-    addDialog(QMenu::tr("Open by name: Hugging Face or Ollama…"), askForModelName);
+    addGroups(menu, {commands.library, commands.opening});
     menu.addSeparator();
     QStringList recent = opener.recent();
     for (const SampleModel& sample : sampleModels) {
@@ -93,36 +121,41 @@ void fillModelMenu(QMenu& menu, ModelOpener& opener, const std::function<void()>
     }
 }
 
-void fillSettingsMenu(QMenu& menu, ModelOpener& opener, QSettings& settings, std::uint32_t chatTokens) {
-    for (const bool dark : {true, false}) {
-        addChoice(menu, dark ? QMenu::tr("Dark theme") : QMenu::tr("Light theme"), theme().dark == dark,
-                  [dark, &settings] {
-                      applyTheme(dark);
-                      settings.setValue("window/dark", dark);
-                  });
-    }
+void fillSettingsMenu(QMenu& menu, Workbench& bench) {
+    fillAppearanceMenu(menu, bench.settings);
     menu.addSeparator();
-    const SessionOptions& options = opener.options();
-    addOption(menu, QMenu::tr("Exact: float32 throughout"), false, opener, &SessionOptions::exact,
-              !options.exact)
-        ->setChecked(options.exact);
-
-    QMenu& formats = *menu.addMenu(QMenu::tr("Cache format"));
-    formats.setEnabled(!options.exact);
-    for (const DType type : cacheTypes) {
-        addOption(formats, QString::fromStdString(std::string(nameOf(type))), options.kvType == type, opener,
-                  &SessionOptions::kvType, type);
-    }
-    if (const auto& open = opener.current(); open && !opener.isOpening()) {
-        fillContextMenu(*menu.addMenu(QMenu::tr("Context")), opener, *open, chatTokens);
-    }
+    addRunningOptions(menu, bench);
 }
 
-void fillHelpMenu(QMenu& menu, const std::function<void()>& startTour) {
-    QWidget* window = menu.parentWidget()->window();
-    menu.addAction(QMenu::tr("Take the tour"), window, startTour);
-    menu.addAction(QMenu::tr("Keys"), window, [window] { showKeys(window); });
-    menu.addAction(QMenu::tr("About Lamella"), window, [window] { showAbout(window); });
+void addMenus(QMenuBar& bar, const Commands& commands, Workbench& bench) {
+    const auto add = [&bar](const QString& title, const std::function<void(QMenu&)>& fill) {
+        QMenu* menu = bar.addMenu(title);
+        QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+            qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+            menu->clear();
+            fill(*menu);
+        });
+    };
+    add(QMenu::tr("&File"), [&commands](QMenu& menu) {
+        addGroups(menu, {commands.chats});
+        commands.fillChatMenu(*menu.addMenu(QMenu::tr("&This chat")));
+        addGroups(menu, {commands.opening, commands.exporting, commands.leaving});
+    });
+    add(QMenu::tr("&Edit"), [&commands](QMenu& menu) {
+        addGroups(menu, {commands.undoing, commands.clipboard, commands.finding, commands.messages});
+    });
+    add(QMenu::tr("&View"), [&commands, &bench](QMenu& menu) {
+        addGroups(menu, {commands.pages, commands.panes});
+        menu.addSeparator();
+        fillAppearanceMenu(menu, bench.settings);
+    });
+    add(QMenu::tr("&Model"), [&commands, &bench](QMenu& menu) {
+        fillModelMenu(menu, commands, bench);
+        menu.addSeparator();
+        fillDeviceMenu(*menu.addMenu(QMenu::tr("&Device")), bench.opener);
+        addRunningOptions(menu, bench);
+    });
+    add(QMenu::tr("&Help"), [&commands](QMenu& menu) { addGroups(menu, {commands.help}); });
 }
 
 } // namespace lamella

@@ -1,17 +1,16 @@
 #include "shell/top_bar.h"
 
-#include "chat/conversation.h"
 #include "shell/device_menu.h"
 #include "shell/icons.h"
 #include "shell/menus.h"
-#include "shell/model_opener.h"
 #include "shell/text_button.h"
 #include "shell/theme.h"
+#include "shell/workbench.h"
 #include "widgets/label.h"
 
 #include <QButtonGroup>
 #include <QHBoxLayout>
-#include <QMenu>
+#include <QMenuBar>
 #include <QPainter>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -43,45 +42,45 @@ QPushButton* menuButton(const QString& name) {
 
 } // namespace
 
-TopBar::TopBar(ModelOpener& opener, const Conversation& conversation, QSettings& settings, QWidget* parent)
-    : QWidget(parent), opener_(opener), model_(menuButton("model")), device_(menuButton("device")),
+TopBar::TopBar(Workbench& bench, const Commands& commands)
+    : opener_(bench.opener), model_(menuButton("model")), device_(menuButton("device")),
       tabs_(new QHBoxLayout), pages_(new QButtonGroup(this)) {
     setFixedHeight(48);
     auto* name = new Label("Lamella");
     name->setFont(textFont(16, QFont::Bold));
-    model_->setMinimumWidth(228);
+    auto* menus = new QMenuBar;
+    menus->setAccessibleName(tr("Menus"));
+    menus->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    addMenus(*menus, commands, bench);
+    // Their captions give way in a narrow window.
+    model_->setMinimumWidth(120);
+    device_->setMinimumWidth(80);
     tabs_->setSpacing(14);
     QToolButton* fold = iconButton("fold", tr("Fold or unfold the chat"));
     QToolButton* options = iconButton("settings", tr("Settings"));
-    QToolButton* help = iconButton("help", tr("Help"));
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(40, 0, 12, 1);
     layout->setSpacing(4);
     layout->addWidget(name);
-    layout->addSpacing(12);
-    layout->addWidget(model_);
-    layout->addSpacing(24);
+    layout->addSpacing(4);
+    layout->addWidget(menus, 0, Qt::AlignVCenter);
+    layout->addSpacing(20);
     layout->addLayout(tabs_);
     layout->addStretch();
+    layout->addWidget(model_);
     layout->addWidget(device_);
     layout->addSpacing(4);
-    for (QToolButton* button : {fold, options, help}) {
-        layout->addWidget(button);
-    }
+    layout->addWidget(fold);
+    layout->addWidget(options);
 
-    openMenuOnClick(model_, [&](QMenu& menu) {
-        fillModelMenu(
-            menu, opener, [this] { emit libraryWanted(); }, [this] { emit cardWanted(); });
-    });
-    openMenuOnClick(device_, [&](QMenu& menu) { fillDeviceMenu(menu, opener); });
-    openMenuOnClick(options,
-                    [&](QMenu& menu) { fillSettingsMenu(menu, opener, settings, conversation.length()); });
-    openMenuOnClick(help, [this](QMenu& menu) { fillHelpMenu(menu, [this] { emit tourWanted(); }); });
+    openMenuOnClick(model_, [&](QMenu& menu) { fillModelMenu(menu, commands, bench); });
+    openMenuOnClick(device_, [&](QMenu& menu) { fillDeviceMenu(menu, bench.opener); });
+    openMenuOnClick(options, [&](QMenu& menu) { fillSettingsMenu(menu, bench); });
     connect(fold, &QToolButton::clicked, this, &TopBar::foldClicked);
     connect(pages_, &QButtonGroup::idClicked, this, &TopBar::pageChosen);
-    connect(&opener, &ModelOpener::changed, this, &TopBar::showModel);
-    connect(&opener, &ModelOpener::placesChanged, this, &TopBar::showModel);
+    connect(&opener_, &ModelOpener::changed, this, &TopBar::showModel);
+    connect(&opener_, &ModelOpener::placesChanged, this, &TopBar::showModel);
     showModel();
 }
 

@@ -9,20 +9,20 @@ class QButtonGroup;
 class QHBoxLayout;
 class QMenu;
 class QPushButton;
-class QSettings;
 
 namespace lamella {
 
-class Conversation;
 class ModelOpener;
+struct Commands;
+struct Workbench;
 
 /// The logo, the page tabs and the menus.
 class TopBar : public QWidget {
     Q_OBJECT
 
 public:
-    TopBar(ModelOpener& opener, const Conversation& conversation, QSettings& settings,
-           QWidget* parent = nullptr);
+    /// `commands` may be filled in later.
+    TopBar(Workbench& bench, const Commands& commands);
 
     /// The first page starts out chosen.
     QAbstractButton* addPage(const QString& name);
@@ -30,9 +30,6 @@ public:
 signals:
     void pageChosen(int index);
     void foldClicked();
-    void libraryWanted();
-    void cardWanted();
-    void tourWanted();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

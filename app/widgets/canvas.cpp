@@ -1,5 +1,6 @@
 #include "widgets/canvas.h"
 
+#include "widgets/key_cursor.h"
 #include "widgets/label.h"
 #include "widgets/picture_file.h"
 
@@ -31,9 +32,10 @@ Range viewWithin(const Sketch::Ruler& ruler, double begin, double length) {
 
 } // namespace
 
-Canvas::Canvas(const QString& name, Draw draw, QWidget* parent) : QWidget(parent), draw_(std::move(draw)) {
+Canvas::Canvas(const QString& name, Draw draw, QWidget* parent)
+    : QWidget(parent), draw_(std::move(draw)),
+      cursor_(new KeyCursor(*this, [this] { return partsForKeys(); })) {
     setObjectName(name);
-    setAccessibleName(name);
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
     patience_.setSingleShot(true);
@@ -102,19 +104,35 @@ void Canvas::redrawIfStale() {
         lines << caption.text;
     }
     setAccessibleDescription(lines.join('\n'));
+    setFocusPolicy(sketch_.spots_.empty() ? Qt::NoFocus : Qt::TabFocus);
+    cursor_->refresh();
 }
 
 Hint Canvas::hintAt(QPointF point) {
     redrawIfStale();
-    Hint found;
-    for (const Sketch::Spot& spot : sketch_.spots_) {
-        if (spot.box.contains(point)) {
-            Hint above = spot.hint(point);
-            found = {above.box, above.text, above.click ? above.click : found.click, above.drag,
-                     above.open ? above.open : found.open};
-        }
+    return hintAmong(sketch_.spots_, point);
+}
+
+std::vector<Sketch::Spot> Canvas::partsForKeys() {
+    redrawIfStale();
+    std::vector<Sketch::Spot> parts = sketch_.spots_;
+    // A tab or a row has no hint, and is known by the words on it.
+    for (Sketch::Spot& part : parts) {
+        part.hint = [this, hintOf = part.hint](QPointF point) {
+            Hint hint = hintOf(point);
+            if (hint.text.isEmpty()) {
+                QStringList words;
+                for (const Sketch::Caption& caption : sketch_.captions_) {
+                    if (hint.box.contains(caption.ink.center())) {
+                        words << caption.text;
+                    }
+                }
+                hint.text = words.join(' ');
+            }
+            return hint;
+        };
     }
-    return found;
+    return parts;
 }
 
 const std::vector<Sketch::Caption>& Canvas::captions() {
@@ -243,22 +261,35 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {
+    const QPointF notches = QPointF(event->angleDelta()) / 120;
+    event->setAccepted(zoom(event->position(), notches.y(), {-notches.x() / 4, 0}));
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+    const auto along = [event](Qt::Key back, Qt::Key forward) {
+        return event->key() == forward ? 1.0 : event->key() == back ? -1.0 : 0.0;
+    };
+    const double notches = event->key() == Qt::Key_Equal ? 1 : along(Qt::Key_Minus, Qt::Key_Plus);
+    const QPointF slide(along(Qt::Key_Left, Qt::Key_Right) / 4, along(Qt::Key_Up, Qt::Key_Down) / 4);
+    event->setAccepted((notches != 0 || !slide.isNull()) && zoom(cursor_->point(), notches, slide));
+}
+
+bool Canvas::zoom(QPointF point, double notches, QPointF slide) {
     constexpr double fewestInView = 8;
-    constexpr double notch = 120;
     redrawIfStale();
-    event->ignore();
-    for (const auto& [ruler, view] : viewsAt(event->position())) {
+    const auto views = viewsAt(point);
+    for (const auto& [ruler, view] : views) {
         const double count = ruler.extent.second;
         const double before = view.end - view.begin;
-        const double scaled = before * std::pow(0.7, event->angleDelta().y() / notch);
+        const double scaled = before * std::pow(0.7, notches);
         const double after = std::clamp(scaled < before ? std::floor(scaled) : std::ceil(scaled),
                                         std::min(count, fewestInView), count);
-        const double sideways = ruler.extent.first == Zoom::MapRows ? 0 : event->angleDelta().x() / notch / 4;
-        const double shift = shareAlong(ruler, event->position()) * (before - after) - before * sideways;
+        const double shift = shareAlong(ruler, point) * (before - after) +
+                             before * (ruler.extent.first == Zoom::MapRows ? slide.y() : slide.x());
         sketch_.zooms_[ruler.extent] = viewWithin(ruler, view.begin + shift, after);
-        event->accept();
         invalidate();
     }
+    return !views.empty();
 }
 
 } // namespace lamella

@@ -10,8 +10,10 @@
 
 namespace lamella {
 
+class KeyCursor;
+
 /// A widget that is drawn by one function, and again only after `invalidate()`. Its accessible description is
-/// the text that it shows.
+/// the text that it shows. The keys reach whatever the pointer does.
 class Canvas : public QWidget {
 public:
     using Draw = std::function<void(Sketch&, QRectF)>;
@@ -31,6 +33,7 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     /// From the button going down until it comes up.
@@ -45,9 +48,13 @@ private:
     void drawBeads(QPainter& painter) const;
     std::vector<std::pair<Sketch::Ruler, Range>> viewsAt(QPointF point) const;
     void pan(Grip& grip, QPointF point);
+    /// About `point`, and then along by `slide` of what is in view. False where nothing zooms.
+    bool zoom(QPointF point, double notches, QPointF slide);
+    std::vector<Sketch::Spot> partsForKeys();
 
     Draw draw_;
     Sketch sketch_;
+    KeyCursor* cursor_;
     QImage picture_;
     /// `picture_`, unless that expects more and `patience_` still runs.
     QImage shown_;
@@ -57,5 +64,12 @@ private:
     QVariantAnimation pulse_;
     bool stale_ = true;
 };
+
+/// Gives a widget its accessible name where it is made.
+template <typename Widget>
+Widget* named(const QString& accessibleName, Widget* widget) {
+    widget->setAccessibleName(accessibleName);
+    return widget;
+}
 
 } // namespace lamella

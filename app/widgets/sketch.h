@@ -22,6 +22,8 @@ struct Hint {
     std::function<void(QPointF)> drag;
     /// What a double click does, after its first click.
     std::function<void()> open;
+    /// Moves a slider by some of its steps, for the keys.
+    std::function<void(int steps)> nudge;
 };
 
 /// Plots of one kind and length zoom together.

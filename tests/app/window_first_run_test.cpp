@@ -150,7 +150,7 @@ private slots:
         WindowRig rig;
         rig.send("Sort: 3, 1, 2");
         const Tokens tokens = rig.transcript().tokens;
-        rig.choose("help", {"Take the tour"});
+        rig.choose("Alt+H", {"Take the tour"});
         QCOMPARE(rig.transcript().tokens, tokens);
         QVERIFY(told(rig).startsWith("The model reads"));
         rig.bench.conversation.startNew();
@@ -159,7 +159,7 @@ private slots:
         QVERIFY(told(rig).contains("Send a message"));
         rig.click("Skip the tour");
         QVERIFY(!shows(rig, "walkthrough") && !shows(rig, "outline"));
-        rig.choose("help", {"Take the tour"});
+        rig.choose("Alt+H", {"Take the tour"});
         QVERIFY(told(rig).startsWith("The model reads"));
     }
 };

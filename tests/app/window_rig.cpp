@@ -72,13 +72,17 @@ void WindowRig::click(const QString& button) {
 }
 
 void WindowRig::choose(const QString& button, const QStringList& items) {
-    click(button);
+    if (button.startsWith("Alt+")) {
+        QTest::keySequence(&window, QKeySequence(button));
+    } else {
+        click(button);
+    }
     for (const QString& item : items) {
         auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
         QVERIFY(menu != nullptr);
         const QList<QAction*> actions = menu->actions();
         const auto action =
-            std::ranges::find_if(actions, [&](QAction* a) { return a->text().startsWith(item); });
+            std::ranges::find_if(actions, [&](QAction* a) { return a->text().remove('&').startsWith(item); });
         QVERIFY2(action != actions.end() && (*action)->isEnabled(), qPrintable(item));
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
         if (&item != &items.back()) {

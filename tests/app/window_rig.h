@@ -29,7 +29,8 @@ struct WindowRig {
     void clickToken(std::uint32_t token);
     /// By caption, accessible name or object name.
     void click(const QString& button);
-    /// Opens a button's menu, and follows the items whose captions start so.
+    /// Opens a button's menu, or the bar's by keys such as Alt+F, and follows the items whose captions start
+    /// so.
     void choose(const QString& button, const QStringList& items);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
 

@@ -9,7 +9,6 @@
 
 #include <QHBoxLayout>
 #include <QMenu>
-#include <QShortcut>
 
 namespace lamella {
 namespace {
@@ -20,7 +19,7 @@ QColor editBarColor() {
 
 } // namespace
 
-EditBar::EditBar(Conversation& conversation, QWidget& window) : conversation_(conversation) {
+EditBar::EditBar(Conversation& conversation) : conversation_(conversation) {
     setObjectName("editBar");
     setFixedHeight(34);
     ActiveEdits* edits = &conversation.edits();
@@ -42,15 +41,11 @@ EditBar::EditBar(Conversation& conversation, QWidget& window) : conversation_(co
     chips->setAccessibleName(tr("Active edits"));
     row->addWidget(chips, 1);
     addButton(tr("Before and after"), tr("See what the edits change"), [this] { emit comparisonWanted(); });
-    const auto undo = [=, this] { change([=] { edits->undo(); }); };
-    const auto redo = [=, this] { change([=] { edits->redo(); }); };
     TextButton* undoButton =
-        addButton(tr("Undo"), tr("Take back the last change to the edits (Ctrl+Z)"), undo);
-    TextButton* redoButton = addButton(tr("Redo"), tr("Make it again (Ctrl+Shift+Z)"), redo);
+        addButton(tr("Undo"), tr("Take back the last change to the edits (Ctrl+Z)"), [this] { undo(); });
+    TextButton* redoButton = addButton(tr("Redo"), tr("Make it again (Ctrl+Shift+Z)"), [this] { redo(); });
     TextButton* clear = addButton(tr("Remove all"), tr("Go back to the model as it was"),
                                   [=, this] { change([=] { edits->replace({}); }); });
-    new QShortcut(QKeySequence("Ctrl+Z"), &window, this, undo);
-    new QShortcut(QKeySequence("Ctrl+Shift+Z"), &window, this, redo);
 
     connect(edits, &ActiveEdits::changed, this, [=, this] {
         const std::size_t size = edits->list().size();
@@ -63,6 +58,14 @@ EditBar::EditBar(Conversation& conversation, QWidget& window) : conversation_(co
         setVisible(size > 0);
     });
     hide();
+}
+
+void EditBar::undo() {
+    change([this] { conversation_.edits().undo(); });
+}
+
+void EditBar::redo() {
+    change([this] { conversation_.edits().redo(); });
 }
 
 void EditBar::paintEvent(QPaintEvent* /*event*/) {

@@ -14,8 +14,10 @@ class EditBar : public QWidget {
     Q_OBJECT
 
 public:
-    /// The keys for undo and redo work anywhere in `window`.
-    EditBar(Conversation& conversation, QWidget& window);
+    explicit EditBar(Conversation& conversation);
+
+    void undo();
+    void redo();
 
 signals:
     void comparisonWanted();

@@ -11,7 +11,7 @@ namespace lamella {
 
 /// What has been changed in the model, and what comes of it.
 inline QColor editColor() {
-    return {QRgb(theme().dark ? 0xb4d858 : 0x567d00)};
+    return {QRgb(theme().dark ? 0xace5a1 : 0x54600c)};
 }
 
 /// A cell of a map of what changing each part does. `scale` gets the full colour.

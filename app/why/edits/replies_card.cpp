@@ -98,7 +98,7 @@ QWidget* RepliesCard::newColumn(std::size_t side, const QString& name, const QSt
     text->setObjectName(name);
     text->setAccessibleName(caption);
     text->setReadOnly(true);
-    text->setFocusPolicy(Qt::ClickFocus);
+    text->setTabChangesFocus(true);
     text->setFrameShape(QFrame::NoFrame);
     text->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     text->setFont(textFont(14));
