@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/error.h"
+#include "base/json_depth.h"
 
 #include <nlohmann/json.hpp>
 
@@ -33,8 +34,13 @@ std::string readFile(const std::filesystem::path& path) {
 }
 
 nlohmann::json readJson(const std::filesystem::path& path) {
+    const std::string text = readFile(path);
+    if (nestsTooDeeply(text)) {
+        throw Error(path, fmt::format("nests its values deeper than the limit of {}.", deepestJson),
+                    "Check that it is the right file, or download it again.");
+    }
     try {
-        return nlohmann::json::parse(readFile(path));
+        return nlohmann::json::parse(text);
     } catch (const nlohmann::json::exception& error) {
         const std::string_view reason = error.what();
         throw Error(path, fmt::format("is not valid JSON ({}).", reason.substr(reason.find(']') + 2)),

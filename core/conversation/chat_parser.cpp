@@ -19,12 +19,19 @@ const ordered_json& listIn(const ordered_json& object, const char* key) {
     return object[key];
 }
 
+std::int64_t timeIn(const ordered_json& value) {
+    // To the year 36,000, which every calendar can show.
+    expectSound(value.is_number() && std::abs(value.get<double>()) < 0x1p40,
+                "a time is not a number in range");
+    return value.get<std::int64_t>();
+}
+
 Sampling readSampling(const ordered_json& json) {
-    return {.repetitionPenalty = json.at("repetition_penalty"),
-            .temperature = json.at("temperature"),
+    return {.repetitionPenalty = floatIn(json.at("repetition_penalty")),
+            .temperature = floatIn(json.at("temperature")),
             .topK = countIn(json.at("top_k")),
-            .topP = json.at("top_p"),
-            .minP = json.at("min_p"),
+            .topP = floatIn(json.at("top_p")),
+            .minP = floatIn(json.at("min_p")),
             .seed = optionalCount(json, "seed").value_or(0)};
 }
 
@@ -45,7 +52,7 @@ Writing readWriting(const ordered_json& json, ChatRecord& record) {
     const auto* ending = std::ranges::find(endingNames, json.at("ending").get<std::string>());
     expectSound(ending != endingNames.end(), "a reply's ending is unknown");
     return {readSampling(json.at("sampling")), static_cast<Ending>(ending - endingNames.begin()),
-            json.at("tokens_per_second"), editsOf(json, record)};
+            floatIn(json.at("tokens_per_second")), editsOf(json, record)};
 }
 
 TokenChange readTokenChange(const ordered_json& json) {
@@ -55,8 +62,7 @@ TokenChange readTokenChange(const ordered_json& json) {
         change.ids.push_back(countIn(id));
     }
     for (const ordered_json& probability : listIn(json, "probabilities")) {
-        change.written.push_back(probability.is_null() ? std::nullopt
-                                                       : std::optional(probability.get<float>()));
+        change.written.push_back(probability.is_null() ? std::nullopt : std::optional(floatIn(probability)));
     }
     for (const ordered_json& turn : listIn(json, "turns")) {
         const ordered_json& bounds = listIn(turn, "bounds");
@@ -133,8 +139,8 @@ private:
 
 void readRecord(const ordered_json& json, ChatRecord& record) {
     record.title = json.at("title");
-    record.created = json.at("created");
-    record.updated = json.at("updated");
+    record.created = timeIn(json.at("created"));
+    record.updated = timeIn(json.at("updated"));
     const ordered_json& model = json.at("model");
     record.model = {model.at("name"), model.at("format"), model.at("path"), model.at("fingerprint")};
     record.isCompletion = json.at("mode") == "completion";

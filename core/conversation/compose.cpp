@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <algorithm>
+#include <map>
 
 namespace lamella {
 namespace {
@@ -46,11 +47,15 @@ ChatPrompt renderMessages(const Model& model, std::span<const Message> messages,
 /// Tokenizing a reply afresh may split it otherwise than the model did.
 void restoreWrittenTokens(ChatPrompt& prompt, const Transcript& earlier) {
     const Tokenizer& tokenizer = earlier.model->tokenizer;
+    std::map<std::optional<std::size_t>, const Turn*> formerTurns;
+    for (const Turn& turn : earlier.turns) {
+        formerTurns.emplace(turn.message, &turn);
+    }
     Tokens ids;
     for (Turn& turn : prompt.turns) {
         std::span<const TokenId> content = contentOf(prompt.ids, turn);
-        const auto former = std::ranges::find(earlier.turns, turn.message, &Turn::message);
-        if (isReply(turn) && turn.message && former != earlier.turns.end() && isReply(*former) &&
+        const Turn* former = formerTurns[turn.message];
+        if (isReply(turn) && turn.message && former != nullptr && isReply(*former) &&
             bytesOfTokens(tokenizer, contentOf(earlier.tokens, *former)) ==
                 bytesOfTokens(tokenizer, content)) {
             content = contentOf(earlier.tokens, *former);
@@ -71,14 +76,24 @@ void restoreWrittenTokens(ChatPrompt& prompt, const Transcript& earlier) {
 /// A template may leave a message out, such as a reply that was all reasoning. It can still be read.
 void addMissingTurns(Transcript& transcript) {
     std::vector<Turn>& turns = transcript.turns;
-    for (std::size_t index = 0; index < transcript.messages.size(); ++index) {
-        const auto next =
-            std::ranges::find_if(turns, [index](const Turn& turn) { return turn.message >= index; });
-        if (std::ranges::find(next, turns.end(), index, &Turn::message) == turns.end()) {
-            const std::size_t at = next == turns.end() ? transcript.tokens.size() : next->begin;
-            turns.insert(next, emptyTurn(transcript.messages[index].role, at, index));
+    std::vector<bool> hasTurn(transcript.messages.size());
+    for (const Turn& turn : turns) {
+        if (turn.message) {
+            hasTurn[*turn.message] = true;
         }
     }
+    std::vector<Turn> all;
+    std::size_t index = 0;
+    // The last turn is the last message's, so each missing one has a turn to go before.
+    for (Turn& turn : turns) {
+        for (; index < turn.message; ++index) {
+            if (!hasTurn[index]) {
+                all.push_back(emptyTurn(transcript.messages[index].role, turn.begin, index));
+            }
+        }
+        all.push_back(std::move(turn));
+    }
+    turns = std::move(all);
 }
 
 void spellWithTemplate(Transcript& next, const Transcript& earlier, const std::string& system) {
@@ -96,7 +111,7 @@ void spellAsRawText(Transcript& next, const Transcript& earlier) {
     std::size_t index = 0;
     for (; index + 1 < next.messages.size() &&
            index < std::min(earlier.turns.size(), earlier.messages.size()) &&
-           earlier.messages[index] == next.messages[index];
+           earlier.turns[index].message == index && earlier.messages[index] == next.messages[index];
          ++index) {
         next.turns.push_back(earlier.turns[index]);
     }

@@ -44,7 +44,7 @@ ModelEdit knownPartOf(const ordered_json& json) {
     const auto count = [&](const char* key) { return countIn(json.at(key)); };
     const auto factor = [&] {
         expectSound(json.at("factor").is_number(), "a factor is not a number");
-        return json["factor"].get<float>();
+        return floatIn(json["factor"]);
     };
     if (kind == "head") {
         return headEdit(count("layer"), count("head"), factor());

@@ -43,14 +43,22 @@ std::string withoutHtmlOrImages(std::string_view text) {
     return safe;
 }
 
+std::size_t longestRunOf(char mark, std::string_view text) {
+    std::size_t longest = 0;
+    std::size_t run = 0;
+    for (const char character : text) {
+        run = character == mark ? run + 1 : 0;
+        longest = std::max(longest, run);
+    }
+    return longest;
+}
+
 /// A reply that was stopped inside a code block would swallow the messages after it.
 std::string withFenceClosed(const std::string& text) {
-    for (const char mark : {'\0', '`', '~'}) {
-        std::string fence(mark == '\0' ? 0 : 3, mark);
-        while (!fence.empty() && text.find(fence + mark) != std::string::npos) {
-            fence += mark;
-        }
-        std::string closed = fence.empty() ? text : fmt::format("{}\n{}", text, fence);
+    const auto fenced = [&](char mark) {
+        return text + '\n' + std::string(std::max<std::size_t>(3, longestRunOf(mark, text)), mark);
+    };
+    for (const std::string& closed : {text, fenced('`'), fenced('~')}) {
         const std::string followed = closed + "\n\n# a";
         if (parseMarkdown(followed, {0, followed.size()}).back().kind == TextBlock::Kind::Heading) {
             return closed;

@@ -10,6 +10,14 @@
 namespace lamella {
 namespace {
 
+bool endsWith(const TextBlock& block, std::string_view ending) {
+    std::string tail;
+    for (auto run = block.runs.rbegin(); run != block.runs.rend() && tail.size() < ending.size(); ++run) {
+        tail.insert(0, run->text);
+    }
+    return tail.ends_with(ending);
+}
+
 /// Flattens md4c's events into blocks.
 class MarkdownReader {
 public:
@@ -74,7 +82,7 @@ public:
         const MD_ATTRIBUTE& target = type == MD_SPAN_A ? static_cast<const MD_SPAN_A_DETAIL*>(detail)->href
                                                        : static_cast<const MD_SPAN_IMG_DETAIL*>(detail)->src;
         const std::string_view address(target.text, target.size);
-        if (type == MD_SPAN_IMG || !isOpen_ || !blocks.back().text().ends_with(address)) {
+        if (type == MD_SPAN_IMG || !isOpen_ || !endsWith(blocks.back(), address)) {
             add(type == MD_SPAN_IMG ? "](" : " (", {.isQuiet = true});
             add(address, {.isQuiet = true});
             add(")", {.isQuiet = true});

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "base/json_depth.h"
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include <stdexcept>
 
@@ -24,13 +27,8 @@ inline std::string_view faultIn(const std::exception& error) {
 }
 
 inline nlohmann::ordered_json parseStored(std::string_view bytes) {
-    // Copying a value recurses.
-    const auto limitDepth = [](int depth, nlohmann::ordered_json::parse_event_t,
-                               const nlohmann::ordered_json&) {
-        expectSound(depth < 64, "it is nested too deeply");
-        return true;
-    };
-    return nlohmann::ordered_json::parse(bytes, limitDepth);
+    expectSound(!nestsTooDeeply(bytes), "it is nested too deeply");
+    return nlohmann::ordered_json::parse(bytes);
 }
 
 /// nlohmann would turn -1 and 1.5 into counts.
@@ -38,6 +36,12 @@ inline std::uint32_t countIn(const nlohmann::ordered_json& value) {
     expectSound(value.is_number_unsigned() && value.get<std::uint64_t>() <= UINT32_MAX,
                 "a count or a token id is not a whole number in range");
     return value.get<std::uint32_t>();
+}
+
+/// One that overflowed would be saved as null, and the file would not open again.
+inline float floatIn(const nlohmann::ordered_json& value) {
+    expectSound(value.is_number() && std::isfinite(value.get<float>()), "a value is not a number in range");
+    return value.get<float>();
 }
 
 inline std::optional<std::uint32_t> optionalCount(const nlohmann::ordered_json& object, const char* key) {

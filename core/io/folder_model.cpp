@@ -1,6 +1,7 @@
 #include "io/folder_model.h"
 
 #include "io/config.h"
+#include "io/presence.h"
 #include "io/safetensors.h"
 #include "io/settings.h"
 
@@ -24,7 +25,7 @@ std::string folderName(const std::filesystem::path& folder) {
 
 template <class Read>
 void withOptionalSettings(const std::filesystem::path& file, const Read& read) {
-    if (std::filesystem::exists(file)) {
+    if (isPresent(file)) {
         withSettings(file, read);
     }
 }
@@ -73,7 +74,7 @@ bool holdsShards(const std::filesystem::path& folder) {
 
 std::set<std::string> safetensorsNames(const std::filesystem::path& folder) {
     const std::filesystem::path index = folder / safetensorsIndexName;
-    if (!std::filesystem::exists(index)) {
+    if (!isPresent(index)) {
         return {singleFileName};
     }
     std::set<std::string> names;
@@ -104,7 +105,7 @@ ModelLabel FolderModel::label() const {
 }
 
 ModelShape FolderModel::shape() const {
-    if (!std::filesystem::exists(folder_ / "config.json")) {
+    if (!isPresent(folder_ / "config.json")) {
         throw Error(folder_, "has no config.json and no GGUF file.",
                     "Choose a GGUF file, or a Hugging Face folder with config.json, a tokenizer and "
                     "safetensors weights.");
@@ -113,12 +114,12 @@ ModelShape FolderModel::shape() const {
 }
 
 bool FolderModel::hasWeights() const {
-    const auto present = [&](const std::string& name) { return std::filesystem::exists(folder_ / name); };
+    const auto present = [&](const std::string& name) { return isPresent(folder_ / name); };
     return present(singleFileName) || std::ranges::any_of(safetensorsNames(folder_), present);
 }
 
 Checkpoint FolderModel::checkpoint(const ModelSpec& spec) const {
-    const auto absent = [&](const std::string& name) { return !std::filesystem::exists(folder_ / name); };
+    const auto absent = [&](const std::string& name) { return !isPresent(folder_ / name); };
     std::set<std::string> names = safetensorsNames(folder_);
     if (const auto missing = std::ranges::find_if(names, absent); missing != names.end()) {
         if (*missing == singleFileName && holdsShards(folder_)) {

@@ -5,6 +5,7 @@
 #include "io/gguf/file_names.h"
 #include "io/gguf/gguf_model.h"
 #include "io/ollama.h"
+#include "io/presence.h"
 
 #include <fmt/ranges.h>
 
@@ -39,9 +40,8 @@ std::unique_ptr<ModelSource> ModelSource::open(const std::filesystem::path& path
 
 std::filesystem::path modelPathOf(const std::filesystem::path& file) {
     const std::filesystem::path folder = file.parent_path();
-    const bool partOfFolder = std::filesystem::exists(folder / "config.json") ||
-                              file.extension() == ".json" || file.extension() == ".safetensors" ||
-                              file.extension() == ".model";
+    const bool partOfFolder = isPresent(folder / "config.json") || file.extension() == ".json" ||
+                              file.extension() == ".safetensors" || file.extension() == ".model";
     return partOfFolder && !isGguf(file) ? folder : file;
 }
 

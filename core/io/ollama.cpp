@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "io/gguf/gguf_model.h"
+#include "io/presence.h"
 
 namespace lamella {
 namespace {
@@ -100,7 +101,7 @@ std::filesystem::path ollamaWeights(const std::filesystem::path& manifest) {
                     "Choose a model that Ollama keeps on this computer as one GGUF file.");
     }
     const std::filesystem::path& blob = layers.find("model")->second;
-    if (!std::filesystem::exists(blob)) {
+    if (!isPresent(blob)) {
         throw Error(blob, "is missing.", fmt::format("Run `ollama pull {}`.", ollamaName(manifest)));
     }
     return blob;

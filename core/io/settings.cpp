@@ -2,20 +2,7 @@
 
 #include "base/files.h"
 
-#include <algorithm>
-
 namespace lamella {
-namespace {
-
-/// Copying or comparing a value recurses, so its depth has to be bounded.
-bool nestsDeeperThan(const nlohmann::json& value, int levels) {
-    return value.is_structured() &&
-           (levels == 0 || std::any_of(value.begin(), value.end(), [&](const auto& inner) {
-                return nestsDeeperThan(inner, levels - 1);
-            }));
-}
-
-} // namespace
 
 Settings::Settings(nlohmann::json object, std::string prefix)
     : object_(std::move(object)), prefix_(std::move(prefix)) {
@@ -43,9 +30,6 @@ nlohmann::json readJsonObject(const std::filesystem::path& file) {
     nlohmann::json object = readJson(file);
     if (!object.is_object()) {
         throw Error(file, "holds something else where an object of settings belongs.", "Download it again.");
-    }
-    if (nestsDeeperThan(object, 64)) {
-        throw Error(file, "nests its values deeper than the limit of 64.", "Download it again.");
     }
     return object;
 }

@@ -60,6 +60,11 @@ struct ChatTemplate::Parsed {
         source = std::move(read);
         try {
             root = jinja::parse(source.text);
+            for (const auto& token : source.tokens) {
+                if (findInvalidUtf8(token.second)) {
+                    jinja::fail("the model's {} is not UTF-8", token.first);
+                }
+            }
         } catch (const jinja::Fault& fault) {
             failure = templateError(source.file, fault);
         }

@@ -31,6 +31,10 @@ public:
             [&](ByteRange range, const AddedToken* token) {
                 token != nullptr ? addToken(*token, range.end) : addStretch(range);
             });
+        // An added token of white space is found even where the one before has taken it.
+        for (std::size_t index = 1; index < encoding_.ends.size(); ++index) {
+            encoding_.ends[index] = std::max(encoding_.ends[index], encoding_.ends[index - 1]);
+        }
         return std::move(encoding_);
     }
 

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "io/checkpoint.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,12 @@ namespace lamella {
 
 inline constexpr std::size_t ggufAlignment = 32;
 
-/// All that comes before the values in a GGUF file of floating-point weights.
+inline std::vector<std::uint64_t> storedShape(const Weight& weight) {
+    using Shape = std::vector<std::uint64_t>;
+    return weight.isVector ? Shape{weight.columns} : Shape{weight.rows, weight.columns};
+}
+
+/// All that comes before the values in a GGUF file.
 class GgufHeader {
 public:
     void set(const std::string& key, std::uint32_t value) { entry(key, Kind::Count, value); }
@@ -24,18 +30,29 @@ public:
         list(key, Kind::Text, values);
     }
 
-    void add(const Weight& weight) {
-        put(tensors_, tensorName(weight.id, TensorNaming::Gguf));
-        put(tensors_, weight.isVector ? 1U : 2U);
-        put(tensors_, std::uint64_t{weight.columns});
-        if (!weight.isVector) {
-            put(tensors_, std::uint64_t{weight.rows});
-        }
-        put(tensors_, weight.type == DType::F32 ? 0U : weight.type == DType::F16 ? 1U : 30U);
+    void setFlag(const std::string& key, bool value) { entry(key, Kind::Flag, value); }
+
+    /// `shape` has the rows first.
+    void add(const std::string& name, const std::vector<std::uint64_t>& shape, std::uint32_t type,
+             std::uint64_t bytes) {
+        put(tensors_, name);
+        put(tensors_, static_cast<std::uint32_t>(shape.size()));
+        std::for_each(shape.rbegin(), shape.rend(), [&](std::uint64_t size) { put(tensors_, size); });
+        put(tensors_, type);
         put(tensors_, dataBytes_);
-        dataBytes_ += roundUp(weight.bytes(), ggufAlignment);
+        dataBytes_ += roundUp(bytes, ggufAlignment);
         ++tensorCount_;
     }
+
+    void add(const Weight& weight) {
+        add(tensorName(weight.id, TensorNaming::Gguf), storedShape(weight),
+            weight.type == DType::F32   ? 0U
+            : weight.type == DType::F16 ? 1U
+                                        : 30U,
+            weight.bytes());
+    }
+
+    std::uint64_t dataBytes() const { return dataBytes_; }
 
     std::string bytes() const {
         constexpr std::uint32_t version = 3;
@@ -49,7 +66,7 @@ public:
     }
 
 private:
-    enum class Kind : std::uint32_t { Count = 4, Integer = 5, Real = 6, Text = 8, List = 9 };
+    enum class Kind : std::uint32_t { Count = 4, Integer = 5, Real = 6, Flag = 7, Text = 8, List = 9 };
 
     template <class Value>
     static void put(std::string& bytes, const Value& value) {

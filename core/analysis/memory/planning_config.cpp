@@ -3,6 +3,7 @@
 #include "analysis/memory/weight_format.h"
 #include "io/config.h"
 #include "io/folder_model.h"
+#include "io/presence.h"
 #include "io/settings.h"
 
 #include <algorithm>
@@ -158,16 +159,14 @@ PlannedModel readPlannedModel(const std::filesystem::path& path) {
     const bool isJson =
         lowerCase(path.extension().string()) == ".json" && !std::filesystem::is_directory(path);
     if (isJson && path.filename() != "config.json" &&
-        (!std::filesystem::exists(path.parent_path() / "config.json") ||
-         readJsonObject(path).contains("model_type"))) {
+        (!isPresent(path.parent_path() / "config.json") || readJsonObject(path).contains("model_type"))) {
         return readPlanningConfig(path, path.stem());
     }
     const std::unique_ptr<ModelSource> source = isJson
                                                     ? std::make_unique<FolderModel>(path.parent_path(), true)
                                                     : ModelSource::open(path, {.headersOnly = true});
     std::string name = source->label().name;
-    if (const std::filesystem::path config = source->path() / "config.json";
-        std::filesystem::exists(config)) {
+    if (const std::filesystem::path config = source->path() / "config.json"; isPresent(config)) {
         PlannedModel stated = readPlanningConfig(config, name);
         if (stated.planningOnly() || isPlanningOnlyFormat(stated.format) || !source->hasWeights()) {
             return stated;

@@ -1,6 +1,7 @@
 #include "analysis/memory/scenario_file.h"
 
 #include "analysis/memory/model_json.h"
+#include "base/json_depth.h"
 #include "base/whole_file.h"
 
 #include <algorithm>
@@ -110,7 +111,8 @@ std::string scenariosToText(std::span<const Scenario> scenarios) {
 }
 
 std::vector<Scenario> scenariosFromText(std::string_view text) {
-    return scenariosFromJson(Settings(nlohmann::json::parse(text, nullptr, false)));
+    return scenariosFromJson(
+        Settings(nestsTooDeeply(text) ? nlohmann::json() : nlohmann::json::parse(text, nullptr, false)));
 }
 
 void saveScenarios(const std::filesystem::path& path, std::span<const Scenario> scenarios) {

@@ -4,6 +4,7 @@
 #include "io/gguf/gguf_shape.h"
 #include "io/gguf/shards.h"
 #include "io/gguf/type_names.h"
+#include "text/unicode.h"
 #include "text/vocabulary.h"
 
 namespace lamella {
@@ -31,7 +32,8 @@ ModelLabel GgufModel::label() const {
     // The name inside is often only that of the folder that was converted, so it serves only for a blob.
     const std::string stem = GgufName(first_.path.filename()).stem;
     const nlohmann::json inside = first_.metadata.value("general.name", nlohmann::json());
-    return {first_.path.extension() != ".gguf" && inside.is_string() ? inside.get<std::string>() : stem};
+    const bool isNamed = inside.is_string() && !findInvalidUtf8(inside.get<std::string_view>());
+    return {first_.path.extension() != ".gguf" && isNamed ? inside.get<std::string>() : stem};
 }
 
 ModelShape GgufModel::shape() const {

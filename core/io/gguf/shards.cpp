@@ -1,6 +1,7 @@
 #include "io/gguf/shards.h"
 
 #include "io/gguf/file_names.h"
+#include "io/presence.h"
 #include "io/settings.h"
 
 #include <fmt/ranges.h>
@@ -47,7 +48,7 @@ std::vector<std::filesystem::path> pathsOfSet(const GgufFile& file) {
     std::vector<std::filesystem::path> paths;
     std::vector<std::string> missing;
     for (const std::string& name : names) {
-        if (!std::filesystem::exists(paths.emplace_back(file.path.parent_path() / name))) {
+        if (!isPresent(paths.emplace_back(file.path.parent_path() / name))) {
             missing.push_back(name);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/json_depth.h"
 
 #include <nlohmann/json.hpp>
 
@@ -103,14 +104,13 @@ private:
     }
 
     bool open(Json container, std::string_view tableName, Table table) {
-        constexpr std::size_t deepest = 64;
         put(std::move(container));
         if (open_.size() == 2 && section_ == "model" && key_ == tableName) {
             table_ = table;
         }
         open_.push_back(next_);
-        if (open_.size() > deepest) {
-            refuseDamagedTokenizer(fmt::format("it nests more than {} deep", deepest));
+        if (std::ssize(open_) > deepestJson) {
+            refuseDamagedTokenizer(fmt::format("it nests more than {} deep", deepestJson));
         }
         return true;
     }
@@ -136,7 +136,7 @@ nlohmann::json readTokenizerFile(const std::filesystem::path& path, SpelledVocab
     nlohmann::json document;
     TokenizerReader reader(document, vocabulary);
     // On a syntax error, the usual reader words the message.
-    return nlohmann::json::sax_parse(readFile(path), &reader) ? document : readJson(path);
+    return nlohmann::json::sax_parse(readFile(path), &reader) ? std::move(document) : readJson(path);
 }
 
 const nlohmann::json& optionalField(const nlohmann::json& object, const char* name) {

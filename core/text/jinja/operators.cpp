@@ -4,6 +4,7 @@
 #include "text/unicode.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace lamella::jinja {
@@ -112,16 +113,15 @@ bool isLess(const Value& left, const Value& right) {
 Value repeat(const Value& sequence, std::int64_t times) {
     const std::size_t count = sequence.isTrue() ? std::clamp<std::int64_t>(times, 0, mostValueBytes + 1) : 0;
     requireBytes(count * sequence.weight());
-    Text text;
-    List items;
-    for (std::size_t i = 0; i < count; ++i) {
-        if (sequence.isSequence()) {
-            items.insert(items.end(), sequence.list().begin(), sequence.list().end());
-        } else {
-            text += sequence.text();
+    Value result = sequence.isSequence() ? Value(List(), sequence.type()) : Value(Text());
+    // By doubling, so that the time follows the bytes, which are paid for, and not the count.
+    for (std::size_t bit = std::bit_floor(count); bit != 0; bit >>= 1U) {
+        result = concatenate(result, result);
+        if ((count & bit) != 0) {
+            result = concatenate(result, sequence);
         }
     }
-    return sequence.isSequence() ? Value(std::move(items), sequence.type()) : Value(std::move(text));
+    return result;
 }
 
 Value itemOf(const Value& value, const Value& key) {
