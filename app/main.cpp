@@ -1,3 +1,4 @@
+#include "base/platform.h"
 #include "shell/launch.h"
 #include "shell/main_window.h"
 #include "shell/theme.h"
@@ -8,6 +9,8 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QDir>
+#include <QFontDatabase>
 #include <QLoggingCategory>
 #include <QRegularExpression>
 #include <QSettings>
@@ -82,6 +85,13 @@ bool hasDisplay() {
     return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
 }
 
+/// Only the portable archive carries any.
+void addCarriedFonts() {
+    for (const QFileInfo& font : QDir(lamella::resourceFolder() / "fonts").entryInfoList(QDir::Files)) {
+        QFontDatabase::addApplicationFont(font.filePath());
+    }
+}
+
 int runWindow(const QCommandLineParser& parser) {
     const QString model = parser.positionalArguments().value(0);
     const std::string device = parser.value("device").toStdString();
@@ -133,6 +143,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationVersion(LAMELLA_VERSION);
     QApplication::setDesktopFileName("lamella");
     try {
+        addCarriedFonts();
         return runWindow(parser);
     } catch (const std::exception& error) {
         return refuse(error.what(), 1);

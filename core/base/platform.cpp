@@ -1,19 +1,30 @@
 #include "base/platform.h"
 
+#include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/processor.h"
+#include "base/scratch_file.h"
 #include "base/units.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#else
+#include <asm/hwcap.h>
+#include <sys/auxv.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <set>
 #include <system_error>
 #include <thread>
 
@@ -103,6 +114,20 @@ std::optional<FileLock> FileLock::tryToTake(const std::filesystem::path& path) {
     return std::nullopt;
 }
 
+ScratchFile::ScratchFile(std::uint64_t bytes)
+    : bytes_(bytes), file_(nullptr, [](std::FILE* file) { return std::fclose(file); }) {
+    const char* chosen = std::getenv("TMPDIR");
+    folder_ = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
+    std::string name = folder_ / "lamella-XXXXXX";
+    const int descriptor = ::mkostemp(name.data(), O_CLOEXEC);
+    expect(descriptor >= 0);
+    ::unlink(name.c_str());
+    file_.reset(::fdopen(descriptor, "w+b"));
+    expect(file_ != nullptr);
+    errno = ::posix_fallocate(descriptor, 0, static_cast<off_t>(bytes));
+    expect(errno == 0);
+}
+
 std::filesystem::path resourceFolder() {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "lamella";
 }
@@ -130,6 +155,51 @@ std::uint64_t residentBytes() {
 std::uint64_t peakResidentBytes() {
     // Not getrusage, which starts from the peak of the process that launched this one.
     return statusBytes("VmHWM:");
+}
+
+ProcessorFeatures processorFeatures() {
+#ifdef __x86_64__
+    const auto has = [](unsigned subleaf, std::size_t word, unsigned bit) {
+        unsigned words[4] = {};
+        __get_cpuid_count(7, subleaf, &words[0], &words[1], &words[2], &words[3]);
+        return (words[word] & bit) != 0;
+    };
+    return {.byteDot = has(1, 0, bit_AVXVNNI),
+            .wideByteDot = has(0, 2, bit_AVX512VNNI),
+            .bfloatDot = has(1, 0, bit_AVX512BF16)};
+#else
+    return {.byteDot = (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0};
+#endif
+}
+
+std::string processorName() {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+        if (const std::size_t colon = line.find(": ");
+            line.starts_with("model name") && colon != std::string::npos) {
+            return line.substr(colon + 2, line.find_last_not_of(' ') - colon - 1);
+        }
+    }
+    return "Processor";
+}
+
+std::uint32_t usableCores() {
+    cpu_set_t allowed{};
+    ::sched_getaffinity(0, sizeof allowed, &allowed);
+    // A core is known by the first of its threads.
+    std::set<int> cores;
+    for (int thread = 0; thread < CPU_SETSIZE; ++thread) {
+        if (int first = 0; CPU_ISSET(thread, &allowed)) {
+            std::ifstream siblings(
+                fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", thread));
+            cores.insert(siblings >> first ? first : thread);
+        }
+    }
+    std::uint64_t quota = 0;
+    std::uint64_t period = 0;
+    const bool limited = static_cast<bool>(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period);
+    return std::max<std::uint32_t>(1, limited ? std::min<std::uint64_t>(cores.size(), ceilDiv(quota, period))
+                                              : cores.size());
 }
 
 void setEnvironmentVariable(const std::string& name, const std::string& value) {

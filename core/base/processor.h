@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-// What the system says of the processor. With platform.h, this is all that is particular to Linux.
+// What the system says of the processor. platform.cpp asks it.
 namespace lamella {
 
 struct ProcessorFeatures {

@@ -4,6 +4,8 @@
 #include "text/jinja/printing.h"
 #include "text/text_stream.h"
 
+#include <fmt/chrono.h>
+
 #include <ctime>
 #include <iomanip>
 #include <sstream>
@@ -43,9 +45,7 @@ Value raiseException(const Arguments& arguments) {
 
 Value formatTimeNow(const Arguments& arguments) {
     const std::string format(arguments.bind({"format"})[0].text().view());
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    localtime_r(&now, &local);
+    const std::tm local = fmt::localtime(std::time(nullptr));
     // A stream, because strftime would follow the user's locale and the model knows English month names.
     std::ostringstream stream;
     stream.imbue(std::locale::classic());
