@@ -6,6 +6,7 @@
 #include "shell/tour.h"
 #include "shell/workbench.h"
 #include "widgets/token_text.h"
+#include "wording/language.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -36,6 +37,7 @@ void describeOptions(QCommandLineParser& parser) {
         {"version", "Show the version."},
         {"device", "auto, or an id from lamella-cli devices.", "ID"},
         {"gpu-layers", "Layers on the GPU, with the rest on the CPU. By default, all that fit.", "N"},
+        {"language", "The window's language: " + lamella::languageCodes().join(" or ") + ".", "CODE"},
         {"light", "Use the light theme."},
         {"size", "The window's size, such as 1440x900.", "WxH"},
         {"tour", "Send one prompt, print the reply, save a PNG of each page in FOLDER, and exit.", "FOLDER"},
@@ -69,6 +71,9 @@ std::optional<int> readArguments(QCommandLineParser& parser, int argc, char** ar
     if (parser.positionalArguments().size() > 1) {
         return refuse("Give one MODEL at most. See lamella --help.", wrongUsage);
     }
+    if (parser.isSet("language") && !lamella::languageCodes().contains(parser.value("language"))) {
+        return refuse("--language takes " + lamella::languageCodes().join(" or ") + ".", wrongUsage);
+    }
     if (parser.isSet("size") && !parseSize(parser.value("size"))) {
         return refuse("--size takes a width and a height from 100 to 9999, such as 1440x900.", wrongUsage);
     }
@@ -97,6 +102,7 @@ int runWindow(const QCommandLineParser& parser) {
     const std::string device = parser.value("device").toStdString();
     const std::optional<QSize> size = parseSize(parser.value("size"));
     if (parser.isSet("tour")) {
+        const lamella::Translation translation(parser.value("language"));
         lamella::applyTheme(!parser.isSet("light"));
         lamella::runTour({.folder = parser.value("tour"),
                           .model = model.isEmpty() ? "sample" : model,
@@ -106,6 +112,8 @@ int runWindow(const QCommandLineParser& parser) {
         return 0;
     }
     QSettings settings("lamella", "lamella");
+    const lamella::Translation translation(parser.isSet("language") ? parser.value("language")
+                                                                    : lamella::chosenLanguage(settings));
     lamella::chooseTheme(parser.isSet("light") ? lamella::ThemeChoice::Light
                                                : lamella::storedThemeChoice(settings));
     lamella::Workbench bench(settings, lamella::ChatStore::usualFolder());

@@ -14,6 +14,8 @@ class BlockState;
 
 /// Names the token and its prediction, and holds the buttons that walk through tokens and steps.
 class BlockHeader : public QWidget {
+    Q_OBJECT
+
 public:
     BlockHeader(BlockState& state, QMenu& exports, QWidget* parent);
 

@@ -4,6 +4,7 @@
 #include "block/block_state.h"
 #include "block/walk.h"
 #include "widgets/picture_file.h"
+#include "wording/core_text.h"
 
 #include <algorithm>
 
@@ -40,7 +41,7 @@ void ExportMenu::rebuild() {
         QMenu* menu = addMenu(tr("Tensor as %1").arg(name));
         for (const Tap tap : taps) {
             const TapId id = state_.cursor().cellAt(tap, 0).at;
-            addExport(*menu, QString::fromUtf8(infoOf(tap).caption),
+            addExport(*menu, coreText(infoOf(tap).caption),
                       QString("%1-%2.%3").arg(token, QString::fromStdString(nameOf(id)), format),
                       [inspection, id](const QString& path) {
                           return [=] { writeTensor(inspection->trace, id, path.toStdString()); };

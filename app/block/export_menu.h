@@ -8,6 +8,8 @@ class BlockState;
 
 /// Saves what the Block page shows.
 class ExportMenu : public SaveMenu {
+    Q_OBJECT
+
 public:
     struct View {
         QString caption;

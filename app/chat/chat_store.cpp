@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/platform.h"
+#include "base/wording.h"
 #include "conversation/chat_file.h"
 
 #include <QCryptographicHash>
@@ -59,7 +60,7 @@ FileLock lockChats(const QString& folder) {
         }
         QThread::msleep(10);
     }
-    throw Error("Another copy of Lamella is holding the folder.");
+    throw Error(Core::tr("Another copy of Lamella is holding the folder."));
 }
 
 void writeDurably(const QString& path, const std::string& bytes) {
@@ -181,8 +182,8 @@ std::function<QString()> ChatStore::remove(const QString& name) {
     const auto move = [](const QString& from, const QString& to) {
         if (QFile file(from); !file.rename(to)) {
             throw Error(from.toStdString(),
-                        fmt::format("cannot be moved ({}).", file.errorString().toStdString()),
-                        "Check the folder's permissions.");
+                        Core::tr("cannot be moved ({}).", file.errorString().toStdString()),
+                        Core::tr("Check the folder's permissions."));
         }
     };
     const bool isOnDisk = QFileInfo::exists(pathOf(name));

@@ -1,6 +1,7 @@
 #include "chat/conversation.h"
 
 #include "base/files.h"
+#include "base/wording.h"
 #include "conversation/chat_file.h"
 #include "conversation/compose.h"
 
@@ -301,7 +302,7 @@ void Conversation::publish(Transcript next) {
 
 void Conversation::startWith(std::vector<Message> messages, ChatRecord record) {
     if (!model_) {
-        throw Error("No model is open.", "Open the one that is to read the messages.");
+        throw Error(Core::tr("No model is open."), Core::tr("Open the one that is to read the messages."));
     }
     if (!record.isCompletion && messages.size() > 1 && messages.front().role == "system") {
         record.settings.system = messages.front().content;

@@ -1,8 +1,10 @@
 #include "chat/welcome.h"
 
+#include "base/wording.h"
 #include "shell/theme.h"
 #include "widgets/figures.h"
 #include "widgets/label.h"
+#include "wording/core_text.h"
 
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -31,8 +33,15 @@ public:
     }
 };
 
+// The sample models' lamella.json files say this, where lupdate does not look.
+[[maybe_unused]] constexpr std::array sampleDescriptions{
+    Core::trLater("A real but tiny Llama, trained only on word games with about 200 words and numbers. It "
+                  "can repeat a list, sort it, or look up a key, and knows nothing else."),
+    Core::trLater("The sample model after its first 400 steps of training. It knows what an answer looks "
+                  "like, but gets only about half of them right, and loses its way in a long chat.")};
+
 QString introductionOf(const Model& model) {
-    QString text = QString::fromStdString(model.description);
+    QString text = coreText(model.description);
     if (!model.chatTemplate) {
         text +=
             Welcome::tr("\n\nThis model has no chat template, so it continues the text that you give it.");

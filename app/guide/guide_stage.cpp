@@ -1,5 +1,6 @@
 #include "guide/guide_stage.h"
 
+#include "base/wording.h"
 #include "block/block_page.h"
 #include "chat/chat_pane.h"
 #include "chat/notice_card.h"
@@ -21,9 +22,8 @@ namespace {
 
 QString stageSettingsPath(const QTemporaryDir& folder) {
     if (!folder.isValid()) {
-        throw Error(
-            fmt::format("A temporary folder could not be made: {}.", folder.errorString().toStdString()),
-            "Set TMPDIR to a folder that can be written to.");
+        throw Error(Core::tr("A temporary folder could not be made: {}.", folder.errorString().toStdString()),
+                    Core::tr("Set TMPDIR to a folder that can be written to."));
     }
     return folder.filePath("settings.ini");
 }

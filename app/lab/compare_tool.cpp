@@ -1,5 +1,6 @@
 #include "lab/compare_tool.h"
 
+#include "base/wording.h"
 #include "lab/compare_controls.h"
 #include "lab/scrolled_canvas.h"
 #include "lab/second_model.h"
@@ -100,8 +101,11 @@ void CompareTool::addExports() {
     });
     driftExport_ = export_->addTable(tr("The drift"), "compare-drift",
                                      [this] { return tableOf(stillShown(stillShown(state_.look).drift)); });
-    export_->addTable(tr("The configurations"), "compare-settings",
-                      [this] { return tableOf(stillShown(state_.result).settings); });
+    export_->addTable(tr("The configurations"), "compare-settings", [this] {
+        const BySide<ModelSetup>& setups = stillShown(state_.result).setups;
+        const Core::InEnglish english;
+        return tableOf(settingsOf(setups));
+    });
 }
 
 void CompareTool::prepare(const QString& secondModel, const QString& question) {

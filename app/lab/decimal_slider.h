@@ -6,6 +6,8 @@ namespace lamella {
 
 /// A SliderRow for a real number, from a millionth up to `most`. Other typed values are not taken.
 class DecimalSlider : public SliderRow {
+    Q_OBJECT
+
 public:
     DecimalSlider(const QString& name, const QString& caption, const std::vector<double>& stops, double most);
 

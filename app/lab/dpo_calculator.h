@@ -17,6 +17,8 @@ DecimalSlider* betaSlider(const QString& name);
 
 /// Four probabilities and beta, with no model behind them.
 class DpoCalculator : public QWidget {
+    Q_OBJECT
+
 public:
     DpoCalculator();
 

@@ -1,6 +1,7 @@
 #include "lab/compare_views.h"
 
 #include "widgets/vector_strip.h"
+#include "wording/core_text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +14,7 @@ QString driftText(double difference) {
 }
 
 QString driftPlaceOf(TapId at) {
-    const QString caption = QString::fromUtf8(infoOf(at.tap).caption);
+    const QString caption = coreText(infoOf(at.tap).caption);
     return infoOf(at.tap).inBlock ? LabText::tr("layer %1, %2").arg(at.layer).arg(caption) : caption;
 }
 
@@ -95,7 +96,7 @@ void drawDriftMap(Sketch& sketch, QRectF area, const Drift& drift, std::uint32_t
         const Tap tap = taps[index];
         QRectF row = takeTop(area, area.height() / (taps.size() - index));
         const bool isStream = tap == Tap::ResidualMid || tap == Tap::ResidualOut;
-        sketch.text(takeLeft(row, namesWidth), QString::fromUtf8(infoOf(tap).caption),
+        sketch.text(takeLeft(row, namesWidth), coreText(infoOf(tap).caption),
                     isStream ? theme().text : theme().quiet, textFont(height >= 15 ? 11 : 10));
         for (std::uint32_t layer = 0; layer < layers; ++layer) {
             drawDriftCell(sketch, cellAcross(row, layers, layer), drift, {tap, layer}, full);

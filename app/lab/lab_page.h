@@ -12,6 +12,8 @@ struct Workbench;
 
 /// Experiments on whole models: why two with the same block behave differently.
 class LabPage : public ToolPage {
+    Q_OBJECT
+
 public:
     explicit LabPage(Workbench& bench);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "widgets/sketch_parts.h"
 
 #include <QCoreApplication>
@@ -37,7 +38,7 @@ void redrawCanvasesIn(const QWidget& view);
 template <class Pointer>
 const auto& stillShown(const Pointer& shown) {
     if (!shown) {
-        throw Error("Those figures are no longer on show.", "Run the tool again.");
+        throw Error(Core::tr("Those figures are no longer on show."), Core::tr("Run the tool again."));
     }
     return *shown;
 }

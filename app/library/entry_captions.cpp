@@ -72,7 +72,7 @@ QString explanationOf(const MachineFit& fit, const ModelSpec& spec) {
         return Library::tr("Fits with %1 of its %2 layers on the GPU: %3")
             .arg(countText(fit.gpuLayers), countText(spec.layers), need);
     }
-    return verdictOf(fit) + ": " + need;
+    return Library::tr("%1: %2").arg(verdictOf(fit), need);
 }
 
 QColor colorOf(const MachineFit& fit) {

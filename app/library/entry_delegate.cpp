@@ -3,6 +3,7 @@
 #include "library/entry_captions.h"
 #include "shell/flat_parts.h"
 #include "shell/theme.h"
+#include "wording/core_text.h"
 
 #include <QPainter>
 
@@ -21,8 +22,7 @@ struct RowTexts {
 };
 
 RowTexts rowTextsOf(const Library& library, const LibraryEntry& entry) {
-    RowTexts texts{entry.recommendation != nullptr ? QString::fromStdString(entry.recommendation->merit)
-                                                   : sourceOf(entry),
+    RowTexts texts{entry.recommendation != nullptr ? coreText(entry.recommendation->merit) : sourceOf(entry),
                    factsOf(entry)};
     if (const Download* download = library.downloadOf(entry)) {
         texts.facts = progressText(*download);

@@ -134,7 +134,7 @@ QString ChartCard::note() const {
         reasons << QString::fromStdString(reason);
     }
     if (!reasons.empty()) {
-        return MemoryText::tr("An estimate: %1").arg(reasons.join(", "));
+        return MemoryText::tr("An estimate: %1").arg(reasons.join(MemoryText::tr(", ")));
     }
     const Footprint& footprint = outlook_->footprint;
     return footprint.kvBytesWindowed < footprint.kvBytes

@@ -120,7 +120,7 @@ void ContextChart::noteBudget(NotePainter& notes) const {
                                ? MemoryText::tr("full beyond %1").arg(shortCountCaption(maxContext))
                                : MemoryText::tr("full at %1").arg(countText(longest));
     if (full.y() < plot.top() - 1) {
-        notes.level(full.y(), budgetLevelCaption(budget) + ", " + fullAt);
+        notes.level(full.y(), MemoryText::tr("%1, %2").arg(budgetLevelCaption(budget), fullAt));
         return;
     }
     notes.level(full.y(), budgetLevelCaption(budget));

@@ -2,6 +2,7 @@
 
 #include "analysis/memory/scenario_file.h"
 #include "base/error.h"
+#include "base/wording.h"
 #include "memory/captions.h"
 #include "memory/chart_notes.h"
 #include "memory/scenario_charts.h"
@@ -70,8 +71,8 @@ void PinnedView::add(const std::vector<Scenario>& scenarios) {
     }
     // Saving adds the present scenario to them.
     if (all.size() >= maxSavedScenarios) {
-        throw Error(fmt::format("At most {} scenarios can be pinned.", maxSavedScenarios - 1),
-                    "Remove some first.");
+        throw Error(Core::tr("At most {} scenarios can be pinned.", maxSavedScenarios - 1),
+                    Core::tr("Remove some first."));
     }
     pinned_ = std::move(all);
     redraw();

@@ -9,6 +9,8 @@ namespace lamella {
 
 /// Saves a tool's view as a picture, and its figures as tables. Disable it while the tool shows nothing.
 class ExportButton : public QPushButton {
+    Q_OBJECT
+
 public:
     ExportButton(const QString& fileStem, QWidget& view, SaveMenu::Report report);
 

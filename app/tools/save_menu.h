@@ -10,6 +10,8 @@ namespace lamella {
 
 /// Items that ask for a file's name. Files are encoded and written on another thread.
 class SaveMenu : public QMenu {
+    Q_OBJECT
+
 public:
     using Report = std::function<void(const Notice&)>;
     /// Is given the chosen path, and returns the work that is left for another thread.

@@ -1,6 +1,7 @@
 #include "why/attribution_tool.h"
 
 #include "analysis/why_tables.h"
+#include "base/wording.h"
 #include "shell/workbench.h"
 #include "tools/export_button.h"
 #include "why/why_parts.h"
@@ -28,8 +29,8 @@ void AttributionTool::addExports() {
                             const std::function<CsvTable(const WhyState&)>& table) {
         const auto checked = [=, this] {
             if (!hasSubject() || !isAtHand()) {
-                throw Error("These figures are no longer on show.",
-                            "Select them again, and then export them.");
+                throw Error(Core::tr("These figures are no longer on show."),
+                            Core::tr("Select them again, and then export them."));
             }
             return table(state());
         };

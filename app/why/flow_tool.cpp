@@ -1,6 +1,7 @@
 #include "why/flow_tool.h"
 
 #include "analysis/why_tables.h"
+#include "base/wording.h"
 #include "shell/workbench.h"
 #include "tools/export_button.h"
 #include "tools/job_strip.h"
@@ -55,7 +56,7 @@ FlowTool::FlowTool(WhyState& state)
     connect(&strip(), &JobStrip::runWanted, this, &FlowTool::trace);
     exportButton()->addTable(tr("The routes on show"), "flow", [this] {
         if (!subject_) {
-            throw Error("No token is selected any more.");
+            throw Error(Core::tr("No token is selected any more."));
         }
         return flowTable(subject_->model->tokenizer, subject_->tokens, routes_);
     });

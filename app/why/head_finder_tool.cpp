@@ -1,6 +1,7 @@
 #include "why/head_finder_tool.h"
 
 #include "analysis/why_tables.h"
+#include "base/wording.h"
 #include "shell/workbench.h"
 #include "tools/export_button.h"
 #include "tools/job_strip.h"
@@ -13,7 +14,7 @@ HeadFinderTool::HeadFinderTool(WhyState& state) : WhyTool(state, "heads", tr("He
     connect(&strip(), &JobStrip::runWanted, this, &HeadFinderTool::find);
     exportButton()->addTable(tr("Every head’s scores"), "heads", [this] {
         if (!scores()) {
-            throw Error("The heads have not been scored yet.", "Press Find first.");
+            throw Error(Core::tr("The heads have not been scored yet."), Core::tr("Press Find first."));
         }
         return headScoreTable(*scores());
     });

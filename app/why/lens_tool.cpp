@@ -1,6 +1,7 @@
 #include "why/lens_tool.h"
 
 #include "analysis/why_tables.h"
+#include "base/wording.h"
 #include "shell/workbench.h"
 #include "tools/export_button.h"
 #include "tools/job_strip.h"
@@ -21,7 +22,7 @@ LensTool::LensTool(WhyState& state) : WhyTool(state, "lens", tr("Logit lens")) {
     });
     exportButton()->addTable(tr("The tokens in view"), "lens", [this] {
         if (!hasSubject()) {
-            throw Error("No token is selected any more.");
+            throw Error(Core::tr("No token is selected any more."));
         }
         std::vector<LensColumn> shown;
         for (std::uint32_t position = window_.begin; position < window_.end; ++position) {

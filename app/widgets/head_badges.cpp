@@ -13,6 +13,15 @@ std::vector<HeadRole> badgedRoles(const HeadBadges& badges) {
                                     : badges.scores->rolesOf(badges.layer, badges.head);
 }
 
+QString roleLine(HeadRole role, double score) {
+    return QObject::tr("\n%1 head, score %2").arg(roleName(role), figureText(score, 2));
+}
+
+/// The same in every language, since a cell has room for one narrow letter.
+QString roleLetter(HeadRole role) {
+    return role == HeadRole::Induction ? "I" : role == HeadRole::PreviousToken ? "P" : "S";
+}
+
 } // namespace
 
 QString roleName(HeadRole role) {
@@ -24,8 +33,7 @@ QString roleName(HeadRole role) {
 QString HeadBadges::hint() const {
     QString lines;
     for (const HeadRole role : badgedRoles(*this)) {
-        lines += QObject::tr("\n%1 head, score %2")
-                     .arg(roleName(role), figureText(scores->of(role, layer, head), 2));
+        lines += roleLine(role, scores->of(role, layer, head));
     }
     return lines;
 }
@@ -49,7 +57,7 @@ void HeadBadges::take(Sketch& sketch, QRectF& row, bool isNamed) const {
     for (const HeadRole role : badgedRoles(*this)) {
         const bool fits = textWidth(roleName(role), textFont(10, QFont::DemiBold)) + 14 <= row.width();
         if (row.width() >= 13) {
-            takeBadge(sketch, row, role, isNamed && fits ? roleName(role) : roleName(role).left(1));
+            takeBadge(sketch, row, role, isNamed && fits ? roleName(role) : roleLetter(role));
         }
     }
     taken.setRight(row.left());
@@ -66,7 +74,7 @@ void HeadBadges::drawIn(Sketch& sketch, const QRectF& cell, const QColor& ink) c
     const bool isSink = roles.front() == HeadRole::Sink;
     QColor color = ink;
     color.setAlphaF(isSink ? 0.3F : 1);
-    sketch.text({cell.right() - 9, cell.top(), 8, cell.height()}, roleName(roles.front()).left(1), color,
+    sketch.text({cell.right() - 9, cell.top(), 8, cell.height()}, roleLetter(roles.front()), color,
                 textFont(8, isSink ? QFont::Normal : QFont::Bold), Qt::AlignHCenter);
 }
 

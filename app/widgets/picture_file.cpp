@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/whole_file.h"
+#include "base/wording.h"
 #include "shell/theme.h"
 
 #include <QBuffer>
@@ -46,8 +47,8 @@ std::function<void()> takePicture(QWidget& widget, const QString& path) {
         return [path, bytes = buffer.data()] { writePictureBytes(path, bytes); };
     }
     if (format != "png") {
-        throw Error(path.toStdString(), "does not name a format for a picture.",
-                    "End its name with .png or .svg.");
+        throw Error(path.toStdString(), Core::tr("does not name a format for a picture."),
+                    Core::tr("End its name with .png or .svg."));
     }
     constexpr int scale = 2;
     QImage image(widget.size() * scale, QImage::Format_RGB32);

@@ -3,6 +3,7 @@
 #include "backend/backend.h"
 #include "backend/gauge.h"
 #include "base/units.h"
+#include "base/wording.h"
 #include "session/model_planner.h"
 #include "text/logits.h"
 
@@ -94,9 +95,9 @@ double multipliedBytesOf(const Model& model) {
 std::pair<Tokens, Sequence> prepareStart(Session& session, const BenchmarkWork& work,
                                          const Progress& progress) {
     if (work.contextNeeded() > session.context()) {
-        throw Error(fmt::format("The benchmark needs {} tokens of context, and the context is {}.",
-                                formatCount(work.contextNeeded()), formatCount(session.context())),
-                    "Use a longer context or fewer tokens.");
+        throw Error(Core::tr("The benchmark needs {} tokens of context, and the context is {}.",
+                             formatCount(work.contextNeeded()), formatCount(session.context())),
+                    Core::tr("Use a longer context or fewer tokens."));
     }
     Tokens tokens(work.contextNeeded());
     std::mt19937 random(0);

@@ -1,6 +1,7 @@
 #include "analysis/best_of.h"
 
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <list>
@@ -32,14 +33,14 @@ struct AnswerWriter {
 void checkSampling(Session& session, Sequence& sequence, const Tokens& prompt, std::uint32_t count,
                    const GenerationOptions& options) {
     if (count == 0 || count > mostAnswers) {
-        throw Error(fmt::format("{} answers are out of range.", formatCount(count)),
-                    fmt::format("Ask for 1 to {}.", formatCount(mostAnswers)));
+        throw Error(Core::tr("{} answers are out of range.", formatCount(count)),
+                    Core::tr("Ask for 1 to {}.", formatCount(mostAnswers)));
     }
     if (const auto reason = Generation(session, sequence, prompt, options).stopReason()) {
-        throw Error("There is no room for an answer.",
+        throw Error(Core::tr("There is no room for an answer."),
                     reason == StopReason::Length
-                        ? "Allow at least one token."
-                        : "The prompt fills the context: shorten it, or enlarge the context.");
+                        ? Core::tr("Allow at least one token.")
+                        : Core::tr("The prompt fills the context: shorten it, or enlarge the context."));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/best_of_export.h"
 
 #include "base/whole_file.h"
+#include "base/wording.h"
 
 #include <nlohmann/json.hpp>
 
@@ -53,12 +54,12 @@ std::string preferencePairs(const PairPrompt& prompt, std::span<const SampledAns
                             const AnswerRanking& ranking) {
     const std::vector<std::uint32_t> rejected = rejectedAnswers(answers, ranking);
     if (!ranking.winner) {
-        throw Error("There are no pairs: the judge prefers no one answer to all the others.",
-                    "Choose another judge.");
+        throw Error(Core::tr("There are no pairs: the judge prefers no one answer to all the others."),
+                    Core::tr("Choose another judge."));
     }
     if (rejected.empty()) {
-        throw Error("There are no pairs: all the answers are the same.",
-                    "Sample more of them, or at a higher temperature.");
+        throw Error(Core::tr("There are no pairs: all the answers are the same."),
+                    Core::tr("Sample more of them, or at a higher temperature."));
     }
     const auto asAnswer = [&](const std::string& text) {
         return pairField(std::holds_alternative<std::string>(prompt)

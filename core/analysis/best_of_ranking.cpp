@@ -1,5 +1,7 @@
 #include "analysis/best_of_ranking.h"
 
+#include "base/wording.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -12,8 +14,8 @@ std::vector<double> handScores(const std::vector<std::uint32_t>& firsts,
     std::vector<double> scores(firsts.size());
     for (std::size_t place = 0; place < picks.size(); ++place) {
         if (picks[place] >= firsts.size()) {
-            throw Error(fmt::format("There is no answer {}.", picks[place]),
-                        fmt::format("Choose from 0 to {}.", firsts.size() - 1));
+            throw Error(Core::tr("There is no answer {}.", picks[place]),
+                        Core::tr("Choose from 0 to {}.", firsts.size() - 1));
         }
         double& score = scores[firsts[picks[place]]];
         score = std::max(score, static_cast<double>(picks.size() - place));

@@ -1,6 +1,7 @@
 #include "analysis/compared_settings.h"
 
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -15,19 +16,19 @@ std::string ropeScalingText(const RopeScaling& scaling) {
     using enum RopeScaling::Kind;
     switch (scaling.kind) {
     case Linear:
-        return fmt::format("linear ×{:g}", scaling.factor);
+        return Core::tr("linear ×{:g}", scaling.factor);
     case Llama3:
-        return fmt::format("Llama 3 ×{:g} from {:g}, bands {:g} to {:g}", scaling.factor,
-                           scaling.originalContext, scaling.lowFrequencyFactor, scaling.highFrequencyFactor);
+        return Core::tr("Llama 3 ×{:g} from {:g}, bands {:g} to {:g}", scaling.factor,
+                        scaling.originalContext, scaling.lowFrequencyFactor, scaling.highFrequencyFactor);
     case Yarn:
-        return fmt::format("YaRN ×{:g} from {:g}, turns {:g} to {:g}, magnitude {:g}", scaling.factor,
-                           scaling.originalContext, scaling.betaSlow, scaling.betaFast, scaling.magnitude);
+        return Core::tr("YaRN ×{:g} from {:g}, turns {:g} to {:g}, magnitude {:g}", scaling.factor,
+                        scaling.originalContext, scaling.betaSlow, scaling.betaFast, scaling.magnitude);
     case Divisors:
-        return fmt::format("a table, up to ×{:g}", std::ranges::max(scaling.divisors));
+        return Core::tr("a table, up to ×{:g}", std::ranges::max(scaling.divisors));
     case None:
         break;
     }
-    return "none";
+    return Core::tr("none");
 }
 
 std::string slidingWindowText(const ModelSpec& spec) {
@@ -35,13 +36,14 @@ std::string slidingWindowText(const ModelSpec& spec) {
     for (std::uint32_t layer = 0; layer < spec.layers; ++layer) {
         windowed += spec.windowOf(layer) != 0 ? 1 : 0;
     }
-    return windowed == 0 ? "none" : fmt::format("{} in {} layers", formatCount(spec.slidingWindow), windowed);
+    return windowed == 0 ? Core::tr("none")
+                         : Core::tr("{} in {} layers", formatCount(spec.slidingWindow), windowed);
 }
 
 std::vector<std::pair<std::string, std::string>> settingLinesOf(const ModelSetup& setup) {
     const Model& model = *setup.model;
     const ModelSpec& spec = model.spec;
-    const auto yesOrNo = [](bool flag) { return flag ? "yes" : "no"; };
+    const auto yesOrNo = [](bool flag) { return flag ? Core::tr("yes") : Core::tr("no"); };
     std::uint64_t bytes = 0;
     for (const Weight& weight : model.weights) {
         bytes += weight.bytes();
@@ -50,29 +52,29 @@ std::vector<std::pair<std::string, std::string>> settingLinesOf(const ModelSetup
     for (const TokenId id : model.endTokens) {
         ends.insert(model.tokenizer.displayPiece(id));
     }
-    return {{"Weights", fmt::format("{}, {}", model.formatName(), formatBytes(bytes))},
-            {"KV cache", std::string(nameOf(setup.options.cacheType()))},
-            {"Arithmetic", setup.options.exact ? "exact" : "default"},
-            {"Edited", yesOrNo(!setup.edits.empty())},
-            {"Parameters", formatCount(parameterCount(spec))},
-            {"Layers", formatCount(spec.layers)},
-            {"Hidden width", formatCount(spec.hidden)},
-            {"FFN width", formatCount(spec.ffn)},
-            {"Query heads", formatCount(spec.heads)},
-            {"KV heads", formatCount(spec.kvHeads)},
-            {"Head size", formatCount(spec.headDim)},
-            {"Vocabulary", formatCount(spec.vocab)},
-            {"Trained context", formatCount(spec.trainedContext)},
-            {"Architecture", spec.architecture},
-            {"RoPE base", fmt::format("{:.9g}", spec.ropeTheta)},
-            {"RoPE scaling", ropeScalingText(spec.ropeScaling)},
-            {"Sliding window", slidingWindowText(spec)},
-            {"Norm epsilon", fmt::format("{:g}", spec.normEpsilon)},
-            {"Tied embeddings", yesOrNo(spec.tiedEmbeddings)},
-            {"QKV bias", yesOrNo(spec.qkvBias)},
-            {"QK norm", yesOrNo(spec.qkNorm)},
-            {"Chat template", yesOrNo(model.chatTemplate.has_value())},
-            {"End tokens", fmt::format("{}", fmt::join(ends, " "))}};
+    return {{Core::tr("Weights"), fmt::format("{}, {}", model.formatName(), formatBytes(bytes))},
+            {Core::tr("KV cache"), std::string(nameOf(setup.options.cacheType()))},
+            {Core::tr("Arithmetic"), setup.options.exact ? Core::tr("exact") : Core::tr("default")},
+            {Core::tr("Edited"), yesOrNo(!setup.edits.empty())},
+            {Core::tr("Parameters"), formatCount(parameterCount(spec))},
+            {Core::tr("Layers"), formatCount(spec.layers)},
+            {Core::tr("Hidden width"), formatCount(spec.hidden)},
+            {Core::tr("FFN width"), formatCount(spec.ffn)},
+            {Core::tr("Query heads"), formatCount(spec.heads)},
+            {Core::tr("KV heads"), formatCount(spec.kvHeads)},
+            {Core::tr("Head size"), formatCount(spec.headDim)},
+            {Core::tr("Vocabulary"), formatCount(spec.vocab)},
+            {Core::tr("Trained context"), formatCount(spec.trainedContext)},
+            {Core::tr("Architecture"), spec.architecture},
+            {Core::tr("RoPE base"), fmt::format("{:.9g}", spec.ropeTheta)},
+            {Core::tr("RoPE scaling"), ropeScalingText(spec.ropeScaling)},
+            {Core::tr("Sliding window"), slidingWindowText(spec)},
+            {Core::tr("Norm epsilon"), fmt::format("{:g}", spec.normEpsilon)},
+            {Core::tr("Tied embeddings"), yesOrNo(spec.tiedEmbeddings)},
+            {Core::tr("QKV bias"), yesOrNo(spec.qkvBias)},
+            {Core::tr("QK norm"), yesOrNo(spec.qkNorm)},
+            {Core::tr("Chat template"), yesOrNo(model.chatTemplate.has_value())},
+            {Core::tr("End tokens"), fmt::format("{}", fmt::join(ends, " "))}};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/scratch_file.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <cmath>
@@ -76,7 +77,7 @@ Comparison compareModels(ModelPair& pair, const Tokens& tokens, const Progress& 
     const auto count = static_cast<std::uint32_t>(tokens.size());
     pair.use(Side::First, progress).session.checkPrompt(tokens);
     if (const TokenId highest = std::ranges::max(tokens); highest >= width) {
-        throw Error(fmt::format("{} has no token {}.", pair.model(Side::Second).name, highest));
+        throw Error(Core::tr("{} has no token {}.", pair.model(Side::Second).name, highest));
     }
     BySide<std::vector<float>> rows;
     std::uint64_t done = 0;

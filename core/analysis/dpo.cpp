@@ -1,6 +1,7 @@
 #include "analysis/dpo.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +10,8 @@ namespace lamella {
 
 DpoTerms dpoTerms(AnswerLogs policy, AnswerLogs reference, double beta) {
     if (!(beta > 0 && beta <= largestBeta)) {
-        throw Error(fmt::format("Beta must be above 0 and at most {}.", largestBeta),
-                    fmt::format("{} is usual.", usualBeta));
+        throw Error(Core::tr("Beta must be above 0 and at most {}.", largestBeta),
+                    Core::tr("{} is usual.", usualBeta));
     }
     const AnswerLogs ratio{policy.chosen - reference.chosen, policy.rejected - reference.rejected};
     const double delta = ratio.chosen - ratio.rejected;

@@ -1,6 +1,7 @@
 #include "explanation.h"
 
 #include "arithmetic_steps.h"
+#include "base/wording.h"
 #include "edit_factors.h"
 #include "statistics.h"
 
@@ -142,7 +143,7 @@ private:
         for (std::uint32_t layer = 0; layer < layer_; ++layer) {
             for (const Tap tap : {Tap::AttentionOut, Tap::FeedForwardOut}) {
                 parts.push_back(factorAt({{tap, layer}, 0, cell_.column}));
-                parts.back().name = fmt::format("{} of layer {}", symbolOf(tap), layer);
+                parts.back().name = Core::tr("{} of layer {}", symbolOf(tap), layer);
             }
         }
         return {sumOf(operandOf(parts))};
@@ -169,7 +170,7 @@ private:
                                   }},
                                  traced({input, layer_}, 0, trace_.at(input, layer_).values));
         if (bias && spec_.qkvBias) {
-            sum.biasName = "bias";
+            sum.biasName = Core::tr("bias");
             sum.bias = storedWeightOf(model_.weight({*bias, layer_}), 0, row).value;
         }
         return {sum};
@@ -272,7 +273,7 @@ Explanation explain(const Model& model, const Trace& trace, const TraceCell& cel
     if (std::ranges::any_of(edits, [&](const Probe& edit) { return reaches(edit, cell, trace.position); })) {
         ExplainedSum& sum = explanation.sum;
         sum.bias += sum.rounding();
-        sum.biasName = sum.biasName.empty() ? "edits" : sum.biasName + ", edits";
+        sum.biasName = sum.biasName.empty() ? Core::tr("edits") : Core::tr("{}, edits", sum.biasName);
     }
     return explanation;
 }

@@ -1,6 +1,7 @@
 #include "flow_graph.h"
 
 #include "base/units.h"
+#include "base/wording.h"
 #include "flow_shares.h"
 #include "statistics.h"
 
@@ -35,8 +36,8 @@ void followNode(const FlowNode& node, std::uint32_t layer, std::uint32_t positio
 
 FlowNode flowNodeOf(const FlowShares& shares) {
     if (!areFinite(shares.sources) || !std::isfinite(shares.feedForward)) {
-        throw Error("The flow cannot be traced: the model's numbers are not finite.",
-                    "The Block page shows where they overflow.");
+        throw Error(Core::tr("The flow cannot be traced: the model's numbers are not finite."),
+                    Core::tr("The Block page shows where they overflow."));
     }
     FlowNode node{.kept = shares.kept, .feedForward = shares.feedForward};
     for (std::uint32_t source = 0; source < shares.sources.size(); ++source) {

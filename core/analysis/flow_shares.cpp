@@ -2,6 +2,7 @@
 
 #include "attribution_parts.h"
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "edit_factors.h"
 #include "host_kernels.h"
 
@@ -124,8 +125,8 @@ void refuseEditsOfSingleValues(std::span<const Probe> edits) {
     for (const Probe& edit : edits) {
         const Tap tap = edit.at.tap;
         if (edit.unit && (tap == Tap::AttentionOut || tap == Tap::ResidualMid || tap == Tap::ResidualOut)) {
-            throw Error(fmt::format("The flow cannot be traced through an edit of one value of {}.",
-                                    nameOf(edit.at)));
+            throw Error(
+                Core::tr("The flow cannot be traced through an edit of one value of {}.", nameOf(edit.at)));
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "head_scores.h"
 
+#include "base/wording.h"
 #include "statistics.h"
 #include "text/logits.h"
 
@@ -69,7 +70,7 @@ std::vector<std::uint32_t> HeadScores::holders(HeadRole role) const {
 HeadScores scoreHeads(Session& session, const Tokens& tokens, const std::vector<Probe>& edits,
                       const Progress& progress) {
     if (tokens.size() < 2) {
-        throw Error("Heads cannot be scored on a single token.", "Give at least two.");
+        throw Error(Core::tr("Heads cannot be scored on a single token."), Core::tr("Give at least two."));
     }
     const ModelSpec& spec = session.model().spec;
     const auto length = static_cast<std::uint32_t>(tokens.size());
@@ -106,7 +107,7 @@ Copying copyingOf(Session& session, const Tokens& tokens, const std::vector<Prob
                   const Progress& progress) {
     const std::uint32_t repeated = repeatedLength(tokens);
     if (repeated == 0) {
-        throw Error("The tokens do not repeat, so there is nothing to copy.");
+        throw Error(Core::tr("The tokens do not repeat, so there is nothing to copy."));
     }
     Copying copying;
     const double count = repeated - 1;

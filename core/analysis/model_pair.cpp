@@ -1,6 +1,7 @@
 #include "analysis/model_pair.h"
 
 #include "base/units.h"
+#include "base/wording.h"
 #include "session/placement.h"
 
 #include <algorithm>
@@ -42,14 +43,15 @@ SessionOptions withCacheType(SessionOptions options, DType type) {
 void requireSameVocabulary(const Model& first, const Model& second) {
     const auto refuse = [&](const std::string& reason) {
         throw Error(
-            fmt::format("{} and {} have different vocabularies: {}. The same ids would be different "
-                        "text to each, so their probabilities cannot be compared.",
-                        first.name, second.name, reason),
-            "Choose two models that share a tokenizer, such as a base model and its Instruct version.");
+            Core::tr("{} and {} have different vocabularies: {}. The same ids would be different "
+                     "text to each, so their probabilities cannot be compared.",
+                     first.name, second.name, reason),
+            Core::tr(
+                "Choose two models that share a tokenizer, such as a base model and its Instruct version."));
     };
     const bool sameSize = first.spec.vocab == second.spec.vocab;
-    const std::string sizes = fmt::format("one has {} tokens and the other {}", formatCount(first.spec.vocab),
-                                          formatCount(second.spec.vocab));
+    const std::string sizes = Core::tr("one has {} tokens and the other {}", formatCount(first.spec.vocab),
+                                       formatCount(second.spec.vocab));
     if (!first.hasTokenizer() || !second.hasTokenizer()) {
         return sameSize ? void() : refuse(sizes);
     }
@@ -57,9 +59,9 @@ void requireSameVocabulary(const Model& first, const Model& second) {
     for (TokenId id = 0; id < std::max(first.spec.vocab, second.spec.vocab); ++id) {
         const std::string_view meaning = meaningOf(first.tokenizer, id);
         if (meaning != meaningOf(second.tokenizer, id)) {
-            refuse(fmt::format("{}id {} is \"{}\" in one and \"{}\" in the other",
-                               sameSize ? "" : sizes + ", and ", id, first.tokenizer.displayPiece(id),
-                               second.tokenizer.displayPiece(id)));
+            refuse(Core::tr("{}id {} is \"{}\" in one and \"{}\" in the other",
+                            sameSize ? "" : Core::tr("{}, and ", sizes), id, first.tokenizer.displayPiece(id),
+                            second.tokenizer.displayPiece(id)));
         }
         if (id >= shared && !meaning.empty()) {
             refuse(sizes);
@@ -104,9 +106,9 @@ ModelPair::ModelPair(BySide<ModelSetup> setups, std::size_t tokens, Loading load
     requireSameVocabulary(model(Side::First), model(Side::Second));
     for (const Side side : bothSides) {
         if (const std::uint32_t limit = contextLimitOf(setups_[side]); tokens > limit) {
-            throw Error(fmt::format("The input is {} tokens, and the context of {} holds {}.",
-                                    formatCount(tokens), model(side).name, formatCount(limit)),
-                        "Shorten it, or enlarge the context (--context on the command line).");
+            throw Error(Core::tr("The input is {} tokens, and the context of {} holds {}.",
+                                 formatCount(tokens), model(side).name, formatCount(limit)),
+                        Core::tr("Shorten it, or enlarge the context (--context on the command line)."));
         }
     }
     if (lent_ != nullptr) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <bit>
@@ -21,14 +22,13 @@ std::vector<Value> parseNeedleList(std::string_view text, const Parse& parse, st
         const std::string_view item = text.substr(start, text.find_first_of(separators, start) - start);
         const std::optional<Value> value = parse(item);
         if (!value) {
-            throw Error(fmt::format("'{}' is not a {}.", item, noun), advice);
+            throw Error(Core::tr("'{}' is not a {}.", item, noun), advice);
         }
         values.insert(*value);
         start += item.size();
     }
     if (values.empty() || values.size() > most) {
-        throw Error(fmt::format("A needle test takes 1 to {} {}s, not {}.", most, noun, values.size()),
-                    advice);
+        throw Error(Core::tr("A needle test takes 1 to {} {}s, not {}.", most, noun, values.size()), advice);
     }
     return {values.begin(), values.end()};
 }
@@ -56,9 +56,9 @@ std::vector<std::uint32_t> parseNeedleLengths(std::string_view text) {
         return isLength ? std::optional(static_cast<std::uint32_t>(length)) : std::nullopt;
     };
     return parseNeedleList<std::uint32_t>(
-        text, parse, "length", mostNeedleLengths,
-        fmt::format("Write lengths from {} to {} with no comma inside them, as in 256, 1024, 4k.",
-                    shortestNeedleLength, formatShortCount(longestNeedleLength)));
+        text, parse, Core::tr("length"), mostNeedleLengths,
+        Core::tr("Write lengths from {} to {} with no comma inside them, as in 256, 1024, 4k.",
+                 shortestNeedleLength, formatShortCount(longestNeedleLength)));
 }
 
 std::vector<double> parseNeedleDepths(std::string_view text) {
@@ -71,8 +71,8 @@ std::vector<double> parseNeedleDepths(std::string_view text) {
         const bool isDepth = read.ec == std::errc() && read.ptr == end && item[0] != '-' && depth <= 1;
         return isDepth ? std::optional(depth) : std::nullopt;
     };
-    return parseNeedleList<double>(text, parse, "depth", mostNeedleDepths,
-                                   "Write depths from 0 to 1, as in 0, 0.5, 1 or 0%, 50%, 100%.");
+    return parseNeedleList<double>(text, parse, Core::tr("depth"), mostNeedleDepths,
+                                   Core::tr("Write depths from 0 to 1, as in 0, 0.5, 1 or 0%, 50%, 100%."));
 }
 
 std::vector<std::uint32_t> needleLengthsUpTo(std::uint32_t longest, const ModelSpec& spec) {

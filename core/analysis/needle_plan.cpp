@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,8 +16,7 @@ void spellAsChat(const Model& model, NeedlePrompt& prompt) {
     ChatPrompt chat = model.chatPrompt(prompt.messages, false);
     const auto reply = std::ranges::find(chat.turns, std::optional<std::size_t>(1), &Turn::message);
     if (reply == chat.turns.end() || reply->contentBegin == reply->contentEnd) {
-        throw Error(
-            fmt::format("The chat template of {} leaves out a reply that is given to it.", model.name));
+        throw Error(Core::tr("The chat template of {} leaves out a reply that is given to it.", model.name));
     }
     reply->end = reply->contentEnd;
     chat.ids.resize(reply->end);
@@ -53,7 +53,7 @@ std::vector<Range> positionsOfFacts(const Tokenizer& tokenizer, const NeedleProm
     for (const std::string& fact : prompt.story.facts) {
         const std::size_t start = bytes.find(fact);
         if (start == std::string::npos) {
-            throw Error(fmt::format("The model's template or tokenizer changes the sentence \"{}\"", fact));
+            throw Error(Core::tr("The model's template or tokenizer changes the sentence \"{}\"", fact));
         }
         positions.push_back({holding(start), holding(start + fact.size() - 1) + 1});
     }
@@ -110,9 +110,9 @@ NeedlePlan::NeedlePlan(std::shared_ptr<const Model> model, std::span<const Needl
             own = static_cast<std::uint32_t>(promptOf(layoutOf(asked, 0)).ids.size());
         }
         if (own + needleReplyTokens > asked.length) {
-            throw Error(fmt::format("A length of {} is too short: with no filler, the test takes {} tokens.",
-                                    formatCount(asked.length), own + needleReplyTokens),
-                        "Choose longer lengths.");
+            throw Error(Core::tr("A length of {} is too short: with no filler, the test takes {} tokens.",
+                                 formatCount(asked.length), own + needleReplyTokens),
+                        Core::tr("Choose longer lengths."));
         }
         const auto tooMany = std::ranges::upper_bound(fillerTokens_, asked.length - own - needleReplyTokens);
         layouts_.push_back(layoutOf(asked, static_cast<std::uint32_t>(tooMany - fillerTokens_.begin() - 1)));

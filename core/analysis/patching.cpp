@@ -2,6 +2,7 @@
 
 #include "base/shared_length.h"
 #include "base/units.h"
+#include "base/wording.h"
 #include "text/logits.h"
 #include "text/unicode.h"
 
@@ -91,21 +92,23 @@ std::optional<TokenId> answerToken(const Tokenizer& tokenizer, const std::string
 
 void checkPatchTask(const PatchTask& task, const ModelSpec& spec) {
     if (task.clean.size() != task.corrupt.size()) {
-        throw Error(fmt::format("The clean prompt has {} tokens and the corrupted one {}.",
-                                formatCount(task.clean.size()), formatCount(task.corrupt.size())),
-                    "Swap in words of the same length, so that their positions match.");
+        throw Error(Core::tr("The clean prompt has {} tokens and the corrupted one {}.",
+                             formatCount(task.clean.size()), formatCount(task.corrupt.size())),
+                    Core::tr("Swap in words of the same length, so that their positions match."));
     }
     if (task.clean == task.corrupt) {
-        throw Error("The two prompts are the same.", "Change a word that decides the answer.");
+        throw Error(Core::tr("The two prompts are the same."),
+                    Core::tr("Change a word that decides the answer."));
     }
     for (const std::optional<TokenId> answer : {task.target, task.against}) {
         if (answer >= spec.vocab) {
-            throw Error(fmt::format("The model has no token {}.", *answer),
-                        fmt::format("Its ids run from 0 to {}.", spec.vocab - 1));
+            throw Error(Core::tr("The model has no token {}.", *answer),
+                        Core::tr("Its ids run from 0 to {}.", spec.vocab - 1));
         }
     }
     if (task.target && task.target == task.against) {
-        throw Error("The right answer and the wrong one are the same token.", "Name two that differ.");
+        throw Error(Core::tr("The right answer and the wrong one are the same token."),
+                    Core::tr("Name two that differ."));
     }
 }
 
@@ -139,10 +142,10 @@ Patcher::Patcher(Session& session, PatchTask task, const Progress& progress)
     corrupt_ = outcomeOf(corruptLogits);
     clean_.recovery = 1;
     if (std::abs(clean_.gap - corrupt_.gap) < leastGapChange) {
-        throw Error(fmt::format("There is nothing to recover: the right answer leads the wrong one by {:.3f} "
-                                "after the clean prompt, and by {:.3f} after the corrupted one.",
-                                clean_.gap, corrupt_.gap),
-                    "Corrupt a word that decides between the two answers.");
+        throw Error(Core::tr("There is nothing to recover: the right answer leads the wrong one by {:.3f} "
+                             "after the clean prompt, and by {:.3f} after the corrupted one.",
+                             clean_.gap, corrupt_.gap),
+                    Core::tr("Corrupt a word that decides between the two answers."));
     }
 }
 

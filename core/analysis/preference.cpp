@@ -1,5 +1,7 @@
 #include "analysis/preference.h"
 
+#include "base/wording.h"
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -13,8 +15,8 @@ double AnswerScore::total() const {
 TokenId endOfTurnToken(const Model& model) {
     const Tokens& ends = model.endTokens;
     if (ends.empty()) {
-        throw Error(model.folder, "names no end token, so an answer cannot be closed.",
-                    "Give it an eos_token_id, or choose another model.");
+        throw Error(model.folder, Core::tr("names no end token, so an answer cannot be closed."),
+                    Core::tr("Give it an eos_token_id, or choose another model."));
     }
     if (model.chatTemplate) {
         const ChatPrompt chat =

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/platform.h"
+#include "base/wording.h"
 
 namespace lamella {
 
@@ -28,7 +29,7 @@ const Preset& findPreset(std::string_view id) {
         }
         known += (known.empty() ? "" : ", ") + preset.id;
     }
-    throw Error(fmt::format("There is no preset '{}'.", id), fmt::format("Choose one of {}.", known));
+    throw Error(Core::tr("There is no preset '{}'.", id), Core::tr("Choose one of {}.", known));
 }
 
 } // namespace lamella

@@ -1,6 +1,7 @@
 #include "analysis/recommended_models.h"
 
 #include "analysis/memory/weight_format.h"
+#include "base/wording.h"
 
 #include <utility>
 
@@ -45,7 +46,7 @@ const std::vector<RecommendedModel>& recommendedModels() {
     static const std::vector<RecommendedModel> models{
         {.title = "SmolLM2 135M",
          .hubId = "HuggingFaceTB/SmolLM2-135M-Instruct",
-         .merit = "Quick anywhere. Its mistakes are easy to trace.",
+         .merit = Core::trLater("Quick anywhere. Its mistakes are easy to trace."),
          .licence = "Apache 2.0",
          .packing = RecommendedModel::Packing::SafetensorsBf16,
          .bytes = 269'060'552,
@@ -62,21 +63,21 @@ const std::vector<RecommendedModel>& recommendedModels() {
          .isFeatured = true},
         {.title = "Qwen3 1.7B",
          .hubId = "unsloth/Qwen3-1.7B-GGUF:Q4_K_M",
-         .merit = "Thinks before it answers, on a small laptop.",
+         .merit = Core::trLater("Thinks before it answers, on a small laptop."),
          .licence = "Apache 2.0",
          .bytes = 1'107'409'472,
          .spec =
              qwen3Shape({.layers = 28, .hidden = 2048, .ffn = 6144, .heads = 16, .tiedEmbeddings = true})},
         {.title = "Llama 3.2 3B",
          .hubId = "bartowski/Llama-3.2-3B-Instruct-GGUF:Q4_K_M",
-         .merit = "Light everyday chat, on the plain Llama block.",
+         .merit = Core::trLater("Light everyday chat, on the plain Llama block."),
          .licence = "Llama 3.2 Community License",
          .bytes = 2'019'377'696,
          .spec =
              llama3Shape({.layers = 28, .hidden = 3072, .ffn = 8192, .heads = 24, .tiedEmbeddings = true})},
         {.title = "Qwen3 4B Instruct",
          .hubId = "unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M",
-         .merit = "A strong all-rounder for its size. Answers at once.",
+         .merit = Core::trLater("A strong all-rounder for its size. Answers at once."),
          .licence = "Apache 2.0",
          .bytes = 2'497'281'120,
          .spec = qwen3Shape({.layers = 36, .hidden = 2560, .ffn = 9728, .heads = 32, .tiedEmbeddings = true},
@@ -84,20 +85,20 @@ const std::vector<RecommendedModel>& recommendedModels() {
          .isFeatured = true},
         {.title = "Llama 3.1 8B",
          .hubId = "bartowski/Meta-Llama-3.1-8B-Instruct-GGUF:Q4_K_M",
-         .merit = "A common subject of interpretability research.",
+         .merit = Core::trLater("A common subject of interpretability research."),
          .licence = "Llama 3.1 Community License",
          .bytes = 4'920'739'232,
          .spec = llama3Shape({.layers = 32, .hidden = 4096, .ffn = 14'336, .heads = 32}),
          .isFeatured = true},
         {.title = "Qwen3 8B",
          .hubId = "Qwen/Qwen3-8B-GGUF:Q4_K_M",
-         .merit = "Thinks first: mathematics, code, many languages.",
+         .merit = Core::trLater("Thinks first: mathematics, code, many languages."),
          .licence = "Apache 2.0",
          .bytes = 5'027'783'488,
          .spec = qwen3Shape({.layers = 36, .hidden = 4096, .ffn = 12'288, .heads = 32})},
         {.title = "Qwen3 14B",
          .hubId = "Qwen/Qwen3-14B-GGUF:Q4_K_M",
-         .merit = "The ablest here. Slow without a large GPU.",
+         .merit = Core::trLater("The ablest here. Slow without a large GPU."),
          .licence = "Apache 2.0",
          .bytes = 9'001'752'960,
          .spec = qwen3Shape({.layers = 40, .hidden = 5120, .ffn = 17'408, .heads = 40})},

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/whole_file.h"
+#include "base/wording.h"
 #include "io/safetensors.h"
 
 #include <algorithm>
@@ -35,7 +36,8 @@ void writeCsv(std::ostream& stream, std::span<const float> values, std::uint32_t
 TensorFormat tensorFormatOf(const std::filesystem::path& path) {
     const std::string extension = lowerCase(path.extension().string());
     if (extension != ".npy" && extension != ".csv") {
-        throw Error(path, "does not name a format for one tensor.", "End its name with .npy or .csv.");
+        throw Error(path, Core::tr("does not name a format for one tensor."),
+                    Core::tr("End its name with .npy or .csv."));
     }
     return extension == ".npy" ? TensorFormat::Npy : TensorFormat::Csv;
 }

@@ -2,6 +2,7 @@
 #include "backend/cpu/processor.h"
 #include "backend/vulkan/tuning.h"
 #include "backend/vulkan/vulkan_backend.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -21,9 +22,10 @@ BackendOptions withChosenKernels(BackendOptions options) {
         } else if (word == "discrete" || word == "integrated") {
             options.tunedFor = word == "discrete" ? DeviceKind::Discrete : DeviceKind::Integrated;
         } else {
-            throw Error(fmt::format("LAMELLA_KERNELS has the unknown word \"{}\".", word),
-                        "Separate these with spaces: no-integer-dots, no-matrix-cores, no-matrix-cores-2, "
-                        "discrete, integrated.");
+            throw Error(
+                Core::tr("LAMELLA_KERNELS has the unknown word \"{}\".", word),
+                Core::tr("Separate these with spaces: no-integer-dots, no-matrix-cores, no-matrix-cores-2, "
+                         "discrete, integrated."));
         }
     }
     return options;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json_depth.h"
+#include "base/wording.h"
 
 #include <nlohmann/json.hpp>
 
@@ -21,13 +22,13 @@ std::string readFile(const std::filesystem::path& path) {
     while (stream.read(chunk.data(), chunk.size()).gcount() > 0) {
         contents.append(chunk.data(), static_cast<std::size_t>(stream.gcount()));
         if (contents.size() > limit) {
-            throw Error(path, "is larger than 256 MiB, the limit for a text file.",
-                        "Check that it is the right file.");
+            throw Error(path, Core::tr("is larger than 256 MiB, the limit for a text file."),
+                        Core::tr("Check that it is the right file."));
         }
     }
     if (!stream.eof()) {
-        throw Error(path, fmt::format("cannot be read ({}).", std::generic_category().message(errno)),
-                    "Check the path and its permissions.");
+        throw Error(path, Core::tr("cannot be read ({}).", std::generic_category().message(errno)),
+                    Core::tr("Check the path and its permissions."));
     }
     refuseLfsPointer(path, contents);
     return contents;
@@ -43,14 +44,15 @@ nlohmann::json readJson(const std::filesystem::path& path) {
         return nlohmann::json::parse(text);
     } catch (const nlohmann::json::exception& error) {
         const std::string_view reason = error.what();
-        throw Error(path, fmt::format("is not valid JSON ({}).", reason.substr(reason.find(']') + 2)),
-                    "Correct it and save it as UTF-8, or download it again.");
+        throw Error(path, Core::tr("is not valid JSON ({}).", reason.substr(reason.find(']') + 2)),
+                    Core::tr("Correct it and save it as UTF-8, or download it again."));
     }
 }
 
 void refuseLfsPointer(const std::filesystem::path& path, std::string_view contents) {
     if (contents.starts_with("version https://git-lfs")) {
-        throw Error(path, "is a Git LFS pointer, not the file itself.", "Run `git lfs pull` in its folder.");
+        throw Error(path, Core::tr("is a Git LFS pointer, not the file itself."),
+                    Core::tr("Run `git lfs pull` in its folder."));
     }
 }
 

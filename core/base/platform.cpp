@@ -5,6 +5,7 @@
 #include "base/processor.h"
 #include "base/scratch_file.h"
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -50,8 +51,8 @@ std::uint64_t statusBytes(std::string_view key) {
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
     const auto unreadable = [&](int code) {
-        return Error(path, fmt::format("cannot be read ({}).", std::generic_category().message(code)),
-                     "Check the path and its permissions.");
+        return Error(path, Core::tr("cannot be read ({}).", std::generic_category().message(code)),
+                     Core::tr("Check the path and its permissions."));
     };
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) {
@@ -86,8 +87,8 @@ HostMemory::HostMemory(std::size_t bytes) : size_(bytes) {
     }
     void* address = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (address == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's own macro
-        throw Error(fmt::format("The system refused another {} of memory.", formatBytes(bytes)),
-                    "Use a shorter input or a smaller model, or close other programs.");
+        throw Error(Core::tr("The system refused another {} of memory.", formatBytes(bytes)),
+                    Core::tr("Use a shorter input or a smaller model, or close other programs."));
     }
     data_ = {static_cast<std::byte*>(address), [bytes](std::byte* data) { ::munmap(data, bytes); }};
     ::madvise(address, bytes, MADV_HUGEPAGE);

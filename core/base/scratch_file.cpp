@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <cerrno>
 #include <system_error>
@@ -25,9 +26,8 @@ void ScratchFile::read(std::span<std::byte> bytes) {
 void ScratchFile::expect(bool succeeded) const {
     if (!succeeded) {
         const std::string cause = std::generic_category().message(errno);
-        throw Error(folder_,
-                    fmt::format("cannot hold a temporary file of {}: {}.", formatBytes(bytes_), cause),
-                    "Make room there, set TMPDIR to another folder, or use a shorter input.");
+        throw Error(folder_, Core::tr("cannot hold a temporary file of {}: {}.", formatBytes(bytes_), cause),
+                    Core::tr("Make room there, set TMPDIR to another folder, or use a shorter input."));
     }
 }
 

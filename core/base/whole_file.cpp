@@ -1,6 +1,7 @@
 #include "base/whole_file.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <cerrno>
 #include <fstream>
@@ -17,7 +18,7 @@ public:
         const std::filesystem::file_status former = std::filesystem::status(path, absent);
         const bool replaces = std::filesystem::exists(former);
         if (replaces ? !std::filesystem::is_regular_file(former) : !path.has_filename()) {
-            refuse("it is not a plain file");
+            refuse(Core::tr("it is not a plain file"));
         }
         // A rename asks only the folder, and would replace a file that is write-protected.
         expect(!replaces || std::ofstream(path, std::ios::app));
@@ -54,8 +55,8 @@ private:
     }
 
     [[noreturn]] void refuse(const std::string& reason) const {
-        throw Error(named_, fmt::format("cannot be written ({}).", reason),
-                    "Check that its folder exists, is writable and has room.");
+        throw Error(named_, Core::tr("cannot be written ({}).", reason),
+                    Core::tr("Check that its folder exists, is writable and has room."));
     }
 
     std::filesystem::path named_;

@@ -1,6 +1,7 @@
 #include "conversation/chat_file.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "conversation/chat_schema.h"
 #include "conversation/edit_file.h"
 #include "conversation/stored_values.h"
@@ -12,10 +13,8 @@ namespace {
 
 using nlohmann::ordered_json;
 
-constexpr std::string_view updateAdvice = "Update Lamella to go on with it.";
-
 const ordered_json& listIn(const ordered_json& object, const char* key) {
-    expectSound(object.at(key).is_array(), fmt::format("\"{}\" is not a list", key));
+    expectSound(object.at(key).is_array(), Core::tr("\"{}\" is not a list", key));
     return object[key];
 }
 
@@ -36,7 +35,7 @@ Sampling readSampling(const ordered_json& json) {
 }
 
 std::string lackOf(std::string_view feature) {
-    return fmt::format("This chat uses {}, which this Lamella lacks. {}", feature, updateAdvice);
+    return Core::tr("This chat uses {}, which this Lamella lacks. Update Lamella to go on with it.", feature);
 }
 
 ModelEdits editsOf(const ordered_json& holder, ChatRecord& record) {
@@ -169,7 +168,8 @@ void readRecord(const ordered_json& json, ChatRecord& record) {
 
 std::string whyUnsupported(const ordered_json& json) {
     if (const std::uint32_t version = countIn(json.at("version")); version > chatFormatVersion) {
-        return fmt::format("A newer Lamella saved this chat, in format {}. {}", version, updateAdvice);
+        return Core::tr("A newer Lamella saved this chat, in format {}. Update Lamella to go on with it.",
+                        version);
     }
     for (const ordered_json& feature :
          json.contains("requires") ? listIn(json, "requires") : ordered_json()) {
@@ -193,16 +193,16 @@ ChatRecord parseChat(std::string_view bytes, const std::filesystem::path& file) 
     try {
         const auto json = std::make_shared<const ordered_json>(parseStored(bytes));
         expectSound(json->is_object() && json->value("format", "") == chatFormatName,
-                    "it is not a Lamella chat");
+                    Core::tr("it is not a Lamella chat"));
         record.unsupported = whyUnsupported(*json);
         record.original = json;
         readRecord(*json, record);
     } catch (const std::exception& error) {
         if (!record.unsupported.empty()) {
-            throw Error(file, "cannot be shown.", record.unsupported);
+            throw Error(file, Core::tr("cannot be shown."), record.unsupported);
         }
-        throw Error(file, fmt::format("is damaged ({}).", faultIn(error)),
-                    "It is left as it is. Mend it in a text editor, or restore it from a backup.");
+        throw Error(file, Core::tr("is damaged ({}).", faultIn(error)),
+                    Core::tr("It is left as it is. Mend it in a text editor, or restore it from a backup."));
     }
     return record;
 }

@@ -1,6 +1,7 @@
 #include "conversation/compose.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <map>
@@ -28,8 +29,8 @@ std::string bytesOfTokens(const Tokenizer& tokenizer, std::span<const TokenId> i
 ChatPrompt renderMessages(const Model& model, std::span<const Message> messages, const std::string& system,
                           bool generationPrompt) {
     if (!model.chatTemplate) {
-        throw Error(fmt::format("{} has no chat template.", model.name),
-                    "Start a new chat to continue text.");
+        throw Error(Core::tr("{} has no chat template.", model.name),
+                    Core::tr("Start a new chat to continue text."));
     }
     const std::string& preface = system.empty() ? model.systemPrompt : system;
     ChatPrompt prompt = renderChat(*model.chatTemplate, model.tokenizer, preface, messages, generationPrompt,

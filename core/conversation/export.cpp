@@ -1,5 +1,6 @@
 #include "conversation/export.h"
 
+#include "base/wording.h"
 #include "conversation/markdown.h"
 
 #include <fmt/core.h>
@@ -80,6 +81,7 @@ std::string speakerName(const ChatRecord& record, const std::string& role) {
 } // namespace
 
 std::string exportMarkdown(const ChatRecord& record) {
+    const Core::InEnglish english;
     std::string text = fmt::format("# {}\n", escapedLine(record.caption()));
     const std::vector<MessageId> path = record.branch();
     auto id = path.begin();

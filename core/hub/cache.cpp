@@ -1,5 +1,6 @@
 #include "hub/cache.h"
 
+#include "base/wording.h"
 #include "hub/digest.h"
 #include "hub/settings.h"
 #include "hub/waiting.h"
@@ -25,9 +26,9 @@ bool holds(const fs::path& path, const RemoteFile& file) {
 void requireRoom(const fs::path& partial, const RemoteFile& file) {
     const std::uint64_t room = fs::space(partial.parent_path()).available + sizeOnDisk(partial);
     if (room < file.size) {
-        throw Error(fmt::format("{} needs {} MiB, and the disk of {} has room for {} MiB.", file.name,
-                                file.size >> 20U, cacheFolder().string(), room >> 20U),
-                    "Free some space, or set HF_HUB_CACHE to a folder on another disk.");
+        throw Error(Core::tr("{} needs {} MiB, and the disk of {} has room for {} MiB.", file.name,
+                             file.size >> 20U, cacheFolder().string(), room >> 20U),
+                    Core::tr("Free some space, or set HF_HUB_CACHE to a folder on another disk."));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "hub/folder_download.h"
 
+#include "base/wording.h"
 #include "hub/cache.h"
 #include "hub/names.h"
 #include "io/folder_model.h"
@@ -24,8 +25,8 @@ std::string fetchRevision(const std::string& repository, const std::string& revi
     const auto config = remote.describe(revision, configName, progress);
     if (!config) {
         throw NotAFolderModel(
-            fmt::format("{} is neither a folder here nor a Hub model with a config.json.", repository),
-            "Check the spelling, and choose a repository in the transformers or GGUF format.");
+            Core::tr("{} is neither a folder here nor a Hub model with a config.json.", repository),
+            Core::tr("Check the spelling, and choose a repository in the transformers or GGUF format."));
     }
     const std::string& commit = config->commit;
     std::vector<RemoteFile> wanted;
@@ -39,8 +40,8 @@ std::string fetchRevision(const std::string& repository, const std::string& revi
     };
     const auto lacking = [&](const std::string& name) {
         return NotAFolderModel(
-            fmt::format("{} has no {}.", repository, name),
-            "Choose a repository with safetensors weights and a tokenizer, or with GGUF files.");
+            Core::tr("{} has no {}.", repository, name),
+            Core::tr("Choose a repository with safetensors weights and a tokenizer, or with GGUF files."));
     };
 
     if (files == ModelFiles::All && want(safetensorsIndexName)) {
@@ -59,9 +60,8 @@ std::string fetchRevision(const std::string& repository, const std::string& revi
     if (files == ModelFiles::All) {
         for (const std::string& name : safetensorsNames(cache.snapshot(commit))) {
             if (!isPlainName(name)) {
-                throw Error(
-                    fmt::format("The index of {} gives a shard a name that is not plain.", repository),
-                    "Tell the model's publisher.");
+                throw Error(Core::tr("The index of {} gives a shard a name that is not plain.", repository),
+                            Core::tr("Tell the model's publisher."));
             }
             if (!want(name)) {
                 throw lacking(name);

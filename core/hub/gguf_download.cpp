@@ -1,5 +1,6 @@
 #include "hub/gguf_download.h"
 
+#include "base/wording.h"
 #include "hub/cache.h"
 #include "io/folder_model.h"
 #include "io/gguf/file_names.h"
@@ -140,8 +141,8 @@ bool offersGguf(const Listing& listing) {
 std::vector<RemoteFile> describeGguf(const HubId& id, const Listing& listing, const Progress& progress) {
     const Names models = modelsIn(listing.names);
     if (models.empty()) {
-        throw Error(fmt::format("{} has no GGUF files.", id.repository),
-                    fmt::format("Leave out \":{}\", or choose a GGUF repository.", id.tag));
+        throw Error(Core::tr("{} has no GGUF files.", id.repository),
+                    Core::tr("Leave out \":{}\", or choose a GGUF repository.", id.tag));
     }
     const Names found = candidates(models, id.tag);
     if (found.size() != 1) {
@@ -149,16 +150,17 @@ std::vector<RemoteFile> describeGguf(const HubId& id, const Listing& listing, co
         for (const std::string& model : found.empty() ? models : found) {
             tags.push_back(shortestTag(models, model));
         }
-        throw Error(found.empty() ? fmt::format("{} has no GGUF file in {}.", id.repository, id.tag)
-                                  : fmt::format("{} has several GGUF files that fit.", id.repository),
-                    fmt::format("Put one of these after the colon: {}.", fmt::join(tags, ", ")));
+        throw Error(found.empty() ? Core::tr("{} has no GGUF file in {}.", id.repository, id.tag)
+                                  : Core::tr("{} has several GGUF files that fit.", id.repository),
+                    Core::tr("Put one of these after the colon: {}.", fmt::join(tags, ", ")));
     }
     const Remote remote(id.repository);
     std::vector<RemoteFile> shards;
     for (const std::string& name : GgufName(found.front()).shards) {
         const auto file = remote.describe(listing.commit, name, progress);
         if (!file) {
-            throw Error(fmt::format("{} has no {}.", id.repository, name), "Choose another quantisation.");
+            throw Error(Core::tr("{} has no {}.", id.repository, name),
+                        Core::tr("Choose another quantisation."));
         }
         shards.push_back(*file);
     }

@@ -1,5 +1,6 @@
 #include "hub/headers.h"
 
+#include "base/wording.h"
 #include "hub/cache.h"
 #include "hub/folder_download.h"
 #include "hub/gguf_download.h"
@@ -26,7 +27,7 @@ public:
         const std::filesystem::path root =
             std::filesystem::temp_directory_path() / fmt::format("lamella-{:08x}", std::random_device()());
         if (!std::filesystem::create_directory(root)) {
-            throw Error(root, "exists already.", "Try again.");
+            throw Error(root, Core::tr("exists already."), Core::tr("Try again."));
         }
         temporary_ = {&id, [root](const void*) {
                           std::error_code ignored;
@@ -50,8 +51,8 @@ public:
             if (config) {
                 return {folder_, temporary_};
             }
-            throw Error(fmt::format("{} has neither a config.json nor a GGUF file.", id_.repository),
-                        "Choose a repository in the transformers or GGUF format.");
+            throw Error(Core::tr("{} has neither a config.json nor a GGUF file.", id_.repository),
+                        Core::tr("Choose a repository in the transformers or GGUF format."));
         }
         const std::vector<hub::RemoteFile> shards = hub::describeGguf(id_, listing, progress_);
         for (const hub::RemoteFile& shard : shards) {
@@ -86,8 +87,8 @@ private:
         constexpr std::uint64_t largestText = std::uint64_t{256} << 20U;
         const auto fetchText = [&](const hub::RemoteFile& file) {
             if (file.size > largestText) {
-                throw Error(fmt::format("{} of {} is larger than 256 MiB, the limit for a text file.",
-                                        file.name, id_.repository));
+                throw Error(Core::tr("{} of {} is larger than 256 MiB, the limit for a text file.", file.name,
+                                     id_.repository));
             }
             remote_.download(file, placeOf(file), progress_);
         };
@@ -153,8 +154,8 @@ ModelHeaders locateHeaders(const std::string& model, const Progress& progress) t
     }
     return headersOnHub(*id, progress);
 } catch (const std::filesystem::filesystem_error& error) {
-    throw Error(error.path1(), fmt::format("cannot be used ({}).", error.code().message()),
-                "Check its permissions and the free space.");
+    throw Error(error.path1(), Core::tr("cannot be used ({}).", error.code().message()),
+                Core::tr("Check its permissions and the free space."));
 }
 
 } // namespace lamella

@@ -1,6 +1,8 @@
 #include "hub/http.h"
 #include "io/checkpoint.h"
 
+#include "base/wording.h"
+
 #include <curl/curl.h>
 
 #include <algorithm>
@@ -65,7 +67,7 @@ public:
     /// `reference` may be relative to the present address.
     void go(const std::string& reference) {
         if (curl_url_set(handle_.get(), CURLUPART_URL, reference.c_str(), 0) != CURLUE_OK) {
-            throw Error("The download address is malformed.", "Check HF_ENDPOINT.");
+            throw Error(Core::tr("The download address is malformed."), "Check HF_ENDPOINT.");
         }
     }
 
@@ -80,9 +82,10 @@ private:
 };
 
 [[noreturn]] void failTransfer(CURLcode code, const std::string& url) {
-    const std::string problem = fmt::format("The connection to {} failed ({}).",
-                                            Url(url).part(CURLUPART_HOST), curl_easy_strerror(code));
-    const std::string advice = "Check the network and try again; a download resumes where it stopped.";
+    const std::string problem = Core::tr("The connection to {} failed ({}).", Url(url).part(CURLUPART_HOST),
+                                         curl_easy_strerror(code));
+    const std::string advice =
+        Core::tr("Check the network and try again; a download resumes where it stopped.");
     switch (code) {
     case CURLE_GOT_NOTHING:
     case CURLE_HTTP2:

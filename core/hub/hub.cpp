@@ -1,6 +1,7 @@
 #include "hub/hub.h"
 
 #include "base/platform.h"
+#include "base/wording.h"
 #include "hub/cache.h"
 #include "hub/folder_download.h"
 #include "hub/gguf_download.h"
@@ -19,8 +20,9 @@ auto explainingDiskErrors(const Action& action) {
     try {
         return action();
     } catch (const std::filesystem::filesystem_error& error) {
-        throw Error(error.path1(), fmt::format("cannot be used ({}).", error.code().message()),
-                    "Check its permissions and the free space. HF_HUB_CACHE chooses where downloads go.");
+        throw Error(
+            error.path1(), Core::tr("cannot be used ({}).", error.code().message()),
+            Core::tr("Check its permissions and the free space. HF_HUB_CACHE chooses where downloads go."));
     }
 }
 
@@ -84,11 +86,11 @@ std::filesystem::path locateModel(const std::string& model, ModelFiles files, co
         }
         const auto id = hub::parseHubId(model);
         if (!id || id->namesFile()) {
-            throw Error(
-                fmt::format("There is no file or folder named \"{}\", and no such Ollama model.", model),
-                "Give a model's folder, a GGUF file, a Hub id such as HuggingFaceTB/SmolLM2-135M-Instruct, "
-                "a name from `lamella-cli models`, or `sample`." +
-                    hub::closedStoreAdvice());
+            throw Error(Core::tr("There is no file or folder named \"{}\", and no such Ollama model.", model),
+                        Core::tr("Give a model's folder, a GGUF file, a Hub id such as "
+                                 "HuggingFaceTB/SmolLM2-135M-Instruct, "
+                                 "a name from `lamella-cli models`, or `sample`.") +
+                            hub::closedStoreAdvice());
         }
         return locateOnHub(*id, files, progress);
     });
@@ -97,9 +99,9 @@ std::filesystem::path locateModel(const std::string& model, ModelFiles files, co
 std::filesystem::path pullModel(const std::string& hubId, ModelFiles files, const Progress& progress) {
     const auto id = hub::parseHubId(hubId);
     if (!id) {
-        throw Error(
-            fmt::format("\"{}\" is not a Hub id.", hubId),
-            "Write it as owner/name, such as HuggingFaceTB/SmolLM2-135M-Instruct, or as owner/name:Q4_K_M.");
+        throw Error(Core::tr("\"{}\" is not a Hub id.", hubId),
+                    Core::tr("Write it as owner/name, such as HuggingFaceTB/SmolLM2-135M-Instruct, or as "
+                             "owner/name:Q4_K_M."));
     }
     return explainingDiskErrors([&] { return pullFromHub(*id, files, progress); });
 }

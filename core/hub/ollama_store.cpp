@@ -1,5 +1,6 @@
 #include "hub/ollama_store.h"
 
+#include "base/wording.h"
 #include "hub/cache.h"
 #include "hub/names.h"
 #include "hub/settings.h"
@@ -49,8 +50,8 @@ std::optional<std::filesystem::path> findOllamaManifest(const std::string& name)
         }
     }
     if (!otherTags.empty() && !parseHubId(name)) {
-        throw Error(fmt::format("Ollama has no \"{}\" here.", name),
-                    fmt::format("Choose {}, or pull it with Ollama.", fmt::join(otherTags, " or ")));
+        throw Error(Core::tr("Ollama has no \"{}\" here.", name),
+                    Core::tr("Choose {}, or pull it with Ollama.", fmt::join(otherTags, " or ")));
     }
     return std::nullopt;
 }
@@ -60,8 +61,8 @@ std::string closedStoreAdvice() {
         std::error_code failure;
         const std::filesystem::directory_iterator listing(store / "manifests", failure);
         if (failure == std::errc::permission_denied) {
-            return fmt::format(" Ollama's store in {} cannot be read: join the group that owns it.",
-                               store.string());
+            return Core::tr(" Ollama's store in {} cannot be read: join the group that owns it.",
+                            store.string());
         }
     }
     return {};

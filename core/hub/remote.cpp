@@ -1,5 +1,6 @@
 #include "hub/remote.h"
 
+#include "base/wording.h"
 #include "hub/digest.h"
 #include "hub/settings.h"
 #include "hub/waiting.h"
@@ -18,7 +19,7 @@ namespace {
 constexpr int redirectLimit = 10;
 constexpr int retryLimit = 3;
 constexpr const char* mirrorAdvice =
-    "Check that HF_ENDPOINT is a Hugging Face mirror and that no sign-in page is in the way.";
+    Core::trLater("Check that HF_ENDPOINT is a Hugging Face mirror and that no sign-in page is in the way.");
 
 /// Repeats `attempt` after a passing failure, for as long as `reached` still rises.
 template <typename Attempt>
@@ -69,8 +70,10 @@ std::uint64_t sizeOnDisk(const std::filesystem::path& path) {
 
 Remote::Remote(std::string hubId) : hubId_(std::move(hubId)), endpoint_(endpoint()), token_(accessToken()) {
     if (offline()) {
-        throw Error(fmt::format("{} cannot be downloaded in offline mode.", hubId_),
-                    "Unset HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE, or choose a model that is already here.");
+        throw Error(
+            Core::tr("{} cannot be downloaded in offline mode.", hubId_),
+            Core::tr(
+                "Unset HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE, or choose a model that is already here."));
     }
 }
 
@@ -95,16 +98,16 @@ HttpResponse Remote::follow(HttpRequest request, const Progress& progress,
         }
         request.url = response.redirect;
     }
-    throw Error(fmt::format("The server redirects {} endlessly or to an unencrypted address.", hubId_),
-                "Check HF_ENDPOINT and any proxy.");
+    throw Error(Core::tr("The server redirects {} endlessly or to an unencrypted address.", hubId_),
+                Core::tr("Check HF_ENDPOINT and any proxy."));
 }
 
 Listing Remote::list(const Progress& progress) const {
     const auto attempt = [&] {
         constexpr std::size_t longestList = std::size_t{16} << 20U;
         const auto unreadable = [&] {
-            return Error(fmt::format("The server's list of the files of {} cannot be read.", hubId_),
-                         mirrorAdvice);
+            return Error(Core::tr("The server's list of the files of {} cannot be read.", hubId_),
+                         Core::translated(mirrorAdvice));
         };
         std::string body;
         const auto onBody = [&](const HttpResponse&, std::string_view bytes) {
@@ -115,7 +118,7 @@ Listing Remote::list(const Progress& progress) const {
         const HttpResponse response =
             follow({.url = endpoint_ + "/api/models/" + hubId_, .onBody = onBody}, progress);
         if (!response.succeeded()) {
-            refuse(response, "the list of files");
+            refuse(response, Core::tr("the list of files"));
         }
         Listing listing;
         try {
@@ -160,12 +163,12 @@ std::optional<RemoteFile> Remote::describe(const std::string& revision, const st
         const std::string digest = bareEtag(either("x-linked-etag", "etag"));
         const auto size = firstNumberIn(either("x-linked-size", "content-length"));
         if (!isDigest(commit) || !isDigest(digest) || !size) {
-            throw Error(
-                fmt::format("The server gave no commit, checksum or size for {} of {}.", name, hubId_),
-                mirrorAdvice);
+            throw Error(Core::tr("The server gave no commit, checksum or size for {} of {}.", name, hubId_),
+                        Core::translated(mirrorAdvice));
         }
         if (isDigest(revision) && commit != revision) {
-            throw Error(fmt::format("The server mixes two versions of {}.", hubId_), "Try again later.");
+            throw Error(Core::tr("The server mixes two versions of {}.", hubId_),
+                        Core::tr("Try again later."));
         }
         return RemoteFile{name, commit, digest, *size};
     };
@@ -180,8 +183,8 @@ void Remote::download(const RemoteFile& file, const std::filesystem::path& parti
         }
         if (sizeOnDisk(partial) != file.size || !matchesDigest(partial, file.digest, progress)) {
             std::filesystem::remove(partial);
-            throw TransientError(fmt::format("{} of {} does not match its checksum.", file.name, hubId_),
-                                 "Try again later, or through another network or mirror.");
+            throw TransientError(Core::tr("{} of {} does not match its checksum.", file.name, hubId_),
+                                 Core::tr("Try again later, or through another network or mirror."));
         }
     };
     retrying(attempt, progress, [&] { return sizeOnDisk(partial); });
@@ -204,8 +207,8 @@ void Remote::downloadStart(const RemoteFile& file, const std::filesystem::path& 
             std::filesystem::resize_file(partial, length);
         }
         if (sizeOnDisk(partial) < length) {
-            throw TransientError(fmt::format("The server sent too little of {} of {}.", file.name, hubId_),
-                                 "Try again later.");
+            throw TransientError(Core::tr("The server sent too little of {} of {}.", file.name, hubId_),
+                                 Core::tr("Try again later."));
         }
     };
     retrying(attempt, progress, [&] { return sizeOnDisk(partial); });
@@ -231,8 +234,8 @@ void Remote::receive(const RemoteFile& file, const std::filesystem::path& partia
         }
         if (bytes.size() > file.size - position) {
             std::filesystem::remove(partial);
-            throw Error(fmt::format("The server sent more of {} than the size it gave.", file.name),
-                        "Check HF_ENDPOINT and any proxy.");
+            throw Error(Core::tr("The server sent more of {} than the size it gave.", file.name),
+                        Core::tr("Check HF_ENDPOINT and any proxy."));
         }
         stream.write(bytes.data(), std::ssize(bytes));
         flush();
@@ -252,24 +255,25 @@ void Remote::receive(const RemoteFile& file, const std::filesystem::path& partia
 void Remote::refuse(const HttpResponse& response, const std::string& name) const {
     const std::string code = response.header("x-error-code");
     const std::string answer =
-        fmt::format("(HTTP {}{})", response.status, quoteServer(response.header("x-error-message")));
+        Core::tr("(HTTP {}{})", response.status, quoteServer(response.header("x-error-message")));
     if (code == "GatedRepo") {
-        throw Error(fmt::format("{} is gated {}.", hubId_, answer),
-                    fmt::format("Accept its terms at https://huggingface.co/{}, and set HF_TOKEN to a token "
-                                "that may read gated repositories.",
-                                hubId_));
+        throw Error(Core::tr("{} is gated {}.", hubId_, answer),
+                    Core::tr("Accept its terms at https://huggingface.co/{}, and set HF_TOKEN to a token "
+                             "that may read gated repositories.",
+                             hubId_));
     }
     if (code == "RepoNotFound" || response.status == 401 || response.status == 403) {
-        throw Error(fmt::format("{} is neither a folder here nor a model that the Hub offers you {}.", hubId_,
-                                answer),
-                    token_.empty() ? "Check the spelling; for a private model, set HF_TOKEN."
-                                   : "Check the spelling, and that your Hugging Face token is valid for it.");
+        throw Error(
+            Core::tr("{} is neither a folder here nor a model that the Hub offers you {}.", hubId_, answer),
+            token_.empty()
+                ? Core::tr("Check the spelling; for a private model, set HF_TOKEN.")
+                : Core::tr("Check the spelling, and that your Hugging Face token is valid for it."));
     }
-    const std::string problem = fmt::format("The server did not send {} of {} {}.", name, hubId_, answer);
+    const std::string problem = Core::tr("The server did not send {} of {} {}.", name, hubId_, answer);
     if (response.status == 408 || response.status == 429 || response.status >= 500) {
-        throw TransientError(problem, "Try again later.");
+        throw TransientError(problem, Core::tr("Try again later."));
     }
-    throw Error(problem, "Check the model's page on the Hub.");
+    throw Error(problem, Core::tr("Check the model's page on the Hub."));
 }
 
 } // namespace lamella::hub

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/wording.h"
 #include "io/checkpoint.h"
 
 #include <algorithm>
@@ -43,7 +44,8 @@ std::filesystem::path cacheFolder() {
 std::string endpoint() {
     std::string address = trimmed(variable({"HF_ENDPOINT"}, "https://huggingface.co"));
     if (!address.starts_with("https://") && !address.starts_with("http://")) {
-        throw Error("HF_ENDPOINT is not a web address.", "Begin it with https://, or unset it.");
+        throw Error(Core::tr("HF_ENDPOINT is not a web address."),
+                    Core::tr("Begin it with https://, or unset it."));
     }
     return address.erase(address.find_last_not_of('/') + 1);
 }
@@ -54,8 +56,8 @@ std::string accessToken() {
         token = readWord(expandHome(variable({"HF_TOKEN_PATH"}, huggingFaceHome() / "token")));
     }
     if (!std::ranges::all_of(token, [](unsigned char letter) { return letter > ' ' && letter < 0x7f; })) {
-        throw Error("The Hugging Face token is not one word of plain letters.",
-                    "Put only the token in HF_TOKEN, or in the token file, saved as UTF-8.");
+        throw Error(Core::tr("The Hugging Face token is not one word of plain letters."),
+                    Core::tr("Put only the token in HF_TOKEN, or in the token file, saved as UTF-8."));
     }
     return token;
 }

@@ -1,6 +1,7 @@
 #include "io/checkpoint.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -11,7 +12,7 @@ namespace lamella {
 namespace {
 
 constexpr const char* mismatchAdvice =
-    "Check that the configuration and the weights belong to the same model.";
+    Core::trLater("Check that the configuration and the weights belong to the same model.");
 
 struct RoleNames {
     WeightRole role;
@@ -44,10 +45,10 @@ void attachType(Weight& weight, const std::string& name, const StoredTensor& ten
     const bool gguf = naming == TensorNaming::Gguf;
     const std::optional<DType> type = parseDType(tensor.type);
     if (!type || (isQuantised(*type) && !gguf)) {
-        throw Error(tensor.file,
-                    fmt::format("stores {} as {:.40}, which Lamella does not read.", name, tensor.type),
-                    gguf ? "Choose a file in Q2_K to Q6_K, Q4_0 to Q8_0, IQ4_NL, IQ4_XS, F16, BF16 or F32."
-                         : "Choose safetensors in F32, F16 or BF16, or a GGUF file.");
+        throw Error(
+            tensor.file, Core::tr("stores {} as {:.40}, which Lamella does not read.", name, tensor.type),
+            gguf ? Core::tr("Choose a file in Q2_K to Q6_K, Q4_0 to Q8_0, IQ4_NL, IQ4_XS, F16, BF16 or F32.")
+                 : Core::tr("Choose safetensors in F32, F16 or BF16, or a GGUF file."));
     }
     std::vector<std::uint64_t> shape{weight.columns};
     if (!weight.isVector) {
@@ -55,9 +56,9 @@ void attachType(Weight& weight, const std::string& name, const StoredTensor& ten
     }
     if (tensor.shape != shape) {
         throw Error(tensor.file,
-                    fmt::format("has {} in the shape {}, where {} implies {}.", name, tensor.shape,
-                                gguf ? "its header" : "config.json", shape),
-                    mismatchAdvice);
+                    Core::tr("has {} in the shape {}, where {} implies {}.", name, tensor.shape,
+                             gguf ? Core::tr("its header") : "config.json", shape),
+                    Core::translated(mismatchAdvice));
     }
     weight.type = *type;
 }
@@ -66,10 +67,10 @@ void attachBytes(Weight& weight, const std::string& name, const StoredTensor& te
     weight.stored = tensor.bytes;
     weight.mapped = true;
     if (tensor.bytes.size() != weight.bytes()) {
-        throw Error(tensor.file,
-                    fmt::format("gives {} {} bytes, but its shape needs {}.", name, tensor.bytes.size(),
-                                weight.bytes()),
-                    "Download it again.");
+        throw Error(
+            tensor.file,
+            Core::tr("gives {} {} bytes, but its shape needs {}.", name, tensor.bytes.size(), weight.bytes()),
+            Core::tr("Download it again."));
     }
 }
 
@@ -104,8 +105,8 @@ void TensorSet::add(const MappedFile& file, const std::map<std::string, StoredTe
         if (!isNew && !isRedundant(name)) {
             throw Error(
                 tensor.file,
-                fmt::format("holds {:.200}, and so does {}.", name, entry->second.file.filename().string()),
-                "Check that all the shards come from one copy of the model.");
+                Core::tr("holds {:.200}, and so does {}.", name, entry->second.file.filename().string()),
+                Core::tr("Check that all the shards come from one copy of the model."));
         }
     }
 }
@@ -121,7 +122,7 @@ Checkpoint matchWeights(TensorSet stored, const ModelSpec& spec, TensorNaming na
             found = stored.tensors.extract(tensorName({WeightRole::Unembedding}, naming));
         }
         if (found.empty()) {
-            throw Error(stored.origin, fmt::format("has no tensor {}.", name), mismatchAdvice);
+            throw Error(stored.origin, Core::tr("has no tensor {}.", name), Core::translated(mismatchAdvice));
         }
         attachType(weight, name, found.mapped(), naming);
         if (!stored.headersOnly) {
@@ -131,10 +132,9 @@ Checkpoint matchWeights(TensorSet stored, const ModelSpec& spec, TensorNaming na
     }
     for (const auto& [name, tensor] : stored.tensors) {
         if (!isRedundant(name)) {
-            throw Error(
-                tensor.file,
-                fmt::format("holds {:.200}, which this {} model does not use.", name, spec.architecture),
-                mismatchAdvice);
+            throw Error(tensor.file,
+                        Core::tr("holds {:.200}, which this {} model does not use.", name, spec.architecture),
+                        Core::translated(mismatchAdvice));
         }
     }
     std::string format = upperCase(nameOf(commonestMatrixType(weights)));
@@ -145,9 +145,9 @@ void requireWithinFile(const std::filesystem::path& file, std::uint64_t size, st
                        std::uint64_t length) {
     if (start > size || length > size - start) {
         throw CutShort(file,
-                       fmt::format("is cut short: it has {} bytes, and its header asks for at least {}.",
-                                   size, std::max({start, length, start + length})),
-                       "Download it again.");
+                       Core::tr("is cut short: it has {} bytes, and its header asks for at least {}.", size,
+                                std::max({start, length, start + length})),
+                       Core::tr("Download it again."));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "io/config.h"
 
+#include "base/wording.h"
 #include "io/settings.h"
 
 #include <algorithm>
@@ -29,7 +30,7 @@ Settings ropeBlock(const Settings& config, const std::string& key) {
     }
     const nlohmann::json& byLayerType = config.raw(key);
     if (std::ranges::count(byLayerType, byLayerType.front()) != std::ssize(byLayerType)) {
-        throw unsupported("RoPE that differs by layer type");
+        throw unsupported(Core::tr("RoPE that differs by layer type"));
     }
     return Settings(byLayerType.front());
 }
@@ -78,7 +79,7 @@ void readRope(const Settings& config, ModelShape& shape) {
         spec.ropeScaling.originalContext = originalContext();
         readYarn(rope, spec.trainedContext, spec.ropeScaling);
     } else if (type != "default") {
-        throw unsupported(fmt::format("RoPE scaling of the type \"{}\"", type));
+        throw unsupported(Core::tr("RoPE scaling of the type \"{}\"", type));
     }
 }
 
@@ -95,13 +96,13 @@ void readWindow(const Settings& config, ModelShape& shape) {
         for (const nlohmann::json& entry : config.raw("layer_types")) {
             const auto type = config.checked<std::string>(entry, "layer_types");
             if (type != "full_attention" && type != "sliding_attention") {
-                throw unsupported(fmt::format("layers of the type \"{}\"", type));
+                throw unsupported(Core::tr("layers of the type \"{}\"", type));
             }
             spec.windowedLayers.push_back(type == "sliding_attention");
         }
         if (spec.windowedLayers.size() != spec.layers) {
-            throw Error(fmt::format("Its \"layer_types\" does not have one entry for each of the {} layers.",
-                                    spec.layers));
+            throw Error(Core::tr("Its \"layer_types\" does not have one entry for each of the {} layers.",
+                                 spec.layers));
         }
     } else if (qwen && spec.slidingWindow != 0) {
         const std::uint32_t first = config.assume("max_window_layers", 28U, shape.defaulted);
@@ -119,20 +120,20 @@ void readWindow(const Settings& config, ModelShape& shape) {
 void refuseUnsupported(const Settings& config, const std::string& architecture) {
     if (const auto activation = config.get<std::string>("hidden_act", "silu");
         activation != "silu" && activation != "swish") {
-        throw unsupported(fmt::format("the activation \"{}\"", activation));
+        throw unsupported(Core::tr("the activation \"{}\"", activation));
     }
     for (const char* key : {"attention_bias", "mlp_bias"}) {
         // Qwen2 has its biases on Q, K and V alone, whatever these say.
         if (architecture != "qwen2" && config.get(key, false)) {
-            throw unsupported(fmt::format("projections with a bias (\"{}\")", key));
+            throw unsupported(Core::tr("projections with a bias (\"{}\")", key));
         }
     }
     if (!config.get("is_causal", true)) {
-        throw unsupported("attention that looks ahead (\"is_causal\")");
+        throw unsupported(Core::tr("attention that looks ahead (\"is_causal\")"));
     }
     if (config.has("quantization_config")) {
-        throw Error("Lamella does not run quantised safetensors (\"quantization_config\").",
-                    "Choose the model's unquantised repository, or a GGUF file of it.");
+        throw Error(Core::tr("Lamella does not run quantised safetensors (\"quantization_config\")."),
+                    Core::tr("Choose the model's unquantised repository, or a GGUF file of it."));
     }
 }
 
@@ -154,7 +155,7 @@ ModelShape shapeFromConfig(const Settings& config) {
     ModelSpec& spec = shape.spec;
     const auto* family = std::ranges::find(families, spec.architecture, &Family::name);
     if (family == families.end()) {
-        throw unsupported(fmt::format("the architecture \"{}\"", spec.architecture));
+        throw unsupported(Core::tr("the architecture \"{}\"", spec.architecture));
     }
     refuseUnsupported(config, spec.architecture);
     const auto count = [&](const std::string& key, std::uint32_t usual, std::uint32_t implied = 0) {

@@ -1,5 +1,6 @@
 #include "io/folder_model.h"
 
+#include "base/wording.h"
 #include "io/config.h"
 #include "io/presence.h"
 #include "io/safetensors.h"
@@ -86,8 +87,8 @@ std::set<std::string> safetensorsNames(const std::filesystem::path& folder) {
                name.find_first_of(std::string_view("/\\\0", 3)) == std::string::npos;
     };
     if (names.empty() || !std::ranges::all_of(names, isShard)) {
-        throw Error(index, "must name safetensors files in its own folder, under \"weight_map\".",
-                    "Download it again, or tell the model's publisher.");
+        throw Error(index, Core::tr("must name safetensors files in its own folder, under \"weight_map\"."),
+                    Core::tr("Download it again, or tell the model's publisher."));
     }
     return names;
 }
@@ -106,9 +107,9 @@ ModelLabel FolderModel::label() const {
 
 ModelShape FolderModel::shape() const {
     if (!isPresent(folder_ / "config.json")) {
-        throw Error(folder_, "has no config.json and no GGUF file.",
-                    "Choose a GGUF file, or a Hugging Face folder with config.json, a tokenizer and "
-                    "safetensors weights.");
+        throw Error(folder_, Core::tr("has no config.json and no GGUF file."),
+                    Core::tr("Choose a GGUF file, or a Hugging Face folder with config.json, a tokenizer and "
+                             "safetensors weights."));
     }
     return readConfig(folder_ / "config.json");
 }
@@ -123,17 +124,18 @@ Checkpoint FolderModel::checkpoint(const ModelSpec& spec) const {
     std::set<std::string> names = safetensorsNames(folder_);
     if (const auto missing = std::ranges::find_if(names, absent); missing != names.end()) {
         if (*missing == singleFileName && holdsShards(folder_)) {
-            throw Error(folder_ / safetensorsIndexName, "is missing, and the shards beside it need it.",
-                        "Download it again.");
+            throw Error(folder_ / safetensorsIndexName,
+                        Core::tr("is missing, and the shards beside it need it."),
+                        Core::tr("Download it again."));
         }
         if (*missing == singleFileName) {
-            throw Error(
-                folder_, "has no model.safetensors.",
-                "Download the model's safetensors weights into it; Lamella reads no .bin or .pth files.");
+            throw Error(folder_, Core::tr("has no model.safetensors."),
+                        Core::tr("Download the model's safetensors weights into it; Lamella reads no .bin or "
+                                 ".pth files."));
         }
         if (absent(singleFileName)) {
-            throw Error(folder_ / *missing, "is missing, though the model's index names it.",
-                        "Download it again.");
+            throw Error(folder_ / *missing, Core::tr("is missing, though the model's index names it."),
+                        Core::tr("Download it again."));
         }
         // The index was left behind when the model was saved again as one file.
         names = {singleFileName};

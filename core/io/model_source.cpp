@@ -1,6 +1,7 @@
 #include "io/model_source.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "io/folder_model.h"
 #include "io/gguf/file_names.h"
 #include "io/gguf/gguf_model.h"
@@ -24,18 +25,19 @@ std::unique_ptr<ModelSource> ModelSource::open(const std::filesystem::path& path
     const std::vector<std::string> models = ggufModelsIn(path);
     if (models.empty() || folder->hasWeights()) {
         if (!options.preTokenizer.empty()) {
-            throw Error(path, "is a folder whose tokenizer states its own pre-tokenizer.",
-                        "Leave out --pre-tokenizer, which is for GGUF files.");
+            throw Error(path, Core::tr("is a folder whose tokenizer states its own pre-tokenizer."),
+                        Core::tr("Leave out --pre-tokenizer, which is for GGUF files."));
         }
         return folder;
     }
     if (models.size() > 1) {
-        throw Error(path, fmt::format("holds {} GGUF models: {}.", models.size(), fmt::join(models, ", ")),
-                    "Choose one of the files.");
+        throw Error(path, Core::tr("holds {} GGUF models: {}.", models.size(), fmt::join(models, ", ")),
+                    Core::tr("Choose one of the files."));
     }
     return std::make_unique<GgufModel>(path / models.front(), options);
 } catch (const std::filesystem::filesystem_error& error) {
-    throw Error(path, fmt::format("cannot be read ({}).", error.code().message()), "Check its permissions.");
+    throw Error(path, Core::tr("cannot be read ({}).", error.code().message()),
+                Core::tr("Check its permissions."));
 }
 
 std::filesystem::path modelPathOf(const std::filesystem::path& file) {
@@ -49,12 +51,12 @@ void requireRunnable(const ModelSpec& spec) {
     validate(spec);
     constexpr std::uint32_t longestTraining = 1U << 24U;
     if (spec.trainedContext == 0 || spec.trainedContext > longestTraining) {
-        throw Error(fmt::format("Its context length is {}, but must be from 1 to {}.", spec.trainedContext,
-                                longestTraining));
+        throw Error(Core::tr("Its context length is {}, but must be from 1 to {}.", spec.trainedContext,
+                             longestTraining));
     }
     const auto turns = [](float frequency) { return std::isfinite(frequency) && frequency > 0; };
     if (!std::ranges::all_of(rotaryFrequencies(spec), turns)) {
-        throw Error("Its RoPE base and scaling do not give frequencies above 0.");
+        throw Error(Core::tr("Its RoPE base and scaling do not give frequencies above 0."));
     }
 }
 

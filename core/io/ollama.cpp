@@ -1,6 +1,7 @@
 #include "io/ollama.h"
 
 #include "base/files.h"
+#include "base/wording.h"
 #include "io/gguf/gguf_model.h"
 #include "io/presence.h"
 
@@ -26,7 +27,8 @@ Layers readLayers(const std::filesystem::path& manifest) {
             constexpr std::size_t hashStart = std::string_view("sha256:").size();
             if (!digest.starts_with("sha256") || digest.size() <= hashStart ||
                 digest.find_first_not_of("0123456789abcdefABCDEF", hashStart) != std::string::npos) {
-                throw Error("A layer's \"digest\" is not a SHA-256.", "Pull the model again with Ollama.");
+                throw Error(Core::tr("A layer's \"digest\" is not a SHA-256."),
+                            Core::tr("Pull the model again with Ollama."));
             }
             layers.emplace(type.substr(type.starts_with(layerPrefix) ? layerPrefix.size() : 0),
                            manifestsFolder(manifest).parent_path() / "blobs" /
@@ -44,9 +46,8 @@ public:
         const std::set<std::string> known{"model", "system", "params", "template", "license", "projector"};
         for (const auto& [type, blob] : layers_) {
             if (!known.contains(type)) {
-                throw Error(manifest,
-                            fmt::format("has a layer that Lamella does not apply: \"{:.100}\".", type),
-                            fmt::format("To run the model without it, open {}.", GgufModel::path().string()));
+                throw Error(manifest, Core::tr("has a layer that Lamella does not apply: \"{:.100}\".", type),
+                            Core::tr("To run the model without it, open {}.", GgufModel::path().string()));
             }
         }
     }
@@ -97,12 +98,12 @@ std::filesystem::path ollamaWeights(const std::filesystem::path& manifest) {
     const Layers layers = readLayers(manifest);
     if (layers.count("model") != 1) {
         throw Error(manifest,
-                    fmt::format("has {} GGUF model layers, where Lamella needs one.", layers.count("model")),
-                    "Choose a model that Ollama keeps on this computer as one GGUF file.");
+                    Core::tr("has {} GGUF model layers, where Lamella needs one.", layers.count("model")),
+                    Core::tr("Choose a model that Ollama keeps on this computer as one GGUF file."));
     }
     const std::filesystem::path& blob = layers.find("model")->second;
     if (!isPresent(blob)) {
-        throw Error(blob, "is missing.", fmt::format("Run `ollama pull {}`.", ollamaName(manifest)));
+        throw Error(blob, Core::tr("is missing."), Core::tr("Run `ollama pull {}`.", ollamaName(manifest)));
     }
     return blob;
 }

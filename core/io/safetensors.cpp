@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/whole_file.h"
+#include "base/wording.h"
 
 #include <nlohmann/json.hpp>
 
@@ -19,7 +20,7 @@ static_assert(std::endian::native == std::endian::little, "safetensors files are
 constexpr std::uint64_t lengthBytes = sizeof(std::uint64_t);
 /// The format's own limit.
 constexpr std::uint64_t largestHeader = 100'000'000;
-constexpr const char* downloadAgain = "Download it again.";
+constexpr const char* downloadAgain = Core::trLater("Download it again.");
 
 std::string headerFor(std::span<const NamedTensor> tensors,
                       const std::map<std::string, std::string>& metadata) {
@@ -46,13 +47,13 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path, bool headerO
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     refuseLfsPointer(path, text);
     if (bytes.size() <= lengthBytes || text[lengthBytes] != '{') {
-        throw Error(path, "is not a safetensors file.", downloadAgain);
+        throw Error(path, Core::tr("is not a safetensors file."), Core::translated(downloadAgain));
     }
     std::uint64_t headerBytes = 0;
     std::memcpy(&headerBytes, bytes.data(), lengthBytes);
     if (headerBytes > largestHeader) {
-        throw Error(path, fmt::format("claims a header of {} bytes; the limit is 100 MB.", headerBytes),
-                    downloadAgain);
+        throw Error(path, Core::tr("claims a header of {} bytes; the limit is 100 MB.", headerBytes),
+                    Core::translated(downloadAgain));
     }
     requireWithinFile(path, bytes.size(), lengthBytes, headerBytes);
     const std::uint64_t dataStart = lengthBytes + headerBytes;
@@ -75,7 +76,7 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path, bool headerO
             tensor.bytes = bytes.subspan(dataStart + begin, std::max(begin, end) - begin);
         }
     } catch (const nlohmann::json::exception&) {
-        throw Error(path, "has a damaged header.", downloadAgain);
+        throw Error(path, Core::tr("has a damaged header."), Core::translated(downloadAgain));
     }
 }
 

@@ -1,13 +1,14 @@
 #include "io/settings.h"
 
 #include "base/files.h"
+#include "base/wording.h"
 
 namespace lamella {
 
 Settings::Settings(nlohmann::json object, std::string prefix)
     : object_(std::move(object)), prefix_(std::move(prefix)) {
     if (!object_.is_object()) {
-        throw Error("It holds something else where an object of settings belongs.");
+        throw Error(Core::tr("It holds something else where an object of settings belongs."));
     }
 }
 
@@ -29,14 +30,15 @@ std::optional<std::string> Settings::unreadKey() const {
 nlohmann::json readJsonObject(const std::filesystem::path& file) {
     nlohmann::json object = readJson(file);
     if (!object.is_object()) {
-        throw Error(file, "holds something else where an object of settings belongs.", "Download it again.");
+        throw Error(file, Core::tr("holds something else where an object of settings belongs."),
+                    Core::tr("Download it again."));
     }
     return object;
 }
 
 Error unsupported(const std::string& what) {
-    return Error(fmt::format("Lamella does not run {}.", what),
-                 "Choose a dense Llama, SmolLM2, TinyLlama, Mistral, Qwen2 or Qwen3 model.");
+    return Error(Core::tr("Lamella does not run {}.", what),
+                 Core::tr("Choose a dense Llama, SmolLM2, TinyLlama, Mistral, Qwen2 or Qwen3 model."));
 }
 
 } // namespace lamella

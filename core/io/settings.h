@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <nlohmann/json.hpp>
 
@@ -32,7 +33,7 @@ public:
     T checked(const nlohmann::json& value, const std::string& key) const {
         const auto require = [&](bool valid, std::string_view expected) {
             if (!valid) {
-                throw Error(fmt::format("Its \"{}{}\" is not {}.", prefix_, key, expected));
+                throw Error(Core::tr("Its \"{}{}\" is not {}.", prefix_, key, expected));
             }
         };
         if constexpr (std::is_same_v<T, Settings>) {
@@ -60,7 +61,7 @@ public:
     template <class T>
     T get(const std::string& key) const {
         if (!has(key)) {
-            throw Error(fmt::format("It has no \"{}{}\".", prefix_, key));
+            throw Error(Core::tr("It has no \"{}{}\".", prefix_, key));
         }
         return checked<T>(raw(key), key);
     }
@@ -94,7 +95,7 @@ auto naming(const std::filesystem::path& file, const Read& read) {
     try {
         return read();
     } catch (const Error& error) {
-        throw Error(file, "cannot be used.", error.what());
+        throw Error(file, Core::tr("cannot be used."), error.what());
     }
 }
 

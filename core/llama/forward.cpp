@@ -1,6 +1,7 @@
 #include "llama/forward.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "program/recorder.h"
 
 #include <algorithm>
@@ -83,8 +84,8 @@ std::uint32_t lengthOf(Axis axis, const ModelSpec& spec, std::uint32_t position)
 
 void checkLayer(const ModelSpec& spec, std::uint32_t layer) {
     if (layer >= spec.layers) {
-        throw Error(fmt::format("The model has no layer {}.", layer),
-                    fmt::format("Choose one from 0 to {}.", spec.layers - 1));
+        throw Error(Core::tr("The model has no layer {}.", layer),
+                    Core::tr("Choose one from 0 to {}.", spec.layers - 1));
     }
 }
 
@@ -99,7 +100,7 @@ Program recordForward(const ModelSpec& spec, std::span<const Weight> weights, Pa
         checkLayer(spec, probe.at.layer);
         if (!hasTap(spec, probe.at.tap) || (!infoOf(probe.at.tap).inBlock && probe.at.layer != 0)) {
             throw Error(
-                fmt::format("The model has no {} in layer {}.", infoOf(probe.at.tap).name, probe.at.layer));
+                Core::tr("The model has no {} in layer {}.", infoOf(probe.at.tap).name, probe.at.layer));
         }
     }
 

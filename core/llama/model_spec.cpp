@@ -1,6 +1,7 @@
 #include "llama/model_spec.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <cmath>
@@ -48,25 +49,24 @@ double yarnMagnitude(double factor, double strength) {
 void validate(const ModelSpec& spec) {
     const auto within = [](std::string_view what, std::uint32_t value, std::uint32_t limit) {
         if (value == 0 || value > limit) {
-            throw Error(fmt::format("The {} is {}, but must be from 1 to {}.", what, value, limit));
+            throw Error(Core::tr("The {} is {}, but must be from 1 to {}.", what, value, limit));
         }
     };
-    within("number of layers", spec.layers, 1024);
-    within("hidden width", spec.hidden, 1U << 16U);
+    within(Core::tr("number of layers"), spec.layers, 1024);
+    within(Core::tr("hidden width"), spec.hidden, 1U << 16U);
     // Wider, and a product would pass the 65,535 turns after which lavapipe silently ends a loop.
-    within("FFN width", spec.ffn, 1U << 17U);
-    within("number of query heads", spec.heads, 1024);
-    within("number of KV heads", spec.kvHeads, spec.heads);
-    within("head size", spec.headDim, 512);
-    within("vocabulary", spec.vocab, 1U << 21U);
+    within(Core::tr("FFN width"), spec.ffn, 1U << 17U);
+    within(Core::tr("number of query heads"), spec.heads, 1024);
+    within(Core::tr("number of KV heads"), spec.kvHeads, spec.heads);
+    within(Core::tr("head size"), spec.headDim, 512);
+    within(Core::tr("vocabulary"), spec.vocab, 1U << 21U);
     if (spec.heads % spec.kvHeads != 0) {
-        throw Error(fmt::format("{} query heads cannot be shared equally among {} KV heads.", spec.heads,
-                                spec.kvHeads),
-                    "The KV heads must divide the query heads.");
+        throw Error(
+            Core::tr("{} query heads cannot be shared equally among {} KV heads.", spec.heads, spec.kvHeads),
+            Core::tr("The KV heads must divide the query heads."));
     }
     if (spec.headDim % 2 != 0) {
-        throw Error(
-            fmt::format("The head size is {}, but RoPE turns pairs, so it must be even.", spec.headDim));
+        throw Error(Core::tr("The head size is {}, but RoPE turns pairs, so it must be even.", spec.headDim));
     }
 }
 

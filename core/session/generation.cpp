@@ -1,6 +1,7 @@
 #include "session/generation.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "text/reply_start.h"
 
 #include <algorithm>
@@ -22,8 +23,8 @@ Generation::Generation(Session& session, Sequence& sequence, Tokens prompt, cons
     if (const Model& model = session.model(); !model.unsupportedSampler.empty()) {
         throw Error(
             model.folder,
-            fmt::format("samples with \"{}\", which Lamella does not have.", model.unsupportedSampler),
-            "Take that out of its generation_config.json, GGUF metadata or Ollama parameters.");
+            Core::tr("samples with \"{}\", which Lamella does not have.", model.unsupportedSampler),
+            Core::tr("Take that out of its generation_config.json, GGUF metadata or Ollama parameters."));
     }
     session.checkPrompt(tokens_);
     checkRoom();

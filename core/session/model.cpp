@@ -1,6 +1,7 @@
 #include "session/model.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <algorithm>
 
@@ -69,8 +70,9 @@ DType Model::weightType() const {
 ChatPrompt Model::chatPrompt(std::span<const Message> messages, bool generationPrompt,
                              ContentMarkup markup) const {
     if (!chatTemplate) {
-        throw Error(fmt::format("{} has no chat template, so it continues text and does not chat.", name),
-                    "Give it plain text (--prompt on the command line), or choose its Instruct version.");
+        throw Error(
+            Core::tr("{} has no chat template, so it continues text and does not chat.", name),
+            Core::tr("Give it plain text (--prompt on the command line), or choose its Instruct version."));
     }
     return renderChat(*chatTemplate, tokenizer, systemPrompt, messages, generationPrompt, markup);
 }

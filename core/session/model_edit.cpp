@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <cmath>
@@ -20,50 +21,50 @@ float productOfFactors(const ModelEdits& edits, std::initializer_list<ModelEdit>
 
 void checkEditedIndex(std::string_view noun, std::uint32_t index, std::uint32_t count) {
     if (index >= count) {
-        throw Error(fmt::format("There is no {} {}.", noun, index),
-                    fmt::format("Choose one from 0 to {}.", count - 1));
+        throw Error(Core::tr("There is no {} {}.", noun, index),
+                    Core::tr("Choose one from 0 to {}.", count - 1));
     }
 }
 
 void checkSteeringTexts(const ModelEdit& edit) {
     if (edit.towards.empty() || edit.awayFrom.empty() || edit.towards == edit.awayFrom) {
-        throw Error("Steering needs two texts that differ.",
-                    "Give one that has what you want more of, and one that lacks it.");
+        throw Error(Core::tr("Steering needs two texts that differ."),
+                    Core::tr("Give one that has what you want more of, and one that lacks it."));
     }
     if (std::max(edit.towards.size(), edit.awayFrom.size()) > mostSteeringBytes) {
-        throw Error(fmt::format("A steering text is longer than {} bytes.", formatCount(mostSteeringBytes)),
-                    "Shorten it: a sentence is enough.");
+        throw Error(Core::tr("A steering text is longer than {} bytes.", formatCount(mostSteeringBytes)),
+                    Core::tr("Shorten it: a sentence is enough."));
     }
 }
 
 void checkEdit(const ModelEdit& edit, const ModelSpec& spec) {
-    checkEditedIndex("layer", edit.layer, spec.layers);
+    checkEditedIndex(Core::tr("layer"), edit.layer, spec.layers);
     if (!(std::abs(edit.factor) <= largestEditFactor)) {
-        throw Error(fmt::format("An edit's factor is {}.", edit.factor),
-                    fmt::format("Choose one from -{0} to {0}.", largestEditFactor));
+        throw Error(Core::tr("An edit's factor is {}.", edit.factor),
+                    Core::tr("Choose one from -{0} to {0}.", largestEditFactor));
     }
     if (edit.kind == EditKind::Head) {
-        checkEditedIndex("head", edit.unit, spec.heads);
+        checkEditedIndex(Core::tr("head"), edit.unit, spec.heads);
     } else if (edit.kind == EditKind::Neuron) {
-        checkEditedIndex("neuron", edit.unit, spec.ffn);
+        checkEditedIndex(Core::tr("neuron"), edit.unit, spec.ffn);
     } else if (edit.kind == EditKind::Steering) {
         checkSteeringTexts(edit);
     } else if (edit.positions.begin >= edit.positions.end) {
-        throw Error("No position would be hidden.", "Let the range end after it starts.");
+        throw Error(Core::tr("No position would be hidden."), Core::tr("Let the range end after it starts."));
     } else if (edit.reach == 0) {
-        throw Error("A token always sees itself.", "Choose a window of at least 1.");
+        throw Error(Core::tr("A token always sees itself."), Core::tr("Choose a window of at least 1."));
     }
 }
 
 std::string hidingCaption(const ModelEdit& edit) {
     const std::uint32_t first = edit.positions.begin;
     if (edit.isWindow()) {
-        const std::string window = "Window of " + formatCount(edit.reach);
-        return first == 0 ? window : fmt::format("{} and the first {}", window, formatCount(first));
+        const std::string window = Core::tr("Window of {}", formatCount(edit.reach));
+        return first == 0 ? window : Core::tr("{} and the first {}", window, formatCount(first));
     }
     return edit.positions.end == first + 1
-               ? fmt::format("Position {} hidden", first)
-               : fmt::format("Positions {} to {} hidden", first, edit.positions.end - 1);
+               ? Core::tr("Position {} hidden", first)
+               : Core::tr("Positions {} to {} hidden", first, edit.positions.end - 1);
 }
 
 } // namespace
@@ -149,8 +150,8 @@ bool isSteered(const ModelEdits& edits, std::uint32_t layer) {
 
 void checkEdits(const ModelEdits& edits, const ModelSpec& spec) {
     if (edits.size() > mostEdits) {
-        throw Error(fmt::format("There are more than {} edits.", formatCount(mostEdits)),
-                    "Edit a whole FFN or layer in place of its parts.");
+        throw Error(Core::tr("There are more than {} edits.", formatCount(mostEdits)),
+                    Core::tr("Edit a whole FFN or layer in place of its parts."));
     }
     for (const ModelEdit& edit : edits) {
         checkEdit(edit, spec);
@@ -158,19 +159,19 @@ void checkEdits(const ModelEdits& edits, const ModelSpec& spec) {
 }
 
 std::string captionOf(const ModelEdit& edit) {
-    const std::string how = edit.factor == 0 ? "off" : fmt::format("× {}", edit.factor);
+    const std::string how = edit.factor == 0 ? Core::tr("off") : fmt::format("× {}", edit.factor);
     switch (edit.kind) {
     case EditKind::Head:
-        return fmt::format("Head {}.{} {}", edit.layer, edit.unit, how);
+        return Core::tr("Head {}.{} {}", edit.layer, edit.unit, how);
     case EditKind::Neuron:
-        return fmt::format("Neuron {}.{} {}", edit.layer, edit.unit, how);
+        return Core::tr("Neuron {}.{} {}", edit.layer, edit.unit, how);
     case EditKind::FeedForward:
-        return fmt::format("FFN {} {}", edit.layer, how);
+        return Core::tr("FFN {} {}", edit.layer, how);
     case EditKind::Layer:
-        return fmt::format("Layer {} {}", edit.layer, how);
+        return Core::tr("Layer {} {}", edit.layer, how);
     case EditKind::Steering:
-        return fmt::format("Layer {} steered {} to “{}” from “{}”", edit.layer, how, edit.towards,
-                           edit.awayFrom);
+        return Core::tr("Layer {} steered {} to “{}” from “{}”", edit.layer, how, edit.towards,
+                        edit.awayFrom);
     case EditKind::Hiding:
         break;
     }

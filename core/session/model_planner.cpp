@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/wording.h"
 #include "llama/forward.h"
 #include "plan/plan.h"
 #include "program/fusion.h"
@@ -104,8 +105,8 @@ MemoryPlan ModelPlanner::plan(const Workload& workload) const {
 
 MemoryPlan ModelPlanner::plan(const Workload& workload, const PassLayout& other, bool replays) const {
     if (std::ranges::find(cacheTypes, workload.kvType) == cacheTypes.end()) {
-        throw Error(fmt::format("A cache cannot be stored as {}.", nameOf(workload.kvType)),
-                    "Use f32, f16, bf16 or q8_0.");
+        throw Error(Core::tr("A cache cannot be stored as {}.", nameOf(workload.kvType)),
+                    Core::tr("Use f32, f16, bf16 or q8_0."));
     }
     std::vector<PassLayout> passes{other};
     for (const PassRole role :

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/units.h"
+#include "base/wording.h"
 
 #include <algorithm>
 
@@ -29,7 +30,7 @@ const DeviceInfo& deviceNamed(const std::string& id, const std::vector<DeviceInf
                (id == "auto" && device.kind != DeviceKind::Software);
     });
     if (found == devices.end()) {
-        throw Error(fmt::format("There is no device \"{}\".", id), "Choose another device.");
+        throw Error(Core::tr("There is no device \"{}\".", id), Core::tr("Choose another device."));
     }
     return *found;
 }
@@ -79,7 +80,7 @@ public:
     std::array<Shortfall, 2> demandsAt(std::uint32_t context) const {
         std::array demands{
             Shortfall{gpu_.name, std::min(usableBytes(gpu_), options_.gpuBytes.value_or(UINT64_MAX))},
-            Shortfall{"This computer's memory", usableBytes(processor_)}};
+            Shortfall{Core::tr("This computer's memory"), usableBytes(processor_)}};
         for (const PlacedPart& part : at(context).parts) {
             if (part.device.kind != DeviceKind::Processor) {
                 demands[0].add(part.plan);
@@ -105,14 +106,15 @@ public:
         const std::array demands = demandsAt(context);
         const Shortfall& lack = demands[0].isReal() ? demands[0] : demands[1];
         const std::uint32_t longest = longestContext(context);
-        throw Error(fmt::format("The {} not fit. {} has {} to spare, but the weights take {}, a cache of {} "
-                                "tokens {}, and the workspace {}.",
-                                longest == 0 ? "weights do" : "cache does", lack.memory,
-                                formatBytes(lack.usable), formatBytes(lack.weights), formatCount(context),
-                                formatBytes(lack.cache), formatBytes(lack.workspace)),
-                    longest != 0 ? fmt::format("A context of {} fits (--context).", formatCount(longest))
-                    : demands[0].isReal() ? "Put fewer layers on the GPU (--gpu-layers)."
-                                          : "Choose a smaller model, or a quantised file of this one.");
+        throw Error(
+            Core::tr("{} {} has {} to spare, but the weights take {}, a cache of {} "
+                     "tokens {}, and the workspace {}.",
+                     longest == 0 ? Core::tr("The weights do not fit.") : Core::tr("The cache does not fit."),
+                     lack.memory, formatBytes(lack.usable), formatBytes(lack.weights), formatCount(context),
+                     formatBytes(lack.cache), formatBytes(lack.workspace)),
+            longest != 0          ? Core::tr("A context of {} fits (--context).", formatCount(longest))
+            : demands[0].isReal() ? Core::tr("Put fewer layers on the GPU (--gpu-layers).")
+                                  : Core::tr("Choose a smaller model, or a quantised file of this one."));
     }
 
 private:
@@ -135,7 +137,7 @@ Placement place(const ModelSpec& spec, const std::vector<Weight>& weights, const
     const std::uint32_t wanted =
         options.context != 0 ? options.context : std::min(spec.trainedContext, maxContext);
     if (wanted == 0 || wanted > maxContext) {
-        throw Error(fmt::format("The context must be from 1 to {} tokens.", formatCount(maxContext)));
+        throw Error(Core::tr("The context must be from 1 to {} tokens.", formatCount(maxContext)));
     }
     const DeviceInfo& chosen = deviceNamed(options.device, devices);
     const DeviceInfo processor = deviceNamed("cpu", devices);

@@ -2,6 +2,7 @@
 
 #include "base/shared_length.h"
 #include "base/units.h"
+#include "base/wording.h"
 #include "session/pass_runner.h"
 #include "session/variant_sweep.h"
 
@@ -27,11 +28,12 @@ void checkFinite(std::span<const float> logits, DType cacheType) {
         carries |= (std::bit_cast<std::uint32_t>(logit) & 0x7f800000U) + 0x00800000U;
     }
     if ((carries >> 31U) != 0) {
-        throw Error("The model's numbers overflowed: a logit is not finite.",
-                    cacheType == DType::F16 || cacheType == DType::Q8_0
-                        ? "Use a bf16 or f32 cache (--kv-type) or exact arithmetic (--exact), or check that "
-                          "the weights are sound."
-                        : "Check that the weights are sound.");
+        throw Error(
+            Core::tr("The model's numbers overflowed: a logit is not finite."),
+            cacheType == DType::F16 || cacheType == DType::Q8_0
+                ? Core::tr("Use a bf16 or f32 cache (--kv-type) or exact arithmetic (--exact), or check that "
+                           "the weights are sound.")
+                : Core::tr("Check that the weights are sound."));
     }
 }
 
@@ -199,7 +201,7 @@ void Session::unembed(std::span<const float> residuals, const LogitsVisitor& vis
                       const Progress& progress) {
     const std::size_t hidden = model_->spec.hidden;
     if (residuals.size() % hidden != 0) {
-        throw Error(fmt::format("{} values are not whole residuals of {}.", residuals.size(), hidden));
+        throw Error(Core::tr("{} values are not whole residuals of {}.", residuals.size(), hidden));
     }
     const std::size_t total = residuals.size() / hidden;
     for (std::size_t first = 0; first < total; first += mostLogitRows) {
@@ -215,31 +217,32 @@ void Session::unembed(std::span<const float> residuals, const LogitsVisitor& vis
 
 void Session::checkPrompt(std::span<const TokenId> tokens) const {
     if (tokens.empty()) {
-        throw Error("The input has no tokens.", "Give the model some text to read.");
+        throw Error(Core::tr("The input has no tokens."), Core::tr("Give the model some text to read."));
     }
     check(tokens, tokens.size());
 }
 
 void Session::check(std::span<const TokenId> tokens, std::size_t length) const {
     if (length > context()) {
-        throw Error(fmt::format("The context is full: the input has {} tokens, and it holds {}.",
-                                formatCount(length), formatCount(context())),
-                    "Enlarge the context (--context on the command line), or start anew with less text.");
+        throw Error(
+            Core::tr("The context is full: the input has {} tokens, and it holds {}.", formatCount(length),
+                     formatCount(context())),
+            Core::tr("Enlarge the context (--context on the command line), or start anew with less text."));
     }
     const std::uint32_t vocab = model_->spec.vocab;
     if (const auto unknown = std::ranges::find_if(tokens, [&](TokenId id) { return id >= vocab; });
         unknown != tokens.end()) {
-        throw Error(fmt::format("The model has no token {}.", *unknown),
-                    fmt::format("Its ids run from 0 to {}.", vocab - 1));
+        throw Error(Core::tr("The model has no token {}.", *unknown),
+                    Core::tr("Its ids run from 0 to {}.", vocab - 1));
     }
 }
 
 void Session::reach(Sequence& sequence, std::span<const TokenId> tokens, Range positions,
                     const Progress& progress) {
     if (positions.end - 1 >= tokens.size()) {
-        throw Error(fmt::format("There is no token at position {}: the input has {}.", positions.end - 1,
-                                tokens.size()),
-                    "Positions count from 0.");
+        throw Error(
+            Core::tr("There is no token at position {}: the input has {}.", positions.end - 1, tokens.size()),
+            Core::tr("Positions count from 0."));
     }
     check(tokens.first(positions.end), positions.end);
     if (sharedLength(sequence.tokens(), tokens) < positions.begin) {

@@ -1,4 +1,5 @@
 // Reading rows of a Session's cache.
+#include "base/wording.h"
 #include "session/session.h"
 
 #include "session/pass_runner.h"
@@ -38,8 +39,8 @@ std::vector<std::byte> Session::storedRows(const Sequence& sequence, std::uint32
     const CacheShape& shape = cache();
     if (positions.begin > positions.end || positions.end > sequence.size() || layer >= shape.layers ||
         kvHead >= shape.kvHeads) {
-        throw Error(fmt::format("The cache has no row {} for layer {} and KV head {}.", positions.end - 1,
-                                layer, kvHead));
+        throw Error(Core::tr("The cache has no row {} for layer {} and KV head {}.", positions.end - 1, layer,
+                             kvHead));
     }
     std::vector<std::byte> stored((positions.end - positions.begin) * shape.rowBytes());
     for (std::uint32_t position = positions.begin; position < positions.end;) {

@@ -1,5 +1,7 @@
 #include "session/variant_sweep.h"
 
+#include "base/wording.h"
+
 #include <algorithm>
 #include <bit>
 #include <iterator>
@@ -23,8 +25,8 @@ VariantReach reachOf(std::uint32_t index, const std::vector<Probe>& edits, const
     VariantReach reach{index, {spec.layers - 1, edits.empty() ? spec.layers : 0}, lastPosition};
     for (const Probe& edit : edits) {
         if (edit.kind == ProbeKind::Capture || edit.at.tap >= Tap::FinalNorm) {
-            throw Error(fmt::format("A sweep cannot change {} in that way.", nameOf(edit.at)),
-                        "Edit the embedding, or a place inside a block.");
+            throw Error(Core::tr("A sweep cannot change {} in that way.", nameOf(edit.at)),
+                        Core::tr("Edit the embedding, or a place inside a block."));
         }
         const std::uint32_t after = std::min(layerAfter(edit.at, spec), spec.layers);
         reach.layers = {std::min(reach.layers.begin, after - 1), std::max(reach.layers.end, after)};

@@ -1,6 +1,7 @@
 #include "text/chat_template.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "text/template_source.h"
 #include "text/turns.h"
 #include "text/unicode.h"
@@ -11,21 +12,23 @@ namespace lamella {
 namespace {
 
 Error templateError(const std::filesystem::path& file, const jinja::Fault& fault) {
-    const std::string place = fault.line > 0 ? fmt::format(" at its line {}", fault.line) : "";
-    return {file, fmt::format("the chat template fails{}: {}.", place, fault.what()),
-            file.extension() == ".jinja" || file.extension() == ".json"
-                ? "Put a corrected chat_template.jinja in the model's folder, or give the model raw text."
-                : "Get a newer conversion of the model, or give it raw text."};
+    const std::string place = fault.line > 0 ? Core::tr(" at its line {}", fault.line) : "";
+    return {
+        file, Core::tr("the chat template fails{}: {}.", place, fault.what()),
+        file.extension() == ".jinja" || file.extension() == ".json"
+            ? Core::tr(
+                  "Put a corrected chat_template.jinja in the model's folder, or give the model raw text.")
+            : Core::tr("Get a newer conversion of the model, or give it raw text.")};
 }
 
 void requireWellFormed(std::span<const Message> messages) {
     for (std::size_t i = 0; i < messages.size(); ++i) {
-        requireUtf8(messages[i].content, fmt::format("Message {}", i + 1));
+        requireUtf8(messages[i].content, Core::tr("Message {}", i + 1));
         // Templates build special tokens from roles, so a role cannot be kept literal as content is.
         const std::string& role = messages[i].role;
         if (role.empty() || leadingBytes(role, isWordCharacter) < role.size()) {
-            throw Error(fmt::format("The role of message {} is not one word.", i + 1),
-                        "Use system, user or assistant.");
+            throw Error(Core::tr("The role of message {} is not one word.", i + 1),
+                        Core::tr("Use system, user or assistant."));
         }
     }
 }
@@ -41,9 +44,9 @@ void requireNothingDropped(const jinja::Text& text, std::span<const Message> mes
         // Templates rightly strip a reply that was all reasoning.
         if (!shown[i] && role != "assistant" &&
             leadingBytes(content, jinja::isPythonSpace) < content.size()) {
-            throw Error(fmt::format("This model's chat template leaves out message {}, whose role is \"{}\".",
-                                    i + 1, role),
-                        "Move its text into a user message.");
+            throw Error(Core::tr("This model's chat template leaves out message {}, whose role is \"{}\".",
+                                 i + 1, role),
+                        Core::tr("Move its text into a user message."));
         }
     }
 }
@@ -193,8 +196,8 @@ ChatPrompt ChatTemplate::render(std::span<const Message> messages, const Tokeniz
 } catch (const jinja::Fault& fault) {
     throw templateError(parsed_->source.file, fault);
 } catch (const jinja::Refusal& refusal) {
-    throw Error(fmt::format("This model's chat template refuses the conversation: \"{}\".", refusal.what()),
-                "Change the messages to fit.");
+    throw Error(Core::tr("This model's chat template refuses the conversation: \"{}\".", refusal.what()),
+                Core::tr("Change the messages to fit."));
 }
 
 } // namespace lamella

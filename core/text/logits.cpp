@@ -1,6 +1,7 @@
 #include "text/logits.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "text/exponentials.h"
 
 #include <algorithm>
@@ -67,8 +68,9 @@ float highestLogit(std::span<const float> logits) {
     });
     if ((finite[0] & finite[1] & finite[2] & finite[3]) == 0 || !std::isfinite(highest)) {
         throw Error(
-            "The model produced logits that are not finite numbers.",
-            "Its weights may be damaged, or may overflow 16 bits: download it again, or try --exact.");
+            Core::tr("The model produced logits that are not finite numbers."),
+            Core::tr(
+                "Its weights may be damaged, or may overflow 16 bits: download it again, or try --exact."));
     }
     return highest;
 }

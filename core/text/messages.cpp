@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/wording.h"
 
 #include <nlohmann/json.hpp>
 
@@ -15,25 +16,25 @@ std::vector<Message> readMessages(const std::filesystem::path& path) {
     const nlohmann::json& list = file.contains("messages") ? file["messages"] : file;
     for (const char* field : {"system", "tools", "functions", "documents"}) {
         if (file.contains(field) && !file[field].empty()) {
-            refuse(fmt::format("has the field \"{}\", which Lamella does not support.", field));
+            refuse(Core::tr("has the field \"{}\", which Lamella does not support.", field));
         }
     }
     if (!list.is_array() || list.empty()) {
-        refuse(list.is_array() ? "has no messages." : "is not a list of messages.");
+        refuse(list.is_array() ? Core::tr("has no messages.") : Core::tr("is not a list of messages."));
     }
     std::vector<Message> messages;
     for (const auto& entry : list) {
         const std::size_t number = messages.size() + 1;
         for (const char* field : {"role", "content"}) {
             if (!entry.contains(field) || !entry[field].is_string()) {
-                refuse(fmt::format("message {} needs \"{}\" as a string.", number, field));
+                refuse(Core::tr("message {} needs \"{}\" as a string.", number, field));
             }
         }
         // A template would read fields such as tool_calls, so leaving them out would change the prompt.
         for (const auto& field : entry.items()) {
             if (field.key() != "role" && field.key() != "content" && !field.value().empty()) {
-                refuse(fmt::format("message {} has the field \"{}\", which Lamella does not support.", number,
-                                   field.key()));
+                refuse(Core::tr("message {} has the field \"{}\", which Lamella does not support.", number,
+                                field.key()));
             }
         }
         messages.push_back({entry["role"], entry["content"]});

@@ -1,6 +1,7 @@
 #include "text/sampler.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "text/logits.h"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ namespace {
 
 void requireSetting(bool valid, std::string_view name, float value, std::string_view range) {
     if (!valid || !std::isfinite(value)) {
-        throw Error(fmt::format("A {} of {} is out of range.", name, value), fmt::format("Use {}.", range));
+        throw Error(Core::tr("A {} of {} is out of range.", name, value), Core::tr("Use {}.", range));
     }
 }
 

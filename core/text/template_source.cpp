@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/wording.h"
 #include "text/bpe/tokenizer_file.h"
 #include "text/formats/side_files.h"
 
@@ -19,8 +20,8 @@ std::string defaultTemplate(const nlohmann::json& field, const std::filesystem::
             return entry["template"];
         }
     }
-    throw Error(file, "has no chat template named \"default\".",
-                "Save the one to use as chat_template.jinja beside it.");
+    throw Error(file, Core::tr("has no chat template named \"default\"."),
+                Core::tr("Save the one to use as chat_template.jinja beside it."));
 }
 
 } // namespace

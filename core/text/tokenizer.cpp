@@ -1,6 +1,7 @@
 #include "text/tokenizer.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "text/bpe/pipeline.h"
 #include "text/formats/gguf_vocabulary.h"
 #include "text/formats/side_files.h"
@@ -108,8 +109,9 @@ Tokenizer Tokenizer::load(const std::filesystem::path& folder) {
     const std::filesystem::path model = folder / "tokenizer.model";
     const bool bare = !isListed(json);
     if (bare && !isListed(model)) {
-        throw Error(folder, "has no tokenizer.json or tokenizer.model.",
-                    "Save the model's tokenizer into it. Without one, it runs only on token ids (--ids).");
+        throw Error(
+            folder, Core::tr("has no tokenizer.json or tokenizer.model."),
+            Core::tr("Save the model's tokenizer into it. Without one, it runs only on token ids (--ids)."));
     }
     Tokenizer tokenizer;
     tokenizer.tables_ = std::make_shared<Tables>(
@@ -123,8 +125,10 @@ Tokenizer Tokenizer::fromVocabulary(const Vocabulary& vocabulary,
                                     const std::filesystem::path& fileForMessages,
                                     const std::string& preTokenizerOverride) {
     if (vocabulary.tokens.empty()) {
-        throw Error(fileForMessages, "holds no tokenizer.",
-                    "Convert the model with its tokenizer. Without one, it runs only on token ids (--ids).");
+        throw Error(
+            fileForMessages, Core::tr("holds no tokenizer."),
+            Core::tr(
+                "Convert the model with its tokenizer. Without one, it runs only on token ids (--ids)."));
     }
     Tokenizer tokenizer;
     tokenizer.tables_ = std::make_shared<Tables>(
@@ -143,11 +147,11 @@ Encoding Tokenizer::encodeWithOffsets(std::string_view text, std::span<const Byt
     constexpr std::size_t mostMebibytes = 64;
     if (text.size() > mostMebibytes << 20U) {
         throw Error(
-            fmt::format("The text is longer than {} MiB, the most that is tokenized at once.", mostMebibytes),
-            "Use a part of it.");
+            Core::tr("The text is longer than {} MiB, the most that is tokenized at once.", mostMebibytes),
+            Core::tr("Use a part of it."));
     }
     if (!tables_) {
-        throw Error("There is no tokenizer to read text with.");
+        throw Error(Core::tr("There is no tokenizer to read text with."));
     }
     requireUtf8(text, "The text");
     return Encoder(*tables_, text, literal, replies).run();

@@ -9,6 +9,8 @@ struct Workbench;
 
 /// Makes edits on the left, and shows before and after on the right.
 class EditsTool : public QWidget {
+    Q_OBJECT
+
 public:
     explicit EditsTool(Workbench& bench);
 

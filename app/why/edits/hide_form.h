@@ -8,6 +8,8 @@ namespace lamella {
 
 /// Hides positions from attention, and shows the memory that dropping them would save.
 class HideForm : public EditForm {
+    Q_OBJECT
+
 public:
     explicit HideForm(Workbench& bench);
 

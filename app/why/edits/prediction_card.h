@@ -9,6 +9,8 @@ namespace lamella {
 
 /// The selected token's prediction without the edits, beside the one with them.
 class PredictionCard : public Canvas {
+    Q_OBJECT
+
 public:
     explicit PredictionCard(Workbench& bench);
 

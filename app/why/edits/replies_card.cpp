@@ -1,5 +1,6 @@
 #include "why/edits/replies_card.h"
 
+#include "base/wording.h"
 #include "tools/job_strip.h"
 #include "tools/time_guess.h"
 #include "why/edits/edit_look.h"
@@ -230,6 +231,7 @@ void RepliesCard::showPair() {
 }
 
 CsvTable RepliesCard::table() const {
+    const Core::InEnglish english;
     CsvTable table({"edits", "reply"});
     table.add({"", pair_.replies[0].text});
     table.add({subject_ ? captionOf(subject_->edits) : "", pair_.replies[1].text});

@@ -15,6 +15,8 @@ class Label;
 
 /// The selected reply, written again without the edits and with them.
 class RepliesCard : public Card {
+    Q_OBJECT
+
 public:
     explicit RepliesCard(Workbench& bench);
 

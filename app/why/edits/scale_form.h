@@ -12,6 +12,8 @@ class Switchboard;
 
 /// Zeroes or scales a head, a neuron, an FFN or a layer.
 class ScaleForm : public EditForm {
+    Q_OBJECT
+
 public:
     explicit ScaleForm(Workbench& bench);
 

@@ -10,6 +10,8 @@ namespace lamella {
 
 /// Adds the difference between two texts to the residual stream, and shows what that direction says.
 class SteerForm : public EditForm {
+    Q_OBJECT
+
 public:
     explicit SteerForm(Workbench& bench);
 

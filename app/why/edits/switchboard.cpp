@@ -2,6 +2,7 @@
 
 #include "analysis/edit_effect.h"
 #include "analysis/statistics.h"
+#include "base/wording.h"
 #include "block/prediction_text.h"
 #include "tools/job_strip.h"
 #include "tools/time_guess.h"
@@ -197,6 +198,7 @@ float Switchboard::largestChange() const {
 }
 
 CsvTable Switchboard::table() const {
+    const Core::InEnglish english;
     CsvTable table({"edit", "layer", "head", "token", "probability_before", "probability_after"});
     for (const auto& [layer, trial] : trials_) {
         const std::vector<ModelEdit> parts = ablationsIn(layer, model_->spec);

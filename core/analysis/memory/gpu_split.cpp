@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -61,12 +62,12 @@ std::vector<ModelShard> shardsOf(const PlannedModel& model, const WeightFormat& 
     const std::uint32_t layers = model.spec.layers;
     if (const auto choices = gpuChoices(model, split); !std::ranges::binary_search(choices, gpus)) {
         if (split == GpuSplit::Layer) {
-            throw Error(fmt::format("{} layers cannot be shared among {} GPUs.", layers, gpus),
-                        fmt::format("Use from 1 to {}.", choices.back()));
+            throw Error(Core::tr("{} layers cannot be shared among {} GPUs.", layers, gpus),
+                        Core::tr("Use from 1 to {}.", choices.back()));
         }
-        throw Error(fmt::format("{} query heads and {} KV heads cannot be shared equally among {} GPUs.",
-                                model.spec.heads, model.spec.kvHeads, gpus),
-                    fmt::format("Use one of {}, or split by layer.", fmt::join(choices, ", ")));
+        throw Error(Core::tr("{} query heads and {} KV heads cannot be shared equally among {} GPUs.",
+                             model.spec.heads, model.spec.kvHeads, gpus),
+                    Core::tr("Use one of {}, or split by layer.", fmt::join(choices, ", ")));
     }
     std::vector<ModelShard> shards;
     if (split == GpuSplit::Layer || gpus == 1) {

@@ -1,5 +1,7 @@
 #include "analysis/memory/model_json.h"
 
+#include "base/wording.h"
+
 #include <algorithm>
 #include <array>
 
@@ -66,7 +68,7 @@ void readStoredTypes(const Settings& stored, PlannedModel& model) {
             const auto name = stored.checked<std::string>(entry, storedRoleKeys.at(role));
             const std::optional<DType> type = parseDType(name);
             if (!type) {
-                throw Error(fmt::format("It has a tensor of the unknown type \"{:.40}\".", name));
+                throw Error(Core::tr("It has a tensor of the unknown type \"{:.40}\".", name));
             }
             model.storedTypes[static_cast<WeightRole>(role)].push_back(*type);
         }
@@ -78,7 +80,7 @@ void readStoredTypes(const Settings& stored, PlannedModel& model) {
 
 void refuseUnknownKeys(const Settings& keys) {
     if (const auto key = keys.unreadKey()) {
-        throw Error(fmt::format("It has the unknown setting \"{:.100}\".", *key));
+        throw Error(Core::tr("It has the unknown setting \"{:.100}\".", *key));
     }
 }
 

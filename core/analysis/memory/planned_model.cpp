@@ -1,6 +1,7 @@
 #include "analysis/memory/planned_model.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 #include "io/checkpoint.h"
 
 #include <algorithm>
@@ -77,7 +78,7 @@ private:
 
 void requireBetween(std::string_view what, std::uint32_t value, std::uint32_t least, std::uint32_t most) {
     if (value < least || value > most) {
-        throw Error(fmt::format("The {} is {}, but must be from {} to {}.", what, value, least, most));
+        throw Error(Core::tr("The {} is {}, but must be from {} to {}.", what, value, least, most));
     }
 }
 
@@ -102,28 +103,28 @@ PlannedModel plannedModelOf(std::string name, const ModelSpec& spec, std::span<c
 void validate(const PlannedModel& model) {
     const ModelSpec& spec = model.spec;
     if (model.latent && spec.kvHeads != 1) {
-        throw Error(fmt::format("{} caches one latent vector for all heads, so it has no KV heads to change.",
-                                model.name));
+        throw Error(Core::tr("{} caches one latent vector for all heads, so it has no KV heads to change.",
+                             model.name));
     }
     validate(spec);
-    requireBetween("trained context", spec.trainedContext, 1, 1U << 24U);
-    requireBetween("quantisation's group size", model.groupSize, 1, UINT32_MAX);
+    requireBetween(Core::tr("trained context"), spec.trainedContext, 1, 1U << 24U);
+    requireBetween(Core::tr("quantisation's group size"), model.groupSize, 1, UINT32_MAX);
     if (const auto& experts = model.experts) {
-        requireBetween("number of experts", experts->routed, 1, 1024);
-        requireBetween("number of active experts", experts->active, 1, experts->routed);
-        requireBetween("number of shared experts", experts->shared, 0, 64);
-        requireBetween("experts' FFN width", experts->ffn, 1, 1U << 17U);
-        requireBetween("step between layers of experts", experts->period, 1, 1024);
+        requireBetween(Core::tr("number of experts"), experts->routed, 1, 1024);
+        requireBetween(Core::tr("number of active experts"), experts->active, 1, experts->routed);
+        requireBetween(Core::tr("number of shared experts"), experts->shared, 0, 64);
+        requireBetween(Core::tr("experts' FFN width"), experts->ffn, 1, 1U << 17U);
+        requireBetween(Core::tr("step between layers of experts"), experts->period, 1, 1024);
     }
     if (const auto& latent = model.latent) {
-        requireBetween("rank of Q", latent->queryRank, 0, 1U << 16U);
-        requireBetween("rank of K and V", latent->kvRank, 1, 1U << 16U);
-        requireBetween("head size", spec.headDim, latent->ropeDim, 512);
-        requireBetween("size of a head's value", latent->valueDim, 1, 512);
+        requireBetween(Core::tr("rank of Q"), latent->queryRank, 0, 1U << 16U);
+        requireBetween(Core::tr("rank of K and V"), latent->kvRank, 1, 1U << 16U);
+        requireBetween(Core::tr("head size"), spec.headDim, latent->ropeDim, 512);
+        requireBetween(Core::tr("size of a head's value"), latent->valueDim, 1, 512);
     }
     if (const auto& chunks = model.chunks) {
-        requireBetween("attention's chunk", chunks->tokens, 1, UINT32_MAX);
-        requireBetween("step between layers that see every token", chunks->period, 1, 1024);
+        requireBetween(Core::tr("attention's chunk"), chunks->tokens, 1, UINT32_MAX);
+        requireBetween(Core::tr("step between layers that see every token"), chunks->period, 1, 1024);
     }
 }
 

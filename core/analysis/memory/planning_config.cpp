@@ -1,6 +1,7 @@
 #include "analysis/memory/planning_config.h"
 
 #include "analysis/memory/weight_format.h"
+#include "base/wording.h"
 #include "io/config.h"
 #include "io/folder_model.h"
 #include "io/presence.h"
@@ -13,13 +14,13 @@ namespace lamella {
 namespace {
 
 Error notPlanned(const std::string& what) {
-    return Error(fmt::format("Lamella does not plan {}.", what));
+    return Error(Core::tr("Lamella does not plan {}.", what));
 }
 
 /// A list that only spells out what a step says already is harmless; any other would change the sizes.
 void requireImplied(const Settings& config, const std::string& key, const nlohmann::json& implied) {
     if (!config.raw(key).empty() && config.raw(key) != implied) {
-        throw notPlanned(fmt::format("layers that follow no regular step (\"{}\")", key));
+        throw notPlanned(Core::tr("layers that follow no regular step (\"{}\")", key));
     }
 }
 
@@ -93,11 +94,11 @@ void readQuantisation(const Settings& stated, PlannedModel& model) {
     const std::string method = lowerCase(stated.get<std::string>("quant_method"));
     model.format = method == "fbgemm_fp8" ? "fp8" : method;
     if (!isPlanningOnlyFormat(model.format)) {
-        throw notPlanned(fmt::format("weights quantised by \"{:.40}\"", method));
+        throw notPlanned(Core::tr("weights quantised by \"{:.40}\"", method));
     }
     if (model.format != "fp8") {
         if (const auto bits = stated.get<std::uint32_t>("bits"); bits != 4) {
-            throw notPlanned(fmt::format("{} with {} bits", upperCase(method), bits));
+            throw notPlanned(Core::tr("{} with {} bits", upperCase(method), bits));
         }
         model.groupSize =
             stated.raw("group_size") == -1 ? UINT32_MAX : stated.get("group_size", model.groupSize);

@@ -1,5 +1,6 @@
 #include "analysis/memory/remedies.h"
 
+#include "base/wording.h"
 #include "io/checkpoint.h"
 
 #include <fmt/ranges.h>
@@ -104,10 +105,10 @@ private:
     std::string wordsFor(const Formats& pair) const {
         std::vector<std::string> words;
         if (pair.weights != sizer_.weightFormat()) {
-            words.push_back(upperCase(pair.weights) + " weights");
+            words.push_back(Core::tr("{} weights", upperCase(pair.weights)));
         }
         if (pair.cache != start_.load.cache) {
-            words.push_back(fmt::format("{} cache", nameOf(pair.cache)));
+            words.push_back(Core::tr("{} cache", nameOf(pair.cache)));
         }
         return fmt::format("{}", fmt::join(words, " + "));
     }
@@ -123,7 +124,7 @@ private:
             changed.load.context =
                 Sizer(changed.model, changed.deployment).longestContext(changed.load, usable_);
             if (changed.load.context >= std::min(workableTokens, start_.load.context / 2 + 1)) {
-                offerIfFits(fmt::format("{} + {} tokens", wordsFor(pair), formatCount(changed.load.context)),
+                offerIfFits(Core::tr("{} + {} tokens", wordsFor(pair), formatCount(changed.load.context)),
                             changed);
                 return;
             }
@@ -151,12 +152,12 @@ private:
         if (const std::uint32_t chats = footprint_.mostChats(usable_); chats > 0) {
             Scenario changed = start_;
             changed.load.chats = chats;
-            offerIfFits(fmt::format("{} chat{}", formatCount(chats), chats == 1 ? "" : "s"), changed);
+            offerIfFits(chats == 1 ? Core::tr("1 chat") : Core::tr("{} chats", formatCount(chats)), changed);
         }
         if (const std::uint32_t context = sizer_.longestContext(start_.load, usable_); context > 0) {
             Scenario changed = start_;
             changed.load.context = context;
-            offerIfFits(formatCount(context) + " tokens", changed);
+            offerIfFits(Core::tr("{} tokens", formatCount(context)), changed);
         }
     }
 
@@ -170,10 +171,12 @@ private:
             for (const GpuSplit split : {present, other}) {
                 changed.deployment.gpus = gpus;
                 changed.deployment.split = split;
-                const std::string how = split == present ? "" : fmt::format(" by {}", nameOf(split));
+                const std::string change = split == present           ? Core::tr("{} GPUs", gpus)
+                                           : split == GpuSplit::Layer ? Core::tr("{} GPUs by layer", gpus)
+                                                                      : Core::tr("{} GPUs by tensor", gpus);
                 if (least / gpus <= usable_ &&
                     std::ranges::binary_search(gpuChoices(start_.model, split), gpus) &&
-                    offerIfFits(fmt::format("{} GPUs{}", gpus, how), changed)) {
+                    offerIfFits(change, changed)) {
                     return;
                 }
             }

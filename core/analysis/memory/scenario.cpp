@@ -1,5 +1,6 @@
 #include "analysis/memory/scenario.h"
 
+#include "base/wording.h"
 #include "io/checkpoint.h"
 #include "session/placement.h"
 
@@ -61,12 +62,13 @@ void Scenario::useDevice(const DeviceInfo& device) {
 }
 
 std::string Scenario::summary() const {
-    return fmt::format("{}, {}, {} cache, {} chat{} of {}, {}{}{}", model.name,
-                       upperCase(deployment.weightFormat.empty() ? model.format : deployment.weightFormat),
-                       nameOf(load.cache), formatCount(load.chats), load.chats == 1 ? "" : "s",
-                       formatShortCount(load.context),
-                       deployment.gpus == 1 ? "" : fmt::format("{} × ", deployment.gpus),
-                       formatBytes(budget.bytes), deployment.runtime == Runtime::Vllm ? ", vLLM" : "");
+    return Core::tr("{}, {}, {} cache, {} of {}, {}{}{}", model.name,
+                    upperCase(deployment.weightFormat.empty() ? model.format : deployment.weightFormat),
+                    nameOf(load.cache),
+                    load.chats == 1 ? Core::tr("1 chat") : Core::tr("{} chats", formatCount(load.chats)),
+                    formatShortCount(load.context),
+                    deployment.gpus == 1 ? "" : fmt::format("{} × ", deployment.gpus),
+                    formatBytes(budget.bytes), deployment.runtime == Runtime::Vllm ? ", vLLM" : "");
 }
 
 std::string_view nameOf(Runtime runtime) {

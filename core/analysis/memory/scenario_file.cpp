@@ -3,6 +3,7 @@
 #include "analysis/memory/model_json.h"
 #include "base/json_depth.h"
 #include "base/whole_file.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <ostream>
@@ -18,7 +19,7 @@ std::uint64_t wholeNumber(const Settings& keys, const std::string& key, std::uin
     const nlohmann::json& value = keys.raw(key);
     if (!value.is_number_unsigned() || value.get<std::uint64_t>() < least ||
         value.get<std::uint64_t>() > most) {
-        throw Error(fmt::format("Its \"{}\" is not a whole number from {} to {}.", key, least, most));
+        throw Error(Core::tr("Its \"{}\" is not a whole number from {} to {}.", key, least, most));
     }
     return value;
 }
@@ -28,7 +29,7 @@ Choice namedChoice(const Settings& keys, const std::string& key, const std::arra
     const auto name = keys.get<std::string>(key);
     const auto* found = std::ranges::find(choices, name, [](Choice choice) { return nameOf(choice); });
     if (found == choices.end()) {
-        throw Error(fmt::format("Its \"{}\" is the unknown \"{:.40}\".", key, name));
+        throw Error(Core::tr("Its \"{}\" is the unknown \"{:.40}\".", key, name));
     }
     return *found;
 }
@@ -80,17 +81,17 @@ nlohmann::ordered_json scenarioToJson(const Scenario& scenario) {
 
 std::vector<Scenario> scenariosFromJson(const Settings& file) {
     if (file.raw("format") != scenarioFormatName) {
-        throw Error("It does not hold memory scenarios.",
-                    "Choose a file that the Memory page or `plan` saved.");
+        throw Error(Core::tr("It does not hold memory scenarios."),
+                    Core::tr("Choose a file that the Memory page or `plan` saved."));
     }
     if (const auto version = file.get<std::uint32_t>("version"); version != scenarioFormatVersion) {
-        throw Error(fmt::format("It is in version {} of the format, and this Lamella reads version {}.",
-                                version, scenarioFormatVersion),
-                    "Open it with a newer Lamella.");
+        throw Error(Core::tr("It is in version {} of the format, and this Lamella reads version {}.", version,
+                             scenarioFormatVersion),
+                    Core::tr("Open it with a newer Lamella."));
     }
     const nlohmann::json& entries = file.raw("scenarios");
     if (!entries.is_array() || entries.empty() || entries.size() > maxSavedScenarios) {
-        throw Error(fmt::format("Its \"scenarios\" is not a list of 1 to {}.", maxSavedScenarios));
+        throw Error(Core::tr("Its \"scenarios\" is not a list of 1 to {}.", maxSavedScenarios));
     }
     refuseUnknownKeys(file);
     std::vector<Scenario> scenarios;

@@ -1,6 +1,7 @@
 #include "analysis/memory/scenario_table.h"
 
 #include "analysis/csv_table.h"
+#include "base/wording.h"
 
 #include <array>
 #include <map>
@@ -59,6 +60,7 @@ private:
     }
 
     TableWriter& start(std::string_view chart, const MemoryAnswers& answers) {
+        const Core::InEnglish english;
         const Scenario& scenario = answers.scenario;
         row_.clear();
         set("chart", CsvCell::bare(chart)).set("scenario", scenario.summary());

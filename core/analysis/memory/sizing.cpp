@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/wording.h"
 #include "io/checkpoint.h"
 
 #include <algorithm>
@@ -35,9 +36,9 @@ ModelPlanner standInPlanner(const ModelShard& shard, const DeviceTraits& traits)
 
 std::uint64_t timesChats(std::uint64_t bytes, std::uint32_t chats) {
     if (bytes > maxPlannedBytes / chats) {
-        throw Error(fmt::format("That KV cache is over {}, the most that Lamella plans.",
-                                formatBytes(maxPlannedBytes)),
-                    "Use a shorter context or fewer chats.");
+        throw Error(
+            Core::tr("That KV cache is over {}, the most that Lamella plans.", formatBytes(maxPlannedBytes)),
+            Core::tr("Use a shorter context or fewer chats."));
     }
     return bytes * chats;
 }
@@ -186,13 +187,13 @@ std::vector<std::string> Sizer::estimateReasons(const ChatLoad& load) const {
         }
     };
     note(deployment_.runtime == Runtime::Vllm, "vLLM");
-    note(model_.experts.has_value(), "experts");
-    note(model_.latent.has_value(), "a latent cache");
-    note(model_.chunks.has_value(), "chunked attention");
-    note(isPlanningOnlyFormat(weightFormat_), upperCase(weightFormat_) + " weights");
-    note(!engineTypeOf(load.cache), fmt::format("a cache in {}", nameOf(load.cache)));
-    note(deployment_.gpus > 1, "several GPUs");
-    note(load.evicts, "eviction");
+    note(model_.experts.has_value(), Core::tr("experts"));
+    note(model_.latent.has_value(), Core::tr("a latent cache"));
+    note(model_.chunks.has_value(), Core::tr("chunked attention"));
+    note(isPlanningOnlyFormat(weightFormat_), Core::tr("{} weights", upperCase(weightFormat_)));
+    note(!engineTypeOf(load.cache), Core::tr("a cache in {}", nameOf(load.cache)));
+    note(deployment_.gpus > 1, Core::tr("several GPUs"));
+    note(load.evicts, Core::tr("eviction"));
     return reasons;
 }
 

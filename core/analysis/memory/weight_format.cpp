@@ -3,6 +3,7 @@
 #include "analysis/memory/gguf_mix.h"
 #include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <fmt/ranges.h>
 
@@ -15,7 +16,7 @@ namespace {
 DType storedTypeOf(const Weight& weight, const PlannedModel& model) {
     const auto found = model.storedTypes.find(weight.id.role);
     if (found == model.storedTypes.end() || found->second.empty()) {
-        throw Error(fmt::format("The stored formats of {} leave out one of its tensors.", model.name));
+        throw Error(Core::tr("The stored formats of {} leave out one of its tensors.", model.name));
     }
     return found->second[weight.id.layer * found->second.size() / model.spec.layers];
 }
@@ -59,8 +60,8 @@ WeightFormat::WeightFormat(const PlannedModel& model, std::string_view name)
             return keptWide && isQuantised(*type) ? DType::F32 : *type;
         });
     } else {
-        throw Error(fmt::format("There is no weight format \"{:.40}\".", name_),
-                    fmt::format("Choose one of {}.", fmt::join(weightFormatNames(), ", ")));
+        throw Error(Core::tr("There is no weight format \"{:.40}\".", name_),
+                    Core::tr("Choose one of {}.", fmt::join(weightFormatNames(), ", ")));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/platform.h"
 #include "base/processor.h"
+#include "base/wording.h"
 
 namespace lamella::cpu {
 
@@ -19,8 +20,7 @@ Kernels kernelsFor(const std::string& id) {
         }
         known += ", " + own;
     }
-    throw Error(fmt::format("There is no device \"{}\".", id),
-                fmt::format("This processor can be cpu{}.", known));
+    throw Error(Core::tr("There is no device \"{}\".", id), Core::tr("This processor can be cpu{}.", known));
 }
 
 DeviceInfo describe(const Kernels& kernels, const std::string& id) {

@@ -1,6 +1,7 @@
 #include "backend/cpu/thread_pool.h"
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <hwy/cache_control.h>
 
@@ -70,8 +71,8 @@ ThreadPool::ThreadPool(std::uint32_t threads) : expected_(threads), shares_(thre
         }
     } catch (const std::system_error&) {
         stopWorkers();
-        throw Error(fmt::format("The system would not start {} threads.", threads),
-                    "Ask for fewer (--threads).");
+        throw Error(Core::tr("The system would not start {} threads.", threads),
+                    Core::tr("Ask for fewer (--threads)."));
     }
 }
 

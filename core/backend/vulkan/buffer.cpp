@@ -1,6 +1,7 @@
 #include "backend/vulkan/buffer.h"
 
 #include "base/units.h"
+#include "base/wording.h"
 
 namespace lamella::vulkan {
 namespace {
@@ -20,8 +21,8 @@ std::uint32_t memoryTypeFor(const Gpu& gpu, std::uint32_t allowed, Residence res
             }
         }
     }
-    throw Error(fmt::format("{} offers no suitable kind of memory.", gpu.adapter.info.name),
-                "Choose another device.");
+    throw Error(Core::tr("{} offers no suitable kind of memory.", gpu.adapter.info.name),
+                Core::tr("Choose another device."));
 }
 
 } // namespace
@@ -29,20 +30,18 @@ std::uint32_t memoryTypeFor(const Gpu& gpu, std::uint32_t allowed, Residence res
 Buffer::Buffer(Gpu& gpu, std::uint64_t bytes, Residence residence, std::string_view purpose)
     : gpu_(gpu), size_(bytes) {
     const auto noRoom = [&](const std::string& reason) {
-        return fmt::format("There is no room for {} ({}) on {}: {}. Use a shorter input, a smaller model or "
-                           "another device, or close other programs.",
-                           purpose, formatBytes(bytes), gpu.adapter.info.name, reason);
+        return Core::tr("There is no room for {} ({}) on {}: {}. Use a shorter input, a smaller model or "
+                        "another device, or close other programs.",
+                        purpose, formatBytes(bytes), gpu.adapter.info.name, reason);
     };
     if (bytes > gpu.largestAllocation) {
-        throw Error(
-            noRoom(fmt::format("it allocates at most {} at once", formatBytes(gpu.largestAllocation))));
+        throw Error(noRoom(Core::tr("it allocates at most {} at once", formatBytes(gpu.largestAllocation))));
     }
     const bool onDevice = residence == Residence::Device;
     using enum vk::BufferUsageFlagBits;
     const vk::BufferUsageFlags copied = eTransferSrc | eTransferDst;
     const auto full = [&] {
-        return DeviceFailure(
-            noRoom(fmt::format("Lamella already holds {}", formatBytes(gpu.allocatedBytes))));
+        return DeviceFailure(noRoom(Core::tr("Lamella already holds {}", formatBytes(gpu.allocatedBytes))));
     };
     try {
         buffer_ = {gpu.device,

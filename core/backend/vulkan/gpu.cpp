@@ -3,15 +3,16 @@
 #include "backend/vulkan/features.h"
 #include "backend/vulkan/vulkan_backend.h"
 #include "base/platform.h"
+#include "base/wording.h"
 
 #include <algorithm>
 
 namespace lamella::vulkan {
 namespace {
 
-constexpr const char* installDriver =
+constexpr const char* installDriver = Core::trLater(
     "Use the processor (--device cpu), or install your GPU's Vulkan driver. For AMD and Intel on Debian and "
-    "Ubuntu: `sudo apt install libvulkan1 mesa-vulkan-drivers`.";
+    "Ubuntu: `sudo apt install libvulkan1 mesa-vulkan-drivers`.");
 
 vk::raii::Instance createInstance(const vk::raii::Context& context) {
     const vk::ApplicationInfo application{.pApplicationName = "Lamella", .apiVersion = VK_API_VERSION_1_3};
@@ -92,11 +93,12 @@ std::vector<Adapter> usableAdapters(const Driver& driver) {
             adapters.push_back({std::move(physicals[index]), std::move(info),
                                 static_cast<std::uint32_t>(family - families.begin())});
         } else {
-            refusals += fmt::format(" {} lacks {}.", info.name, missing);
+            refusals += Core::tr(" {} lacks {}.", info.name, missing);
         }
     }
     if (adapters.empty()) {
-        throw Error("No usable Vulkan device was found." + refusals, installDriver);
+        throw Error(Core::tr("No usable Vulkan device was found.") + refusals,
+                    Core::translated(installDriver));
     }
     std::ranges::stable_sort(adapters, [](const Adapter& a, const Adapter& b) {
         return std::tie(a.info.kind, b.info.memoryBytes) < std::tie(b.info.kind, a.info.memoryBytes);
@@ -113,8 +115,7 @@ Adapter chooseAdapter(const Driver& driver, const std::string& wanted) {
         }
         known += fmt::format(", {} ({})", adapter.info.id, adapter.info.name);
     }
-    throw Error(fmt::format("There is no device \"{}\".", wanted),
-                fmt::format("Choose from auto, cpu{}.", known));
+    throw Error(Core::tr("There is no device \"{}\".", wanted), Core::tr("Choose from auto, cpu{}.", known));
 }
 
 std::unique_ptr<Driver> openDriver(std::uint32_t threads) {
@@ -130,7 +131,7 @@ Driver::Driver() try : instance(createInstance(context)) {
     // With a driver installed but no device behind it, this is the call that fails.
     const vk::raii::PhysicalDevices physicals(instance);
 } catch (const std::runtime_error&) {
-    throw Error("No Vulkan driver was found.", installDriver);
+    throw Error(Core::tr("No Vulkan driver was found."), Core::translated(installDriver));
 }
 
 Gpu::Gpu(const BackendOptions& options)

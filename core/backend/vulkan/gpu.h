@@ -3,6 +3,7 @@
 #include "backend/backend.h"
 #include "backend/device_failure.h"
 #include "backend/vulkan/abilities.h"
+#include "base/wording.h"
 
 #include <vulkan/vulkan_raii.hpp>
 
@@ -43,8 +44,9 @@ decltype(auto) explained(const Action& action) {
     try {
         return action();
     } catch (const vk::SystemError& error) {
-        throw DeviceFailure(fmt::format("The Vulkan device failed ({}).", error.what()),
-                            "Try again; if it recurs, update the graphics driver or choose another device.");
+        throw DeviceFailure(
+            Core::tr("The Vulkan device failed ({}).", error.what()),
+            Core::tr("Try again; if it recurs, update the graphics driver or choose another device."));
     }
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "backend/vulkan/pass_queue.h"
+#include "base/wording.h"
 
 namespace lamella::vulkan {
 
 struct DevicePage final : Page {
     DevicePage(Gpu& gpu, PassQueue& passes, std::uint64_t bytes)
-        : passes(passes), buffer(gpu, bytes, Residence::Device, "the KV cache to grow") {}
+        : passes(passes), buffer(gpu, bytes, Residence::Device, Core::tr("the KV cache to grow")) {}
     /// A pass that was left running may be using it.
     ~DevicePage() override { passes.settle(); }
 

@@ -1,5 +1,7 @@
 #include "backend/vulkan/stopwatch.h"
 
+#include "base/wording.h"
+
 namespace lamella::vulkan {
 
 Stopwatch::Stopwatch(const Gpu& gpu, const vk::raii::CommandBuffer& commands, std::uint32_t operations)
@@ -8,7 +10,7 @@ Stopwatch::Stopwatch(const Gpu& gpu, const vk::raii::CommandBuffer& commands, st
       tickSeconds_(gpu.adapter.physical.getProperties().limits.timestampPeriod * 1e-9),
       tickBits_(gpu.adapter.physical.getQueueFamilyProperties()[gpu.adapter.queueFamily].timestampValidBits) {
     if (tickBits_ == 0) {
-        throw Error(fmt::format("{} has no clock that can time an operation.", gpu.adapter.info.name));
+        throw Error(Core::tr("{} has no clock that can time an operation.", gpu.adapter.info.name));
     }
     commands.resetQueryPool(*stamps_, 0, operations + 1);
     commands.writeTimestamp(vk::PipelineStageFlagBits::eBottomOfPipe, *stamps_, 0);

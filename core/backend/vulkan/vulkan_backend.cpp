@@ -1,6 +1,7 @@
 #include "backend/vulkan/vulkan_backend.h"
 
 #include "backend/vulkan/pass_inputs.h"
+#include "base/wording.h"
 
 #include <algorithm>
 
@@ -48,10 +49,10 @@ public:
 
     void provision(const MemoryPlan& plan) override {
         explained([&] {
-            resize(workspace_.scratch, plan.scratchBytes, Residence::Device, "the workspace");
+            resize(workspace_.scratch, plan.scratchBytes, Residence::Device, Core::tr("the workspace"));
             resize(workspace_.results, plan.resultBytes, Residence::Device,
-                   "the logits and inspected values");
-            resize(workspace_.transfer, plan.transferBytes, Residence::Host, "the transfer buffer");
+                   Core::tr("the logits and inspected values"));
+            resize(workspace_.transfer, plan.transferBytes, Residence::Host, Core::tr("the transfer buffer"));
         });
     }
 

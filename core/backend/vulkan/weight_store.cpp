@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/platform.h"
+#include "base/wording.h"
 
 #include <algorithm>
 #include <deque>
@@ -29,7 +30,7 @@ void stageRows(const Weight& weight, std::uint64_t stride, Range rows, std::span
 
 WeightStore::WeightStore(Gpu& gpu, const MemoryPlan& plan) : placements(plan.weights) {
     for (const std::uint64_t bytes : plan.weightBlocks) {
-        blocks.push_back(std::make_unique<Buffer>(gpu, bytes, Residence::Device, "the weights"));
+        blocks.push_back(std::make_unique<Buffer>(gpu, bytes, Residence::Device, Core::tr("the weights")));
         blockAddresses.push_back(blocks.back()->address());
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/wording.h"
 #include "io/gguf/type_names.h"
 
 #include <algorithm>
@@ -33,13 +34,13 @@ public:
     std::size_t position() const { return position_; }
 
     Error damaged(const std::string& how) const {
-        return {file_.path, fmt::format("has a damaged header: {}.", how), "Download it again."};
+        return {file_.path, Core::tr("has a damaged header: {}.", how), Core::tr("Download it again.")};
     }
 
     std::string_view take(std::uint64_t length) {
         constexpr std::uint64_t largestHeader = 100'000'000;
         if (length > largestHeader - position_) {
-            throw damaged("it claims to be over the limit of 100 MB");
+            throw damaged(Core::tr("it claims to be over the limit of 100 MB"));
         }
         const std::span<const std::byte> bytes = file_.mapping.bytes();
         requireWithinFile(file_.path, bytes.size(), position_, length);
@@ -62,7 +63,7 @@ public:
     T atMost(std::uint64_t limit, std::string_view things) {
         const auto count = read<T>();
         if (count > limit) {
-            throw damaged(fmt::format("it claims {} {}, and the limit is {}", count, things, limit));
+            throw damaged(Core::tr("it claims {} {}, and the limit is {}", count, things, limit));
         }
         return count;
     }
@@ -70,7 +71,7 @@ public:
     ValueType type() {
         const auto number = read<std::uint32_t>();
         if (number > static_cast<std::uint32_t>(ValueType::F64)) {
-            throw damaged(fmt::format("a value has the unknown type {}", number));
+            throw damaged(Core::tr("a value has the unknown type {}", number));
         }
         return static_cast<ValueType>(number);
     }
@@ -104,7 +105,7 @@ public:
         case ValueType::List:
             break;
         }
-        throw damaged("it holds a list of lists");
+        throw damaged(Core::tr("it holds a list of lists"));
     }
 
     void skip(const List& list) {
@@ -130,15 +131,15 @@ GgufFile::GgufFile(const std::filesystem::path& file, bool withoutTensors)
                                 mapping.bytes().size());
     refuseLfsPointer(path, text);
     if (!text.starts_with("GGUF")) {
-        throw Error(path, text.empty() ? "is empty." : "is not a GGUF file.",
-                    "Download it again, or choose a GGUF file or a Hugging Face folder.");
+        throw Error(path, text.empty() ? Core::tr("is empty.") : Core::tr("is not a GGUF file."),
+                    Core::tr("Download it again, or choose a GGUF file or a Hugging Face folder."));
     }
     Reader reader(*this, 4);
     if (const auto version = reader.read<std::uint32_t>(); version != 2 && version != 3) {
         const bool swapped = version != 0 && (version & 0xffffffU) == 0;
-        throw Error(path,
-                    swapped ? "is a big-endian GGUF file." : fmt::format("is GGUF version {}.", version),
-                    "Choose a little-endian file in version 2 or 3.");
+        throw Error(
+            path, swapped ? Core::tr("is a big-endian GGUF file.") : Core::tr("is GGUF version {}.", version),
+            Core::tr("Choose a little-endian file in version 2 or 3."));
     }
     const auto tensorCount = reader.atMost<std::uint64_t>(mostEntries, "tensors");
     for (auto left = reader.atMost<std::uint64_t>(mostEntries, "keys"); left > 0; --left) {
@@ -151,14 +152,14 @@ void GgufFile::readEntry(Reader& reader) {
     constexpr std::uint64_t longestList = 1U << 22U;
     const std::string key(reader.read<std::string_view>());
     if (metadata.contains(key)) {
-        throw reader.damaged(fmt::format("it has the key \"{:.200}\" twice", key));
+        throw reader.damaged(Core::tr("it has the key \"{:.200}\" twice", key));
     }
     if (const ValueType type = reader.type(); type != ValueType::List) {
         metadata[key] = reader.scalar(type);
         return;
     }
     metadata[key] = nlohmann::json::array();
-    lists_[key] = {reader.type(), reader.atMost<std::uint64_t>(longestList, "entries in a list"),
+    lists_[key] = {reader.type(), reader.atMost<std::uint64_t>(longestList, Core::tr("entries in a list")),
                    reader.position()};
     reader.skip(lists_[key]);
 }
@@ -174,17 +175,17 @@ void GgufFile::readTensors(Reader& reader, std::uint64_t count) {
     for (; count > 0; --count) {
         const std::string name(reader.read<std::string_view>());
         const auto fault = [&](std::string_view how) {
-            return reader.damaged(fmt::format("the tensor {:.200} {}", name, how));
+            return reader.damaged(Core::tr("the tensor {:.200} {}", name, how));
         };
         if (tensors.contains(name)) {
-            throw fault("appears twice");
+            throw fault(Core::tr("appears twice"));
         }
         StoredTensor& tensor = tensors[name] = {path};
         std::uint64_t values = 1;
-        for (auto axes = reader.atMost<std::uint32_t>(4, "axes for a tensor"); axes > 0; --axes) {
+        for (auto axes = reader.atMost<std::uint32_t>(4, Core::tr("axes for a tensor")); axes > 0; --axes) {
             const auto size = reader.read<std::uint64_t>();
             if (size == 0 || size > mostValues / values) {
-                throw fault(fmt::format("claims an impossible size of {}", size));
+                throw fault(Core::tr("claims an impossible size of {}", size));
             }
             values *= size;
             tensor.shape.insert(tensor.shape.begin(), size);
@@ -192,7 +193,7 @@ void GgufFile::readTensors(Reader& reader, std::uint64_t count) {
         tensor.type = ggufTensorType(reader.read<std::uint32_t>());
         const std::optional<DType> type = parseDType(tensor.type);
         if (type && (tensor.shape.empty() || tensor.shape.back() % formatOf(*type).blockValues != 0)) {
-            throw fault(fmt::format("has rows that are not whole blocks of {}", tensor.type));
+            throw fault(Core::tr("has rows that are not whole blocks of {}", tensor.type));
         }
         extents.push_back({reader.read<std::uint64_t>(), type ? bytesOf(*type, values) : 0, &tensor});
     }
@@ -200,7 +201,7 @@ void GgufFile::readTensors(Reader& reader, std::uint64_t count) {
     const nlohmann::json stated = metadata.value("general.alignment", nlohmann::json(32U));
     const std::uint64_t alignment = stated.is_number_integer() ? stated.get<std::uint64_t>() : 0;
     if (!std::has_single_bit(alignment) || alignment > UINT32_MAX) {
-        throw reader.damaged("its alignment is not a power of two");
+        throw reader.damaged(Core::tr("its alignment is not a power of two"));
     }
     const std::uint64_t dataStart = (reader.position() + alignment - 1) / alignment * alignment;
     const std::span<const std::byte> bytes = mapping.bytes();
@@ -209,7 +210,7 @@ void GgufFile::readTensors(Reader& reader, std::uint64_t count) {
     std::uint64_t next = UINT64_MAX / 2;
     for (const Extent& extent : extents) {
         if (extent.offset % alignment != 0 || extent.offset > next || extent.length > next - extent.offset) {
-            throw reader.damaged(fmt::format("the tensor at offset {} is out of place", extent.offset));
+            throw reader.damaged(Core::tr("the tensor at offset {} is out of place", extent.offset));
         }
         if (!headerOnly) {
             requireWithinFile(path, bytes.size(), dataStart + extent.offset, extent.length);
@@ -226,7 +227,7 @@ std::vector<T> GgufFile::list(const std::string& key, ValueType type) const {
     }
     const auto found = lists_.find(key);
     if (found == lists_.end() || (found->second.type != type && found->second.count != 0)) {
-        throw Error(fmt::format("Its \"{}\" is not a list of the right type.", key));
+        throw Error(Core::tr("Its \"{}\" is not a list of the right type.", key));
     }
     Reader reader(*this, found->second.start);
     std::vector<T> entries(found->second.count);

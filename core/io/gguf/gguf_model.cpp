@@ -1,5 +1,6 @@
 #include "io/gguf/gguf_model.h"
 
+#include "base/wording.h"
 #include "io/gguf/file_names.h"
 #include "io/gguf/gguf_shape.h"
 #include "io/gguf/shards.h"
@@ -42,7 +43,8 @@ ModelShape GgufModel::shape() const {
 
 Checkpoint GgufModel::checkpoint(const ModelSpec& spec) const {
     if (stored_.tensors.empty()) {
-        throw Error(first_.path, "holds a vocabulary and no weights.", "Choose the model's full GGUF file.");
+        throw Error(first_.path, Core::tr("holds a vocabulary and no weights."),
+                    Core::tr("Choose the model's full GGUF file."));
     }
     TensorSet stored = stored_;
     stored.tensors.erase(ropeDivisorsName);

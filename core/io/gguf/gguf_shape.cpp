@@ -1,5 +1,6 @@
 #include "io/gguf/gguf_shape.h"
 
+#include "base/wording.h"
 #include "io/settings.h"
 
 #include <algorithm>
@@ -17,16 +18,16 @@ void readGgufYarn(const Settings& keys, ModelShape& shape) {
     // The converter copies transformers' "attention_factor" to this key.
     scaling.magnitude = keys.get("rope.scaling.yarn_attn_factor", yarnMagnitude(scaling.factor));
     if (keys.get("rope.scaling.yarn_ext_factor", 1.0) != 1) {
-        throw unsupported("YaRN with an extrapolation factor");
+        throw unsupported(Core::tr("YaRN with an extrapolation factor"));
     }
 }
 
 void readDivisors(const StoredTensor& tensor, ModelSpec& spec) {
     if (spec.ropeScaling.kind != RopeScaling::Kind::None) {
-        throw unsupported(fmt::format("{} together with other RoPE scaling", ropeDivisorsName));
+        throw unsupported(Core::tr("{} together with other RoPE scaling", ropeDivisorsName));
     }
     if (tensor.type != "F32" || tensor.shape != std::vector<std::uint64_t>{spec.headDim / 2}) {
-        throw Error(fmt::format("Its {} is not {} F32 numbers.", ropeDivisorsName, spec.headDim / 2));
+        throw Error(Core::tr("Its {} is not {} F32 numbers.", ropeDivisorsName, spec.headDim / 2));
     }
     spec.ropeScaling.kind = RopeScaling::Kind::Divisors;
     spec.ropeScaling.divisors.resize(spec.headDim / 2, 1);
@@ -39,14 +40,14 @@ void readDivisors(const StoredTensor& tensor, ModelSpec& spec) {
 void readGgufRope(const Settings& keys, const TensorSet& stored, ModelShape& shape) {
     ModelSpec& spec = shape.spec;
     if (keys.get("rope.dimension_count", spec.headDim) != spec.headDim) {
-        throw unsupported("partial RoPE (\"rope.dimension_count\" is not the head size)");
+        throw unsupported(Core::tr("partial RoPE (\"rope.dimension_count\" is not the head size)"));
     }
     spec.ropeTheta = keys.assume("rope.freq_base", 10000.0, shape.defaulted);
     // Older files state a linear factor alone, and 0 stands for none.
     const auto type = keys.get<std::string>("rope.scaling.type", "linear");
     const double factor = keys.get("rope.scaling.factor", keys.get("rope.scale_linear", 0.0));
     if (type != "none" && type != "linear" && type != "yarn") {
-        throw unsupported(fmt::format("RoPE scaling of the type \"{:.40}\"", type));
+        throw unsupported(Core::tr("RoPE scaling of the type \"{:.40}\"", type));
     }
     if (type != "none" && factor != 0 && factor != 1) {
         spec.ropeScaling = {RopeScaling::Kind::Linear, factor};
@@ -73,9 +74,8 @@ void mendOmissions(const Settings& keys, bool hasWeights, ModelShape& shape) {
         spec.slidingWindow = keys.assume("attention.sliding_window", 4096U, shape.defaulted);
     }
     if (hasWeights && spec.vocab == 128256 && spec.ropeTheta == 500000 && spec.trainedContext == 131072) {
-        throw Error(
-            fmt::format("It is a Llama 3.1 or later without the RoPE scaling in {}.", ropeDivisorsName),
-            "Download a copy that was converted after July 2024.");
+        throw Error(Core::tr("It is a Llama 3.1 or later without the RoPE scaling in {}.", ropeDivisorsName),
+                    Core::tr("Download a copy that was converted after July 2024."));
     }
 }
 
@@ -86,19 +86,19 @@ void refuseUnreadKeys(const Settings& keys) {
         keys.raw(harmless);
     }
     if (const auto key = keys.unreadKey()) {
-        throw unsupported(fmt::format("a model with the setting \"{:.200}\"", *key));
+        throw unsupported(Core::tr("a model with the setting \"{:.200}\"", *key));
     }
 }
 
 std::string ggufArchitecture(const GgufFile& first) {
     const Settings general(first.metadata, "general.");
     if (const auto type = general.get<std::string>("type", "model"); type != "model") {
-        throw Error(fmt::format("It holds no model: its \"general.type\" is \"{:.40}\".", type),
-                    "Choose the model's own file. An adapter has to be merged into it first.");
+        throw Error(Core::tr("It holds no model: its \"general.type\" is \"{:.40}\".", type),
+                    Core::tr("Choose the model's own file. An adapter has to be merged into it first."));
     }
     auto architecture = general.get<std::string>("architecture");
     if (architecture != "llama" && architecture != "qwen2" && architecture != "qwen3") {
-        throw unsupported(fmt::format("the architecture \"{:.40}\"", architecture));
+        throw unsupported(Core::tr("the architecture \"{:.40}\"", architecture));
     }
     return architecture;
 }
@@ -119,10 +119,10 @@ ModelShape readGgufShape(const GgufFile& first, const TensorSet& stored) {
     ModelSpec& spec = shape.spec;
     const Settings keys(first.metadata, spec.architecture + '.');
     if (const std::uint32_t experts = keys.get("expert_count", 0U); experts != 0) {
-        throw unsupported(fmt::format("a mixture of {} experts", experts));
+        throw unsupported(Core::tr("a mixture of {} experts", experts));
     }
     if (!keys.get("attention.causal", true)) {
-        throw unsupported("attention that looks ahead (\"attention.causal\")");
+        throw unsupported(Core::tr("attention that looks ahead (\"attention.causal\")"));
     }
     spec.layers = keys.get<std::uint32_t>("block_count");
     spec.hidden = keys.get<std::uint32_t>("embedding_length");
@@ -132,7 +132,7 @@ ModelShape readGgufShape(const GgufFile& first, const TensorSet& stored) {
     spec.headDim =
         keys.assume("attention.key_length", spec.hidden / std::max(spec.heads, 1U), shape.defaulted);
     if (keys.get("attention.value_length", spec.headDim) != spec.headDim) {
-        throw unsupported("keys and values of different sizes");
+        throw unsupported(Core::tr("keys and values of different sizes"));
     }
     spec.vocab = embeddingRows(first, stored, keys);
     spec.trainedContext = keys.get<std::uint32_t>("context_length");
@@ -143,7 +143,7 @@ ModelShape readGgufShape(const GgufFile& first, const TensorSet& stored) {
     spec.qkNorm = spec.architecture == "qwen3";
     spec.slidingWindow = keys.get("attention.sliding_window", 0U);
     if (spec.architecture != "llama" && spec.slidingWindow != 0 && spec.slidingWindow < spec.trainedContext) {
-        throw unsupported("a Qwen file that states a sliding window but not which layers have it");
+        throw unsupported(Core::tr("a Qwen file that states a sliding window but not which layers have it"));
     }
     readGgufRope(keys, stored, shape);
     mendOmissions(keys, hasWeights, shape);

@@ -1,5 +1,6 @@
 #include "io/gguf/shards.h"
 
+#include "base/wording.h"
 #include "io/gguf/file_names.h"
 #include "io/presence.h"
 #include "io/settings.h"
@@ -9,7 +10,8 @@
 namespace lamella {
 namespace {
 
-constexpr const char* mixedShardsAdvice = "Check that all the shards come from one copy of the model.";
+constexpr const char* mixedShardsAdvice =
+    Core::trLater("Check that all the shards come from one copy of the model.");
 
 /// What a file's header says of its place in a set. `index` counts from 0, though the names count from 1.
 struct ShardPlace {
@@ -41,9 +43,9 @@ std::vector<std::filesystem::path> pathsOfSet(const GgufFile& file) {
     if (names.size() != place.count || place.index >= place.count ||
         names[place.index] != file.path.filename()) {
         throw Error(file.path,
-                    fmt::format("is shard {} of {}, but is not named as one.", place.index + 1, place.count),
-                    fmt::format("Give it back a name that ends in -{:05}-of-{:05}.gguf, beside the others.",
-                                place.index + 1, place.count));
+                    Core::tr("is shard {} of {}, but is not named as one.", place.index + 1, place.count),
+                    Core::tr("Give it back a name that ends in -{:05}-of-{:05}.gguf, beside the others.",
+                             place.index + 1, place.count));
     }
     std::vector<std::filesystem::path> paths;
     std::vector<std::string> missing;
@@ -54,9 +56,9 @@ std::vector<std::filesystem::path> pathsOfSet(const GgufFile& file) {
     }
     if (!missing.empty()) {
         throw Error(file.path,
-                    fmt::format("is one of {} shards, and its folder is missing {}.", place.count,
-                                fmt::join(missing, ", ")),
-                    "Download them all into one folder.");
+                    Core::tr("is one of {} shards, and its folder is missing {}.", place.count,
+                             fmt::join(missing, ", ")),
+                    Core::tr("Download them all into one folder."));
     }
     return paths;
 }
@@ -66,9 +68,8 @@ GgufFile openShard(const std::filesystem::path& path, ShardPlace sibling, std::u
     GgufFile shard(path, headerOnly);
     sibling.index = index;
     if (placeOf(shard) != sibling) {
-        throw Error(path,
-                    fmt::format("is not shard {} of the same {} as the others.", index + 1, sibling.count),
-                    mixedShardsAdvice);
+        throw Error(path, Core::tr("is not shard {} of the same {} as the others.", index + 1, sibling.count),
+                    Core::translated(mixedShardsAdvice));
     }
     return shard;
 }
@@ -93,10 +94,9 @@ TensorSet tensorsOfSet(const GgufFile& first) {
         set.add(shard.mapping, shard.tensors);
     }
     if (place.count > 1 && set.tensors.size() != place.tensors) {
-        throw Error(
-            first.path,
-            fmt::format("counts {} tensors, and its shards hold {}.", place.tensors, set.tensors.size()),
-            mixedShardsAdvice);
+        throw Error(first.path,
+                    Core::tr("counts {} tensors, and its shards hold {}.", place.tensors, set.tensors.size()),
+                    Core::translated(mixedShardsAdvice));
     }
     return set;
 }

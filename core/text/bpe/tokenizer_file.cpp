@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/json_depth.h"
+#include "base/wording.h"
 
 #include <nlohmann/json.hpp>
 
@@ -145,12 +146,13 @@ const nlohmann::json& optionalField(const nlohmann::json& object, const char* na
 }
 
 void refuseTokenizerPart(const std::string& part) {
-    throw TokenizerFault(fmt::format("uses {}, which Lamella does not support.", part),
-                         "Choose a model with a tokenizer like that of Llama, Mistral, Qwen or SmolLM2.");
+    throw TokenizerFault(
+        Core::tr("uses {}, which Lamella does not support.", part),
+        Core::tr("Choose a model with a tokenizer like that of Llama, Mistral, Qwen or SmolLM2."));
 }
 
 void refuseDamagedTokenizer(const std::string& fault) {
-    throw TokenizerFault(fmt::format("is damaged: {}.", fault), "Download it again.");
+    throw TokenizerFault(Core::tr("is damaged: {}.", fault), Core::tr("Download it again."));
 }
 
 } // namespace lamella
