@@ -44,8 +44,8 @@ void drawSteeredTokens(Sketch& sketch, QRectF area, const QString& title,
 
 SteerForm::SteerForm(Workbench& bench)
     : EditForm(bench),
-      towards_(newSteeringText("steerTowards", tr("Towards"), tr("The ocean, ships, waves and sailors"))),
-      awayFrom_(newSteeringText("steerAwayFrom", tr("Away from"), tr("The thing, items, parts and people"))),
+      towards_(newSteeringText("steerTowards", tr("Towards"), "The ocean, ships, waves and sailors")),
+      awayFrom_(newSteeringText("steerAwayFrom", tr("Away from"), "The thing, items, parts and people")),
       layer_(countBox("steeredLayer", tr("After layer"))),
       strength_(factorBox("steerStrength", tr("Strength"))), steer_(new QPushButton(tr("Steer"))) {
     strength_->setValue(1);

@@ -1,0 +1,250 @@
+#include "block_rig.h"
+#include "support/suite.h"
+#include "window_rig.h"
+
+#include "base/wording.h"
+#include "conversation/export.h"
+#include "guide/guide_stage.h"
+#include "tools/job_strip.h"
+#include "wording/language.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QMenu>
+#include <QMessageBox>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QXmlStreamReader>
+
+#include <algorithm>
+#include <map>
+
+using namespace lamella;
+
+class TranslationTest : public QObject {
+    Q_OBJECT
+
+    /// From a context and a source text to the translation, which is empty unless it is finished.
+    using Catalogue = std::map<std::pair<QString, QString>, QString>;
+
+    static QString fileOf(const QString& code) {
+        return QString::fromStdString(test::sourceFolder() / "resources/translations") + '/' + code + ".ts";
+    }
+
+    static Catalogue catalogueIn(const QString& path) {
+        Catalogue catalogue;
+        QFile file(path);
+        QXmlStreamReader xml(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
+        std::pair<QString, QString> key;
+        while (!xml.atEnd()) {
+            if (xml.readNext() != QXmlStreamReader::StartElement) {
+                continue;
+            }
+            if (xml.name() == u"name") {
+                key.first = xml.readElementText();
+            } else if (xml.name() == u"source") {
+                key.second = xml.readElementText();
+            } else if (xml.name() == u"translation") {
+                const bool isFinished = !xml.attributes().hasAttribute("type");
+                catalogue[key] = isFinished ? xml.readElementText() : QString();
+            }
+        }
+        return catalogue;
+    }
+
+    /// What a translation must keep: placeholders, tags, file patterns, and whether it has a mnemonic.
+    static QStringList fixedPartsOf(const QString& text) {
+        static const QRegularExpression part(
+            R"(%L?[1-9n]|\{(\d*)([^{}]*)\}|</?\w+[^>]*>|\*\.\w+|&(?=\w)|;;)");
+        QStringList parts;
+        int unnumbered = 0;
+        for (const QRegularExpressionMatch& match : part.globalMatch(text)) {
+            const bool isUnnumbered = match.captured().startsWith('{') && match.captured(1).isEmpty();
+            parts << (isUnnumbered ? QString("{%1%2}").arg(unnumbered++).arg(match.captured(2))
+                                   : match.captured());
+        }
+        // fmt refuses a text that numbers only some of its fields.
+        if (unnumbered > 0 && text.contains(QRegularExpression(R"(\{\d)"))) {
+            parts << "mixed numbering";
+        }
+        parts.sort();
+        return parts;
+    }
+
+    static QSet<QString> englishWordsIn(const QString& text) {
+        static const QRegularExpression word(R"((?<![\w/.-])[A-Z]?[a-z]{3,}(?![\w/]))");
+        QSet<QString> words;
+        for (const QRegularExpressionMatch& match : word.globalMatch(text)) {
+            words << match.captured().toLower();
+        }
+        return words;
+    }
+
+    /// Terms that the translation keeps, what the model reads and writes, names, and formulas' symbols.
+    void allowWordsOf(const test::WindowRig& rig) {
+        QString text =
+            "sample model base apache community meta qwen mistral scout maverick llama attention gate "
+            "score head mean exp cos sin max ref ocean ships waves sailors thing items parts people "
+            "about thinking and towards away " +
+            rig.window.findChild<QAbstractButton*>("device")->text();
+        for (const auto& entry : catalogueIn(fileOf("zh_CN"))) {
+            text += ' ' + entry.second;
+        }
+        const Model& model = *rig.transcript().model;
+        for (TokenId id = 0; id < model.spec.vocab; ++id) {
+            text += ' ' + QString::fromStdString(model.tokenizer.displayPiece(id));
+        }
+        allowed_ = englishWordsIn(text);
+    }
+
+    /// With LAMELLA_PICTURES naming a folder, it saves the window there.
+    void look(test::WindowRig& rig, const QString& name) {
+        const auto isIdle = [&] {
+            rig.window.grab();
+            rig.settle();
+            const auto* stage = rig.window.findChild<GuideStage*>();
+            return !rig.bench.headRoles.isBusy() && (stage == nullptr || !stage->isWorking()) &&
+                   std::ranges::none_of(rig.window.findChildren<JobStrip*>(), &JobStrip::isRunning);
+        };
+        QVERIFY(QTest::qWaitFor(isIdle, 120'000));
+        const QPixmap picture = rig.window.grab();
+        if (const QString folder = qEnvironmentVariable("LAMELLA_PICTURES"); !folder.isEmpty()) {
+            picture.save(QDir(folder).filePath(name + ".png"));
+        }
+        QString text = test::shownText(rig.window);
+        for (QWidget* widget : rig.window.findChildren<QWidget*>()) {
+            if (!widget->isVisible()) {
+                continue;
+            }
+            text += '\n' + widget->property("placeholderText").toString() + '\n' +
+                    widget->property("currentText").toString();
+            if (auto* canvas = dynamic_cast<Canvas*>(widget)) {
+                for (const QString& caption : test::clippedIn(*canvas)) {
+                    faults_ << name + " clips " + caption;
+                }
+            }
+        }
+        if (const QStringList words = (englishWordsIn(text) - allowed_).values(); !words.isEmpty()) {
+            faults_ << name + " shows " + words.join(' ');
+        }
+    }
+
+    void lookAtEachTab(test::WindowRig& rig, const QString& page) {
+        rig.window.showPage(page);
+        look(rig, page);
+        for (QAbstractButton* tab : rig.window.findChildren<QAbstractButton*>(QRegularExpression("Tab$"))) {
+            if (tab->isVisible()) {
+                tab->click();
+                look(rig, page + '-' + tab->objectName());
+            }
+        }
+    }
+
+    QSet<QString> allowed_;
+    QStringList faults_;
+
+private slots:
+    void eachTextOfTheSourcesIsTranslated() {
+        const QTemporaryDir folder;
+        QProcess lupdate;
+        QStringList command = QString(LAMELLA_LUPDATE).split('|') << "-ts" << folder.filePath("now.ts");
+        const QString program = command.takeFirst();
+        lupdate.start(program, command);
+        QVERIFY(lupdate.waitForFinished(120'000) && lupdate.exitCode() == 0);
+        QStringList faults = QString(lupdate.readAllStandardError())
+                                 .split('\n')
+                                 .filter(QRegularExpression("lacks Q_OBJECT|without context"));
+        const Catalogue wanted = catalogueIn(folder.filePath("now.ts"));
+        QVERIFY(wanted.size() > 2000);
+        for (const QString& code : languageCodes().mid(1)) {
+            Catalogue present = catalogueIn(fileOf(code));
+            for (const auto& entry : wanted) {
+                const auto& [context, source] = entry.first;
+                const QString translation = present[entry.first];
+                present.erase(entry.first);
+                if (translation.isEmpty()) {
+                    faults << QString("%1 lacks %2: %3").arg(code, context, source);
+                } else if (fixedPartsOf(translation) != fixedPartsOf(source)) {
+                    faults << QString("%1 changes the placeholders of: %2").arg(code, source);
+                }
+            }
+            for (const auto& entry : present) {
+                faults << QString("%1 has an obsolete text: %2").arg(code, entry.first.second);
+            }
+        }
+        QVERIFY2(faults.isEmpty(), qPrintable("See docs/translating.md.\n" + faults.join('\n')));
+    }
+
+    void theSystemsLanguageGivesWayToAChoice() {
+        QCOMPARE(languageCodes(), (QStringList{"en", "zh_CN"}));
+        QCOMPARE(languageFor(QLocale("zh_SG")), "zh_CN");
+        QCOMPARE(languageFor(QLocale("de_DE")), "en");
+        QCOMPARE(languageFor(QLocale::c()), "en");
+
+        const QTemporaryDir folder;
+        QSettings settings(folder.filePath("settings.ini"), QSettings::IniFormat);
+        QMenu menu;
+        addLanguageMenu(menu, settings);
+        const QList<QAction*> choices = menu.actions().front()->menu()->actions();
+        QVERIFY(choices.front()->isChecked());
+        QCOMPARE(choices.back()->text(), "简体中文");
+        choices.back()->trigger();
+        QCOMPARE(chosenLanguage(settings), "zh_CN");
+        auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+        QVERIFY(box != nullptr && box->text().contains("下次启动"));
+        box->close();
+        settings.setValue("window/language", "../unknown");
+        QCOMPARE(chosenLanguage(settings), languageFor(QLocale::system()));
+    }
+
+    void qtAndCoreSpeakItButExportsDoNot() {
+        test::WindowRig rig;
+        const ModelEdit edit{.kind = EditKind::Head, .factor = 0};
+        rig.send("Repeat: owl, fig");
+        ChatRecord record = rig.bench.conversation.record();
+        record.messages.back().writing->edits = {edit};
+        const std::string exported = exportMarkdown(record);
+        QVERIFY(exported.find("Head 0.0 off") != std::string::npos);
+
+        const Translation chinese("zh_CN");
+        QCOMPARE(exportMarkdown(record), exported);
+        QCOMPARE(captionOf(edit), "头 0.0 停用");
+        QVERIFY(QDialogButtonBox(QDialogButtonBox::Cancel).buttons().front()->text().contains("取消"));
+        const test::SampleCopy damaged;
+        damaged.write("model.safetensors", "not weights");
+        rig.bench.opener.open(damaged.folder.path());
+        rig.settle();
+        QVERIFY2(rig.notice().contains("不是 safetensors 文件"), qPrintable(rig.notice()));
+    }
+
+    void noPageShowsEnglishOrClipsChinese() {
+        const QTemporaryDir home;
+        for (const char* variable : {"HOME", "HF_HUB_CACHE", "OLLAMA_MODELS"}) {
+            qputenv(variable, home.path().toUtf8());
+        }
+        const Translation chinese("zh_CN");
+        test::WindowRig rig;
+        rig.window.resize(1280, 800);
+        allowWordsOf(rig);
+        look(rig, "welcome");
+        rig.send(test::story);
+        for (const Step step : test::stepsOf(rig.transcript().model->spec)) {
+            rig.bench.selection.setStep(step);
+            look(rig, QString("block-%1").arg(static_cast<int>(step)));
+        }
+        for (const char* page : {"why", "memory", "lab", "library", "guide"}) {
+            lookAtEachTab(rig, page);
+        }
+        for (QAbstractButton* check :
+             rig.window.findChildren<QAbstractButton*>(QRegularExpression("^check-"))) {
+            check->click();
+            look(rig, check->objectName());
+        }
+        QVERIFY2(faults_.isEmpty(), qPrintable(faults_.join('\n')));
+    }
+};
+
+LAMELLA_SUITE(TranslationTest);
+#include "translation_test.moc"
