@@ -112,7 +112,7 @@ private slots:
     }
 
     void aThinkingModelIsGreedyOnlyIfItsFileSaysSo() {
-        const std::string thinks = "{{ messages[0].content.split('</think>')[-1] }}";
+        const char* thinks = "{{ messages[0].content.split('</think>')[-1] }}";
         const Sampling unstated = openWith({{"tokenizer.chat_template", thinks}})->sampling;
         QCOMPARE(std::pair(unstated.temperature, unstated.topP), std::pair(0.6F, 0.95F));
         const Sampling stated =
