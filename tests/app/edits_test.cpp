@@ -4,6 +4,8 @@
 
 #include "why/edits/prediction_card.h"
 
+#include <QSignalSpy>
+
 #include <random>
 
 using namespace lamella;
@@ -211,5 +213,3 @@ private slots:
 
 LAMELLA_SUITE(EditsWindowTest);
 #include "edits_test.moc"
-
-#include <QSignalSpy>
