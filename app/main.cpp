@@ -1,3 +1,4 @@
+#include "base/display.h"
 #include "base/platform.h"
 #include "shell/launch.h"
 #include "shell/main_window.h"
@@ -86,10 +87,6 @@ std::optional<int> readArguments(QCommandLineParser& parser, int argc, char** ar
     return std::nullopt;
 }
 
-bool hasDisplay() {
-    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
-}
-
 /// Only the portable archive carries any.
 void addCarriedFonts() {
     for (const QFileInfo& font : QDir(lamella::resourceFolder() / "fonts").entryInfoList(QDir::Files)) {
@@ -142,7 +139,7 @@ int main(int argc, char** argv) {
             qputenv("QT_QPA_PLATFORM", "offscreen");
             // The offscreen platform warns of each thing that only a window manager does.
             QLoggingCategory::setFilterRules("default.warning=false");
-        } else if (!hasDisplay()) {
+        } else if (!lamella::hasDisplay()) {
             return refuse(
                 "There is no display. Run lamella on a desktop, or use --tour FOLDER or lamella-cli.", 1);
         }

@@ -1,6 +1,7 @@
 #include "base/platform.h"
 
 #include "base/arithmetic.h"
+#include "base/display.h"
 #include "base/error.h"
 #include "base/processor.h"
 #include "base/scratch_file.h"
@@ -21,6 +22,7 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -205,6 +207,13 @@ std::uint32_t usableCores() {
 
 void setEnvironmentVariable(const std::string& name, const std::string& value) {
     ::setenv(name.c_str(), value.c_str(), 1);
+}
+
+bool hasDisplay() {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* name) {
+        const char* value = std::getenv(name);
+        return value != nullptr && *value != '\0';
+    });
 }
 
 bool isTerminal(std::FILE* stream) {
