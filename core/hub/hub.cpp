@@ -61,6 +61,18 @@ std::filesystem::path locateOnHub(const hub::HubId& id, ModelFiles files, const 
                : pullFromHub(id, files, progress);
 }
 
+std::string adviceOnMissing(const std::string& model) {
+    // Qt puts this in place of the bytes that it cannot decode.
+    if (model.find("\uFFFD") != std::string::npos) {
+        return Core::tr(
+            "The window cannot open a path that is not valid UTF-8. Rename the file or its folder.");
+    }
+    return Core::tr("Give a model's folder, a GGUF file, a Hub id such as "
+                    "HuggingFaceTB/SmolLM2-135M-Instruct, "
+                    "a name from `lamella-cli models`, or `sample`.") +
+           hub::closedStoreAdvice();
+}
+
 } // namespace
 
 const SampleModel* findSample(const std::string& model) {
@@ -87,10 +99,7 @@ std::filesystem::path locateModel(const std::string& model, ModelFiles files, co
         const auto id = hub::parseHubId(model);
         if (!id || id->namesFile()) {
             throw Error(Core::tr("There is no file or folder named \"{}\", and no such Ollama model.", model),
-                        Core::tr("Give a model's folder, a GGUF file, a Hub id such as "
-                                 "HuggingFaceTB/SmolLM2-135M-Instruct, "
-                                 "a name from `lamella-cli models`, or `sample`.") +
-                            hub::closedStoreAdvice());
+                        adviceOnMissing(model));
         }
         return locateOnHub(*id, files, progress);
     });
