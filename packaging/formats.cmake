@@ -8,9 +8,10 @@ if(CPACK_GENERATOR STREQUAL DEB)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # What is opened at run time, which dpkg-shlibdeps cannot see.
     string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
-        ca-certificates libvulkan1 qt6-translations-l10n
+        ca-certificates libvulkan1 qt6-qpa-plugins qt6-translations-l10n
         fonts-dejavu-core fonts-inter fonts-jetbrains-mono "fonts-wqy-microhei | fonts-noto-cjk")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-noto-color-emoji, mesa-vulkan-drivers | vulkan-icd, qt6-wayland")
+    string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
+        fonts-noto-color-emoji "mesa-vulkan-drivers | vulkan-icd" qt6-wayland xdg-utils)
 else()
     set(own_component archive)
 endif()

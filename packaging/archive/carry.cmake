@@ -9,8 +9,6 @@ set(plugins
     platforminputcontexts/libcomposeplatforminputcontextplugin.so
     platforminputcontexts/libfcitx5platforminputcontextplugin.so
     platforminputcontexts/libibusplatforminputcontextplugin.so
-    iconengines/libqsvgicon.so
-    imageformats/libqsvg.so
     wayland-decoration-client/libbradient.so
     wayland-graphics-integration-client/libqt-plugin-wayland-egl.so
     wayland-shell-integration/libxdg-shell.so)
@@ -18,7 +16,7 @@ set(plugins
 set(fonts
     Inter-Regular.otf Inter-Italic.otf Inter-Medium.otf Inter-SemiBold.otf Inter-Bold.otf Inter-BoldItalic.otf
     JetBrainsMono-Regular.ttf JetBrainsMono-Medium.ttf JetBrainsMono-SemiBold.ttf JetBrainsMono-Bold.ttf
-    DejaVuSans.ttf NotoColorEmoji.ttf wqy-microhei.ttc)
+    DejaVuSans.ttf DejaVuSerif.ttf NotoColorEmoji.ttf wqy-microhei.ttc)
 
 # These stay the machine's own. docs/install.md lists their packages.
 string(JOIN "|" left_to_the_machine
@@ -68,4 +66,7 @@ string(REGEX REPLACE ": [^\n]*\n" ";" owners "${owners}")
 list(REMOVE_DUPLICATES owners)
 install_licences_of(${owners})
 # The copyright files refer to these.
-file(INSTALL /usr/share/common-licenses DESTINATION ${CMAKE_INSTALL_PREFIX}/share/doc/lamella/licences)
+file(INSTALL /usr/share/common-licenses DESTINATION ${licences})
+execute_process(
+    COMMAND dpkg-query --show [[--showformat=${Package}: apt-get source ${source:Package}=${source:Version}\n]] ${owners}
+    OUTPUT_FILE $ENV{DESTDIR}${licences}/SOURCES COMMAND_ERROR_IS_FATAL ANY)

@@ -1,7 +1,6 @@
 """Installs each package that `./run package` made, as a user would, and removes it again."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -46,6 +45,15 @@ class User:
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
 
+    def got_with_lamella(self, file: Path) -> bool:
+        return file.is_relative_to(self.prefix)
+
+
+class DebianUser(User):
+    def got_with_lamella(self, file: Path) -> bool:
+        owner = self.run("dpkg-query", "--search", file).split(":")[0]
+        return owner in self.run("apt-cache", "depends", "--recurse", "--important", "lamella").splitlines()
+
 
 def made(pattern: str) -> Path:
     (package,) = (ROOT / "build/packages").glob(pattern)
@@ -62,14 +70,15 @@ def apt_get(*arguments: object) -> None:
 def debian_user(home: Path) -> Iterator[User]:
     assert not Path("/usr/bin/lamella").exists(), "Lamella is installed here, and this test would remove it."
     apt_get("install", made("*.deb"))
-    yield User(home, Path("/usr"), fonts=Path("/usr/share/fonts"))
+    yield DebianUser(home, Path("/usr"), fonts=Path("/usr/share/fonts"))
     apt_get("purge", "lamella")
     assert [*Path("/usr/bin").glob("lamella*"), *Path("/usr/share").rglob("lamella*")] == []
 
 
 def archive_user(home: Path) -> Iterator[User]:
     place = home / "My programs & 工具"
-    shutil.unpack_archive(made("*.tar.gz"), place)
+    place.mkdir()
+    subprocess.run(["tar", "-xf", made("*.tar.gz"), "-C", place], check=True)
     (prefix,) = place.iterdir()
     user = User(home, prefix, fonts=home / "no fonts")
     user.run(prefix / "add-to-desktop")
@@ -81,11 +90,6 @@ def archive_user(home: Path) -> Iterator[User]:
 @pytest.fixture(scope="session", params=[debian_user, archive_user], ids=["debian", "archive"])
 def user(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator[User]:
     yield from request.param(tmp_path_factory.mktemp("home"))
-
-
-@pytest.fixture(scope="session")
-def debian_package() -> Path:
-    return made("*.deb")
 
 
 @pytest.fixture(scope="session")
