@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -50,9 +51,12 @@ class User:
 
 
 class DebianUser(User):
+    @cached_property
+    def dependencies(self) -> list[str]:
+        return self.run("apt-cache", "depends", "--recurse", "--important", "lamella").splitlines()
+
     def got_with_lamella(self, file: Path) -> bool:
-        owner = self.run("dpkg-query", "--search", file).split(":")[0]
-        return owner in self.run("apt-cache", "depends", "--recurse", "--important", "lamella").splitlines()
+        return self.run("dpkg-query", "--search", file).split(":")[0] in self.dependencies
 
 
 def made(pattern: str) -> Path:
