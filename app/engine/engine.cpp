@@ -164,6 +164,7 @@ Request Engine::enqueue(const std::string& topic, JobPace pace, QObject* receive
     const Request request = ++lastRequest_;
     const LiveSession::Watch watch = watchOf(request, renewedToken(topics_, topic));
     const auto job = [=, this, alive = QPointer(receiver)] {
+        emit started(request);
         const Delivery deliver = work(watch);
         reportMemory();
         QMetaObject::invokeMethod(this, guarded(request, [=] {

@@ -65,6 +65,8 @@ public:
 
 signals:
     void devicesFound(const std::vector<lamella::DeviceInfo>& devices);
+    /// A job of `compute` or `computeAlone` has its turn.
+    void started(lamella::Request request);
     void progressed(lamella::Request request, const lamella::Activity& activity);
     /// Never stale: this is the model that runs from now on.
     void opened(lamella::Request request, const lamella::OpenModel& model,

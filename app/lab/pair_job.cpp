@@ -4,18 +4,31 @@
 #include "shell/workbench.h"
 #include "tools/job_strip.h"
 
+#include <atomic>
 #include <future>
 
 namespace lamella {
 namespace {
 
 /// A download can take minutes, and the chat goes on meanwhile.
-std::shared_ptr<const Model> openBesideChat(const QString& name, const JobContext& context) {
+std::shared_ptr<const Model> openBesideChat(const QString& name, const JobContext& context,
+                                            const std::function<void(bool)>& sendIsDownloading) {
+    std::atomic_flag hasDownloaded;
+    const auto advance = [&](std::uint64_t done, std::uint64_t total) {
+        if (!hasDownloaded.test_and_set()) {
+            sendIsDownloading(true);
+        }
+        context.progress.report(done, total);
+    };
     auto opening = std::async(std::launch::async, [&] {
-        return Model::open(locateModel(name.toStdString(), ModelFiles::All, context.progress));
+        return Model::open(
+            locateModel(name.toStdString(), ModelFiles::All, {advance, context.progress.stop}));
     });
     while (opening.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
         context.yield();
+    }
+    if (hasDownloaded.test()) {
+        sendIsDownloading(false);
     }
     return opening.get();
 }
@@ -33,10 +46,14 @@ void startOnPair(Workbench& bench, JobStrip& strip, const QString& title, const 
         };
         strip.runAlone(JobStrip::tr("%1, one model at a time").arg(title), alone, deliver);
     };
+    const auto sendIsDownloading = strip.courier<bool>([&strip, title, name = choice.secondName](bool is) {
+        strip.leaveUntimed();
+        strip.setTitle(is ? JobStrip::tr("Downloading %1").arg(name) : title);
+    });
     const auto beside = [=](JobContext& context) -> PairDelivery {
         BySide<ModelSetup> setups = choice.setups;
         if (!choice.secondName.isEmpty()) {
-            setups.second.model = openBesideChat(choice.secondName, context);
+            setups.second.model = openBesideChat(choice.secondName, context, sendIsDownloading);
         }
         if (choice.takesChatEdits) {
             setups.first.edits = context.sequence.edits();

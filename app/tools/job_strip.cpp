@@ -32,6 +32,14 @@ JobStrip::JobStrip(Engine& engine, std::string topic, QString runCaption, QWidge
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
     connect(button_, &QAbstractButton::clicked, this, [this] { isRunning() ? cancel() : emit runWanted(); });
+    connect(&engine, &Engine::started, this, [this](Request request) {
+        if (request == request_) {
+            isWaiting_ = false;
+            runClock_.start();
+            stageClock_.start();
+            refresh();
+        }
+    });
     connect(&engine, &Engine::progressed, this, [this](Request request, const Activity& activity) {
         if (request == request_) {
             advance(activity);
@@ -81,6 +89,11 @@ void JobStrip::showProblem(const QString& text) {
     refresh();
 }
 
+void JobStrip::setTitle(const QString& title) {
+    title_ = title;
+    refresh();
+}
+
 void JobStrip::cancel() {
     if (isRunning()) {
         engine_.cancel(topic_);
@@ -95,8 +108,7 @@ void JobStrip::follow(const QString& title, Request request) {
     problem_.clear();
     fraction_ = 0;
     runGuess_ = guess_;
-    runClock_.start();
-    stageClock_.start();
+    isWaiting_ = true;
     refresh();
     emit runningChanged();
 }
@@ -126,7 +138,7 @@ void JobStrip::stop() {
 void JobStrip::refresh() {
     QStringList parts;
     if (isRunning()) {
-        parts << title_ << percentText(fraction_);
+        parts << title_ << (isWaiting_ ? tr("waiting for other work") : percentText(fraction_));
         if (const double seconds = stageClock_.elapsed() / 1000.0; seconds > 1 && fraction_ > 0) {
             parts << tr("%1 left").arg(durationText(seconds * (1 - fraction_) / fraction_));
         }

@@ -58,6 +58,7 @@ public:
     }
     /// The run under way is not the one that the summary describes, so its time corrects no estimate.
     void leaveUntimed() { runGuess_ = 0; }
+    void setTitle(const QString& title);
     void cancel();
     bool isRunning() const { return request_ != 0; }
 
@@ -92,6 +93,7 @@ private:
     QString problem_;
     QString title_;
     bool runnable_ = true;
+    bool isWaiting_ = false;
     Request request_ = 0;
     std::uint64_t runs_ = 0;
     double fraction_ = 0;

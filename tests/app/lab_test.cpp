@@ -6,6 +6,7 @@
 
 #include <QAbstractButton>
 #include <QSlider>
+#include <QThread>
 
 #include <numbers>
 
@@ -45,6 +46,24 @@ private slots:
         QCOMPARE(state.look->drift->position, state.position);
         QVERIFY(rig.shown("compareChoices").contains("A goes on\nHere: apple, cherry"));
         verifyFits(rig);
+    }
+
+    void aRunBehindAnotherSaysThatItWaits() {
+        test::LabRig rig("compare");
+        const auto untilCancelled = [](const JobContext& job) {
+            while (!job.progress.stop.stop_requested()) {
+                QThread::msleep(1);
+            }
+            return true;
+        };
+        rig.bench.engine.compute("other", JobPace::Long, rig.bench.conversation.transcript(), &rig.window,
+                                 untilCancelled, [](const auto&) {});
+        rig.window.findChild<QAbstractButton*>("compareRun")->click();
+        QTest::qWait(50);
+        QCOMPARE(rig.status("compare"), "Comparing · waiting for other work");
+        rig.bench.engine.cancel("other");
+        rig.finish();
+        QVERIFY(rig.window.lab().compare().state().result);
     }
 
     void compareAgainstItselfThenAnotherCacheAndExport() {

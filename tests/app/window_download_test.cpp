@@ -1,3 +1,6 @@
+#include "lab/compare_tool.h"
+#include "lab/lab_page.h"
+#include "lab_rig.h"
 #include "library_rig.h"
 #include "support/suite.h"
 
@@ -42,6 +45,14 @@ private slots:
         QVERIFY(hub.holdsWeights(rig.bench.opener.current()->model->folder));
         QVERIFY(rig.row("SmolLM2 135M").endsWith("In use"));
         QVERIFY(rig.settings.allKeys().filter("downloads").isEmpty());
+    }
+
+    void theLabSaysThatItIsDownloadingItsSecondModel() {
+        SampleHub hub;
+        hub.stall();
+        test::LabRig rig("compare");
+        rig.window.lab().compare().prepare("owner/name");
+        QTRY_VERIFY_WITH_TIMEOUT(rig.status("compare").startsWith("Downloading owner/name"), 60'000);
     }
 
     void theModelWorksMeanwhileAndACancelledDownloadResumesAfterARestart() {
