@@ -76,10 +76,7 @@ ChatHeading::ChatHeading(Conversation& conversation, QSettings& settings, QWidge
         settings.setValue("chat/showsIds", view_ == ChatView::Ids);
         emit viewChosen(view_);
     });
-    connect(newChat, &QToolButton::clicked, this, [this] {
-        title_->setChecked(false);
-        conversation_.startNew();
-    });
+    connect(newChat, &QToolButton::clicked, this, &ChatHeading::newChatWanted);
     connect(more, &QToolButton::clicked, this, [this, more] {
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);

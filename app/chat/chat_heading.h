@@ -27,6 +27,7 @@ public:
 signals:
     void viewChosen(lamella::ChatView view);
     void systemPromptWanted();
+    void newChatWanted();
 
 private:
     void showTitle();

@@ -105,6 +105,7 @@ void ChatPane::connectParts() {
     connect(list_, &ChatList::finished, this, [listButton] { listButton->setChecked(false); });
     connect(heading_, &ChatHeading::viewChosen, transcriptView_, &TranscriptView::setView);
     connect(heading_, &ChatHeading::systemPromptWanted, messageBox_, &MessageBox::editSystemPrompt);
+    connect(heading_, &ChatHeading::newChatWanted, this, &ChatPane::startNewChat);
     connect(tintRow_, &TintRow::changed, this, &ChatPane::followTint);
     connect(welcome_, &Welcome::promptChosen, messageBox_, &MessageBox::send);
     connect(transcriptView_, &TranscriptView::tokenClicked, &inspector_, &Inspector::pick);
@@ -143,6 +144,12 @@ void ChatPane::connectParts() {
 
 bool ChatPane::hasMessages() const {
     return !conversation_.shown()->messages.empty();
+}
+
+void ChatPane::startNewChat() {
+    heading_->listButton().setChecked(false);
+    conversation_.startNew();
+    messageBox_->setFocus();
 }
 
 void ChatPane::act(TurnAction action, std::optional<std::size_t> message) {

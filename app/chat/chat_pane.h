@@ -34,6 +34,7 @@ public:
     ChatHeading& heading() const { return *heading_; }
 
     bool hasMessages() const;
+    void startNewChat();
     void actOnLast(TurnAction action, const std::string& role);
     void moveBetweenBranches(int step);
 

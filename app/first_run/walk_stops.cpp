@@ -122,7 +122,7 @@ std::vector<WalkStop> walkStops() {
         {QObject::tr("What the block added"), "block", "blockDetail", Step::FeedForwardSum, tellOfSum},
         {QObject::tr("What the token leaves behind"), "memory", "runningCache", std::nullopt, tellOfCache},
         {QObject::tr("The cache arithmetic"), "memory", "formula", std::nullopt, tellOfFormula},
-        {QObject::tr("Where to go next"), "why", "why", std::nullopt, tellOfWhatIsNext},
+        {QObject::tr("Where to go next"), "why", "why", Step::Attention, tellOfWhatIsNext},
     };
 }
 

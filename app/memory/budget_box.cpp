@@ -5,6 +5,7 @@
 #include <QAbstractItemView>
 #include <QLineEdit>
 
+#include <algorithm>
 #include <utility>
 
 namespace lamella {
@@ -13,6 +14,16 @@ namespace {
 /// The size comes first, since a long name is cut.
 QString budgetCaption(std::uint64_t bytes, std::string_view name) {
     return name.empty() ? bytesText(bytes) : bytesText(bytes) + " · " + QString::fromUtf8(name);
+}
+
+/// The one card that has this name or id, in any case.
+const GpuCard* cardNamed(const QString& text) {
+    const auto isNamed = [typed = text.simplified()](const GpuCard& card) {
+        return typed.compare(QString::fromUtf8(card.name), Qt::CaseInsensitive) == 0 ||
+               typed.compare(QString::fromUtf8(card.id), Qt::CaseInsensitive) == 0;
+    };
+    const std::span<const GpuCard> cards = commonCards();
+    return std::ranges::count_if(cards, isNamed) == 1 ? &*std::ranges::find_if(cards, isNamed) : nullptr;
 }
 
 } // namespace
@@ -71,7 +82,10 @@ void BudgetBox::readTyped() {
     }
     // Editing "24 GiB · RTX 4090" into "20 GiB · RTX 4090" should work.
     const std::uint64_t size = typedBytes(currentText().section("·", 0, 0)).value_or(0);
-    if (size == 0 || size > maxPlannedBytes) {
+    if (const GpuCard* card = cardNamed(currentText())) {
+        chosen_ = true;
+        editor_.change(Factor::Other, [card](Scenario& next) { next.useCard(*card); });
+    } else if (size == 0 || size > maxPlannedBytes) {
         editor_.onSettled(Factor::Other,
                           MemoryText::tr("Type the budget as a size, such as 24 GiB or 24 GB."));
     } else {

@@ -96,7 +96,10 @@ ScenarioControls::ScenarioControls(ScenarioEditor& editor, QMenu* openMenu, QBox
     column->addStretch(1);
     addSliders(addFold(column, "widthsFold", MemoryText::tr("Widths and vocabulary")), {Hidden, Ffn, Vocab});
     addRuntime(addFold(column, "pagesFold", MemoryText::tr("Pages and usable memory")));
-    addGpus(addFold(column, "gpusFold", MemoryText::tr("Several GPUs")));
+    addGpus(addFold(column, "gpusFold", MemoryText::tr("Several GPUs"), [](const Scenario& scenario) {
+        const std::uint32_t gpus = scenario.deployment.gpus;
+        return gpus > 1 ? " · " + countText(gpus) : QString();
+    }));
     column->addStretch(2);
 
     scroller_->setObjectName("controlScroller");
@@ -155,7 +158,8 @@ QLineEdit* ScenarioControls::typedField(const QString& name, const QString& advi
     return field;
 }
 
-QBoxLayout* ScenarioControls::addFold(QBoxLayout* column, const QString& name, const QString& title) {
+QBoxLayout* ScenarioControls::addFold(QBoxLayout* column, const QString& name, const QString& title,
+                                      const std::function<QString(const Scenario&)>& note) {
     auto* button = new TextButton("▸  " + title, 13);
     button->setObjectName(name);
     button->setAccessibleName(title);
@@ -168,8 +172,12 @@ QBoxLayout* ScenarioControls::addFold(QBoxLayout* column, const QString& name, c
     inside->setSpacing(4);
     column->addWidget(button, 0, Qt::AlignLeft);
     column->addWidget(body);
-    connect(button, &QAbstractButton::toggled, body, [this, button, body, title](bool open) {
-        button->setText((open ? "▾  " : "▸  ") + title);
+    const Shower showTitle = [button, title, note](const Scenario& scenario) {
+        button->setText((button->isChecked() ? "▾  " : "▸  ") + title + (note ? note(scenario) : QString()));
+    };
+    showers_.push_back(showTitle);
+    connect(button, &QAbstractButton::toggled, body, [this, body, showTitle](bool open) {
+        showTitle(editor_.scenario());
         body->setVisible(open);
         // Once the column has grown.
         QTimer::singleShot(30, body,

@@ -40,7 +40,9 @@ private:
     void addFormats(QBoxLayout* column);
     void addRuntime(QBoxLayout* column);
     void addGpus(QBoxLayout* column);
-    QBoxLayout* addFold(QBoxLayout* column, const QString& name, const QString& title);
+    /// What `note` gives follows the title, so that a closed fold hides nothing that decides the answer.
+    QBoxLayout* addFold(QBoxLayout* column, const QString& name, const QString& title,
+                        const std::function<QString(const Scenario&)>& note = {});
     /// A choice that `place` keeps in a scenario, as the index of one of `captions`.
     template <class Place>
     QComboBox* choiceBox(const QString& name, const QStringList& captions, Factor factor, const Place& place);

@@ -4,6 +4,7 @@
 #include "chat/chat_pane.h"
 #include "chat/message_box.h"
 #include "chat/notice_card.h"
+#include "chat/transcript_view.h"
 #include "first_run/guidance.h"
 #include "guide/guide_frame.h"
 #include "guide/guide_page.h"
@@ -196,6 +197,12 @@ void MainWindow::connectLibrary() {
 void MainWindow::connectGuidance() {
     connect(pages_, &QStackedWidget::currentChanged, guidance_,
             [this] { guidance_->setFirstStepsHidden(pages_->currentIndex() >= tabs().size()); });
+    // The Library and the Guide show nothing of a token.
+    connect(&chat_->transcriptView(), &TranscriptView::tokenClicked, this, [this] {
+        if (pages_->currentIndex() >= tabs().size()) {
+            showPage("block");
+        }
+    });
     connect(guidance_, &Guidance::pageWanted, this, [this](const QString& name) {
         showPage(name);
         if (pages_->currentWidget() == memory_) {

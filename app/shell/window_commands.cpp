@@ -65,7 +65,10 @@ void MainWindow::addFileCommands() {
     };
     const auto exportButton = [this] { return findUsable<QAbstractButton>(*frame_, "export"); };
     commands_.chats = {new Command(*this, tr("&New chat"), standardKeys("Ctrl+N", StandardKey::New),
-                                   [this] { bench_.conversation.startNew(); }),
+                                   [this] {
+                                       setChatShown(true);
+                                       chat_->startNewChat();
+                                   }),
                        new Command(*this, tr("&Saved chats"), {QKeySequence("Ctrl+H")},
                                    [this] { bringUpChat().heading().listButton().toggle(); })};
     commands_.fillChatMenu = [this](QMenu& menu) { chatOnShow().heading().fillMenu(menu); };

@@ -17,9 +17,9 @@ namespace {
 
 class TokenPopup : public QWidget {
 public:
-    TokenPopup(QWidget& anchor, std::shared_ptr<const Inspection> inspection, bool offersNone,
+    TokenPopup(QWidget& anchor, std::shared_ptr<const Inspection> inspection, std::optional<TokenId> target,
                const std::function<void(std::optional<TokenId>)>& picked)
-        : QWidget(&anchor, Qt::Popup), inspection_(std::move(inspection)), offersNone_(offersNone) {
+        : QWidget(&anchor, Qt::Popup), inspection_(std::move(inspection)), target_(target) {
         setAttribute(Qt::WA_DeleteOnClose);
         field_->setObjectName("tokenSearch");
         field_->setPlaceholderText(QObject::tr("Search the vocabulary"));
@@ -75,13 +75,15 @@ private:
         const Model& model = *inspection_->model;
         const std::span<const float> logits = inspection_->trace.at(Tap::Logits).values;
         list_->clear();
-        if (offersNone_ && field_->text().isEmpty()) {
+        if (target_ && field_->text().isEmpty()) {
             new QTreeWidgetItem(list_, {QObject::tr("No comparison")});
         }
         Tokens ids;
         for (const RankedToken& token :
              tokensContaining(model, logits, field_->text().toStdString(), mostListed)) {
-            ids.push_back(token.id);
+            if (token.id != target_) {
+                ids.push_back(token.id);
+            }
         }
         for (const Candidate& candidate : chancesOf(logits, ids)) {
             auto* item = new QTreeWidgetItem(
@@ -93,16 +95,16 @@ private:
     }
 
     std::shared_ptr<const Inspection> inspection_;
-    bool offersNone_;
+    std::optional<TokenId> target_;
     QLineEdit* field_ = new QLineEdit;
     QTreeWidget* list_ = new QTreeWidget;
 };
 
 } // namespace
 
-void pickToken(QWidget& anchor, const std::shared_ptr<const Inspection>& inspection, bool offersNone,
-               const std::function<void(std::optional<TokenId>)>& picked) {
-    auto* popup = new TokenPopup(anchor, inspection, offersNone, picked);
+void pickToken(QWidget& anchor, const std::shared_ptr<const Inspection>& inspection,
+               std::optional<TokenId> target, const std::function<void(std::optional<TokenId>)>& picked) {
+    auto* popup = new TokenPopup(anchor, inspection, target, picked);
     popup->move(anchor.mapToGlobal(QPoint(0, anchor.height() + 4)));
     popup->show();
 }

@@ -55,7 +55,8 @@ WhyHeader::WhyHeader(WhyState& state)
 }
 
 void WhyHeader::pick(bool isAgainst) {
-    pickToken(isAgainst ? *against_ : *target_, state_.inspection(), isAgainst,
+    pickToken(isAgainst ? *against_ : *target_, state_.inspection(),
+              isAgainst ? std::optional(state_.goal().target) : std::nullopt,
               [this, isAgainst, model = state_.inspection()->model](std::optional<TokenId> id) {
                   if (!state_.isEmpty() && state_.inspection()->model == model) {
                       const LogitGoal goal = state_.goal();

@@ -5,6 +5,7 @@
 #include "widgets/figures.h"
 #include "widgets/label.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QClipboard>
 #include <QDoubleSpinBox>
@@ -171,6 +172,28 @@ private slots:
         rig.press(Qt::Key_N, Qt::ControlModifier);
         rig.send(story);
         QCOMPARE(rig.transcript().tokens, first);
+    }
+
+    void aNewChatTakesWhatIsTypedNext() {
+        WindowRig rig;
+        for (const bool isByKey : {true, false}) {
+            rig.send(story);
+            rig.clickToken(5);
+            isByKey ? rig.press(Qt::Key_N, Qt::ControlModifier) : rig.click("New chat");
+            QVERIFY(!rig.window.chat().hasMessages());
+            QVERIFY(rig.window.chat().messageBox().isAncestorOf(rig.window.focusWidget()));
+        }
+    }
+
+    void aClickedTokenLeavesOnlyThePagesThatCannotShowIt() {
+        WindowRig rig;
+        rig.send(story);
+        for (const auto& [from, to] :
+             {std::pair("library", "block"), std::pair("guide", "block"), std::pair("why", "why")}) {
+            rig.click(from);
+            rig.clickToken(5);
+            QVERIFY2(rig.window.findChild<QAbstractButton*>(to)->isChecked(), from);
+        }
     }
 
     void aModelWithNoTemplateContinuesText() {

@@ -5,6 +5,7 @@
 #include "why/edits/prediction_card.h"
 
 #include <QSignalSpy>
+#include <QTextEdit>
 
 #include <random>
 
@@ -194,6 +195,13 @@ private slots:
         QVERIFY2(rig.textOf("patchingStatus").contains("click a cell"),
                  qPrintable(rig.textOf("patchingStatus")));
         QVERIFY(rig.textOf("patchDetail").startsWith("Open on the Block page\nHead "));
+        for (const auto& [name, word] :
+             {std::pair("cleanPrompt", "cellar"), std::pair("corruptPrompt", "tower")}) {
+            const auto* prompt = rig.window.findChild<QTextEdit*>(name);
+            QVERIFY2(prompt->viewport()->rect().contains(
+                         prompt->cursorRect(prompt->document()->find(word)).center()),
+                     name);
+        }
         rig.clickCaption("patchMaps", "FFN");
         rig.clickHint("patchMaps", "FFN 1 at token 20");
         QVERIFY(rig.textOf("patchDetail").contains("FFN 1 at token 20"));

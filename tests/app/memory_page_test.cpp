@@ -114,6 +114,24 @@ private slots:
         }
     }
 
+    void aCardsNameIsABudgetUnlessTwoHaveIt() {
+        for (const auto& [typed, shown] :
+             {std::pair("h100", "80 GiB · H100"), std::pair("rtx 3060", "12 GiB · RTX 3060"),
+              std::pair("A100-40", "40 GiB · A100")}) {
+            type("budget", typed);
+            QCOMPARE(part<QComboBox>("budget")->currentText(), shown);
+        }
+        type("budget", "A100");
+        QVERIFY(problem().contains("as a size"));
+    }
+
+    void theClosedFoldCountsTheGpus() {
+        type("gpus", "8");
+        QCOMPARE(part<QAbstractButton>("gpusFold")->text(), "▸  Several GPUs · 8");
+        click("reset");
+        QCOMPARE(part<QAbstractButton>("gpusFold")->text(), "▸  Several GPUs");
+    }
+
     void aBadValueIsExplainedAndChangesNothing() {
         const QString before = says("verdict");
         for (const auto& [name, typed, fragment] :

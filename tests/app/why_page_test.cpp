@@ -77,6 +77,12 @@ private slots:
         rig.bench.selection.moveToken(-1);
         rig.finish();
         QVERIFY(!rig.state().goal().against);
+
+        // The first token on offer is the runner-up, and not the target itself.
+        rig.click("whyAgainst");
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Down);
+        QTest::keyClick(QApplication::activePopupWidget()->findChild<QLineEdit*>(), Qt::Key_Return);
+        QCOMPARE(rig.state().goal().against, likeliest(rig.state().trace().at(Tap::Logits).values, 2)[1].id);
     }
 
     void aHeadsSourceAndANeuronOpenOnTheBlockPage() {

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QLineEdit>
+#include <QScrollBar>
 
 #include <algorithm>
 
@@ -57,8 +58,18 @@ PatchForm::PatchForm() {
 }
 
 void PatchForm::setRoomy(bool isRoomy) {
+    const QString clean = prompts_[0]->text();
+    const QString corrupt = prompts_[1]->text();
+    const auto sameLength = static_cast<int>(std::ranges::mismatch(clean, corrupt).in1 - clean.begin());
     for (GrowingText* prompt : prompts_) {
         prompt->setMostLines(isRoomy ? 9 : 2);
+        if (!isRoomy) {
+            // The two lines that are left show where the prompts part.
+            QTextCursor parting(prompt->document());
+            parting.setPosition(sameLength);
+            QScrollBar* bar = prompt->verticalScrollBar();
+            bar->setValue(bar->value() + prompt->cursorRect(parting).top() - 1);
+        }
     }
 }
 
