@@ -74,29 +74,6 @@ void restoreWrittenTokens(ChatPrompt& prompt, const Transcript& earlier) {
     prompt.ids = std::move(ids);
 }
 
-/// A template may leave a message out, such as a reply that was all reasoning. It can still be read.
-void addMissingTurns(Transcript& transcript) {
-    std::vector<Turn>& turns = transcript.turns;
-    std::vector<bool> hasTurn(transcript.messages.size());
-    for (const Turn& turn : turns) {
-        if (turn.message) {
-            hasTurn[*turn.message] = true;
-        }
-    }
-    std::vector<Turn> all;
-    std::size_t index = 0;
-    // The last turn is the last message's, so each missing one has a turn to go before.
-    for (Turn& turn : turns) {
-        for (; index < turn.message; ++index) {
-            if (!hasTurn[index]) {
-                all.push_back(emptyTurn(transcript.messages[index].role, turn.begin, index));
-            }
-        }
-        all.push_back(std::move(turn));
-    }
-    turns = std::move(all);
-}
-
 void spellWithTemplate(Transcript& next, const Transcript& earlier, const std::string& system) {
     ChatPrompt prompt =
         renderMessages(*next.model, std::span(next.messages).first(next.messages.size() - 1), system, true);
@@ -162,6 +139,28 @@ void spellGivenReply(Transcript& next, const std::string& system) {
 
 } // namespace
 
+void addMissingTurns(Transcript& transcript) {
+    std::vector<Turn>& turns = transcript.turns;
+    std::vector<bool> hasTurn(transcript.messages.size());
+    for (const Turn& turn : turns) {
+        if (turn.message) {
+            hasTurn[*turn.message] = true;
+        }
+    }
+    std::vector<Turn> all;
+    std::size_t index = 0;
+    // The last turn is the last message's, so each missing one has a turn to go before.
+    for (Turn& turn : turns) {
+        for (; index < turn.message; ++index) {
+            if (!hasTurn[index]) {
+                all.push_back(emptyTurn(transcript.messages[index].role, turn.begin, index));
+            }
+        }
+        all.push_back(std::move(turn));
+    }
+    turns = std::move(all);
+}
+
 Transcript awaitingReply(const Transcript& earlier, std::vector<Message> messages,
                          const std::string& system) {
     Transcript next{
@@ -212,6 +211,7 @@ Transcript branchedAt(const Transcript& earlier, std::size_t position, TokenId i
     next.written.resize(position);
     next.append(id, std::nullopt);
     next.spellLastMessage(false);
+    addMissingTurns(next);
     return next;
 }
 

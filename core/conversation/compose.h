@@ -16,4 +16,8 @@ Transcript asWritten(const Transcript& earlier, std::vector<Message> messages, c
 /// The tokens before `position`, and then `id`. The turn that held that position becomes the last message.
 Transcript branchedAt(const Transcript& earlier, std::size_t position, TokenId id);
 
+/// Gives an empty turn to each message that has none, so that it can still be read. A template may leave out
+/// a reply that was all reasoning, or hold the system message back for the last question.
+void addMissingTurns(Transcript& transcript);
+
 } // namespace lamella

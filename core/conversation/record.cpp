@@ -1,5 +1,6 @@
 #include "conversation/record.h"
 
+#include "conversation/compose.h"
 #include "text/unicode.h"
 
 #include <algorithm>
@@ -30,6 +31,12 @@ std::size_t sharedItems(const std::vector<Item>& first, const std::vector<Item>&
 template <typename Item>
 std::vector<Item> itemsFrom(const std::vector<Item>& items, std::size_t first) {
     return {items.begin() + static_cast<std::ptrdiff_t>(first), items.end()};
+}
+
+/// A branch that opens with a system message of its own takes none from the settings.
+bool takesSystemPrompt(const ChatRecord& record, const std::vector<Message>& branch) {
+    return !record.isCompletion && !record.settings.system.empty() &&
+           (branch.empty() || branch.front().role != "system");
 }
 
 } // namespace
@@ -88,7 +95,7 @@ std::vector<Message> ChatRecord::plainMessages() const {
     if (!plain.empty() && plain.back() == Message{.role = "assistant"}) {
         plain.pop_back();
     }
-    if (!isCompletion && !settings.system.empty() && (plain.empty() || plain.front().role != "system")) {
+    if (takesSystemPrompt(*this, plain)) {
         plain.insert(plain.begin(), {"system", settings.system});
     }
     return plain;
@@ -120,12 +127,13 @@ Transcript ChatRecord::transcript(const std::shared_ptr<const Model>& owner) con
     }
     if (owner) {
         applyChanges(*this, path, shown);
+        addMissingTurns(shown);
         return shown;
     }
     for (std::size_t index = 0; index < path.size(); ++index) {
         shown.turns.push_back({.role = shown.messages[index].role, .message = index});
     }
-    if (!path.empty() && !isCompletion && !settings.system.empty() && shown.messages[0].role != "system") {
+    if (!path.empty() && takesSystemPrompt(*this, shown.messages)) {
         shown.system = settings.system;
         shown.turns.insert(shown.turns.begin(), {.role = "system"});
     }

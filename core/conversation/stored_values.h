@@ -27,7 +27,11 @@ inline std::string_view faultIn(const std::exception& error) {
 }
 
 inline nlohmann::ordered_json parseStored(std::string_view bytes) {
-    expectSound(!nestsTooDeeply(bytes), "it is nested too deeply");
+    // An object that keeps its order takes the square of its keys to read.
+    constexpr std::size_t mostKeys = 1024;
+    const JsonExtent extent = extentOfJson(bytes);
+    expectSound(extent.depth <= deepestJson, "it is nested too deeply");
+    expectSound(extent.mostKeys <= mostKeys, fmt::format("an object has more than {} fields", mostKeys));
     return nlohmann::ordered_json::parse(bytes);
 }
 

@@ -1,5 +1,6 @@
 #include "conversation/transcript.h"
 
+#include "base/error.h"
 #include "conversation/thinking.h"
 #include "text/stop_filter.h"
 #include "text/text_stream.h"
@@ -98,7 +99,16 @@ const Writing* Transcript::writingAt(std::size_t position) const {
 
 std::optional<Sampling> Transcript::samplingAt(std::size_t position) const {
     const Writing* writing = writingAt(position);
-    return writing != nullptr ? std::optional(writing->sampling) : std::nullopt;
+    if (writing == nullptr) {
+        return std::nullopt;
+    }
+    // A saved chat may hold settings that no draw could have used.
+    try {
+        const Sampler checksRanges(writing->sampling);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+    return writing->sampling;
 }
 
 std::uint32_t Transcript::positionBehind(std::uint32_t clicked) const {

@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <numeric>
@@ -40,6 +41,18 @@ std::string headerFor(std::span<const NamedTensor> tensors,
     return text;
 }
 
+Error damagedHeader(const std::filesystem::path& path) {
+    return {path, Core::tr("has a damaged header."), Core::translated(downloadAgain)};
+}
+
+/// nlohmann would turn -1, 1.5 and 1e300 into sizes.
+std::vector<std::uint64_t> sizesIn(const nlohmann::json& list, const std::filesystem::path& path) {
+    if (!std::all_of(list.begin(), list.end(), [](const auto& size) { return size.is_number_unsigned(); })) {
+        throw damagedHeader(path);
+    }
+    return list;
+}
+
 } // namespace
 
 SafetensorsFile::SafetensorsFile(const std::filesystem::path& path, bool headerOnly) : mapping(path) {
@@ -66,17 +79,20 @@ SafetensorsFile::SafetensorsFile(const std::filesystem::path& path, bool headerO
                 metadata = value.is_null() ? metadata : value.get<decltype(metadata)>();
                 continue;
             }
-            StoredTensor& tensor = tensors[entry.key()] = {path, value.at("dtype"), value.at("shape")};
+            StoredTensor& tensor =
+                tensors[entry.key()] = {path, value.at("dtype"), sizesIn(value.at("shape"), path)};
             if (headerOnly) {
                 continue;
             }
-            const auto begin = value.at("data_offsets").at(0).get<std::uint64_t>();
-            const auto end = value.at("data_offsets").at(1).get<std::uint64_t>();
-            requireWithinFile(path, bytes.size(), dataStart, std::max(begin, end));
-            tensor.bytes = bytes.subspan(dataStart + begin, std::max(begin, end) - begin);
+            const std::vector<std::uint64_t> offsets = sizesIn(value.at("data_offsets"), path);
+            if (offsets.size() != 2 || offsets[0] > offsets[1]) {
+                throw damagedHeader(path);
+            }
+            requireWithinFile(path, bytes.size(), dataStart, offsets[1]);
+            tensor.bytes = bytes.subspan(dataStart + offsets[0], offsets[1] - offsets[0]);
         }
     } catch (const nlohmann::json::exception&) {
-        throw Error(path, Core::tr("has a damaged header."), Core::translated(downloadAgain));
+        throw damagedHeader(path);
     }
 }
 

@@ -40,12 +40,67 @@ private slots:
     void aNumberPastAFloatIsRefused() {
         for (const std::string key : {"temperature", "top_p", "min_p", "repetition_penalty",
                                       "tokens_per_second", "factor", "created"}) {
-            const auto parts = changed("chat", 0, '"' + key + "\":", '"' + key + R"(":1e39,"was":)");
+            const auto parts = changed("chat", 0, '"' + key + "\":", '"' + key + "\":1e39,\"was\":");
             LAMELLA_VERIFY_ERROR(parseChat(parts(0), "a.json"), "not a number in range");
         }
         LAMELLA_VERIFY_ERROR(read("chat", changed("chat", 0, "0.25", "-1e39")), "not a number in range");
         LAMELLA_VERIFY_ERROR(parseEdits(R"([{"kind": "ffn", "layer": 0, "factor": 1e39}])", "a.json"),
                              "not a number in range");
+    }
+
+    void aSizeOrAnIdIsAWholeNumber() {
+        for (const std::string number : {"-1", "4.5", "1e300"}) {
+            for (const std::string key : {R"("shape":[)", R"("data_offsets":[)"}) {
+                const auto parts = changed("safetensors", 0, key, key + number + R"(,4],"was":[)");
+                LAMELLA_VERIFY_ERROR(read("safetensors", parts), "has a damaged header");
+            }
+            LAMELLA_VERIFY_ERROR(read("tokenizer", changed("tokenizer", 3, ": 6", ": " + number)),
+                                 "is not a token id");
+        }
+    }
+
+    void theBosIsInTheVocabulary() {
+        LAMELLA_VERIFY_ERROR(read("tokenizer", changed("tokenizer", 0, "[12]", "[14]")), "its BOS, 14,");
+        fuzz::Parts sentencePiece = changed("tokenizer", 2, "\xc8\x02\x01", "\xc8\x02\x7e");
+        sentencePiece.pop_back();
+        LAMELLA_VERIFY_ERROR(read("tokenizer", sentencePiece), "its BOS, 126,");
+        LAMELLA_VERIFY_ERROR(
+            read("tokenizer", changed("tokenizer", 4, "bos_token_id\":1", "bos_token_id\":11")),
+            "its BOS, 11,");
+    }
+
+    /// The Block page would throw while it drew the token's odds.
+    void aSavedDrawWithImpossibleSettingsIsNotShown() {
+        const auto parts = changed("chat", 0, R"("writing":{"sampling":{"temperature":)",
+                                   R"("writing":{"sampling":{"temperature":-1,"was":)");
+        const Transcript shown = parseChat(parts(0), "a.json").transcript(fuzz::sampleModel());
+        std::vector<bool> hasDraw;
+        for (std::size_t position = 0; position < shown.tokens.size(); ++position) {
+            if (shown.writingAt(position) != nullptr) {
+                hasDraw.push_back(shown.samplingAt(position).has_value());
+            }
+        }
+        QVERIFY(hasDraw == std::vector({false, true}));
+    }
+
+    /// The model would read a message that the window does not show.
+    void everyMessageHasATurn() {
+        read("chat", changed("chat", 1, R"("message":0)", R"("message":null)"));
+        read("jinja",
+             {"{% for m in messages[1:] %}{{ messages[0].content if loop.last }}{{ m.content }}{% endfor %}",
+              "", "Held back", "A reply that is most of the prompt, so that a branch is made in it", "b"});
+    }
+
+    void whatWouldTakeMinutesIsRefused() {
+        LAMELLA_VERIFY_ERROR(
+            read("jinja", {"{{ range(99999) | map('string') | map('indent', 60000000) | length }}"}),
+            "more than 1024 spaces");
+        std::string fields = "{";
+        for (int field = 0; field < 200000; ++field) {
+            fields += fmt::format(R"("{}":0,)", field);
+        }
+        LAMELLA_VERIFY_ERROR(parseChat(changed("chat", 0, "{", fields)(0), "a.json"),
+                             "more than 1024 fields");
     }
 
     void aPathThatTheSystemRefusesIsAnError() {
@@ -76,9 +131,11 @@ private slots:
                              "limit of 64");
         LAMELLA_VERIFY_ERROR(read("tokenizer", changed("tokenizer", 3, ": 6", ": " + deep)), "limit of 64");
         LAMELLA_VERIFY_ERROR(parseChat(deep, "a.json"), "nested too deeply");
-        const std::string title = std::string(100, '[') + R"(\"[\\)";
-        QCOMPARE(parseChat(changed("chat", 0, R"("title":")", R"("title":")" + title)(0), "a.json").title,
-                 std::string(100, '[') + R"("[\)");
+        // moc cannot read a raw string with an odd number of quotes.
+        const std::string opening = "\"title\":\"";
+        const std::string title = std::string(100, '[') + "\\\"[\\\\";
+        QCOMPARE(parseChat(changed("chat", 0, opening, opening + title)(0), "a.json").title,
+                 std::string(100, '[') + "\"[\\");
     }
 
     void tokensEndInOrderWhereAddedOnesOverlap() {

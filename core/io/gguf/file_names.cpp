@@ -61,7 +61,7 @@ std::vector<std::string> ggufModelsAmong(std::vector<std::string> names) {
 std::vector<std::string> ggufModelsIn(const std::filesystem::path& folder) {
     std::vector<std::string> names;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        if (!entry.is_directory() && isGguf(entry)) {
+        if (std::error_code brokenLink; !entry.is_directory(brokenLink) && isGguf(entry)) {
             names.push_back(entry.path().filename());
         }
     }

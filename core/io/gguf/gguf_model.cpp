@@ -18,6 +18,10 @@ std::optional<TokenId> namedToken(const Settings& keys, const std::string& name)
     return none ? std::nullopt : keys.find<TokenId>(key);
 }
 
+std::string templateSourceIn(const GgufFile& file) {
+    return Settings(file.metadata).get<std::string>("tokenizer.chat_template", "");
+}
+
 bool isRotated(WeightRole role) {
     using enum WeightRole;
     return role == Query || role == Key || role == QueryBias || role == KeyBias;
@@ -87,7 +91,7 @@ Tokenizer GgufModel::tokenizer() const {
 
 std::optional<ChatTemplate> GgufModel::chatTemplate() const {
     return naming(first_.path, [&]() -> std::optional<ChatTemplate> {
-        const auto source = Settings(first_.metadata).get<std::string>("tokenizer.chat_template", "");
+        const std::string source = templateSourceIn(first_);
         if (source.empty()) {
             return std::nullopt;
         }
@@ -113,9 +117,8 @@ GenerationConfig GgufModel::generation() const {
             }
         }
         const Settings stated(first_.metadata, "general.sampling.");
-        const auto chatTemplate = Settings(first_.metadata).get<std::string>("tokenizer.chat_template", "");
         // Greedy thinking goes round in circles. These are the values that Qwen and DeepSeek advise.
-        if (chatTemplate.find("</think>") != std::string::npos && !stated.has("temp")) {
+        if (templateSourceIn(first_).find("</think>") != std::string::npos && !stated.has("temp")) {
             generation.sampling = {.temperature = 0.6F, .topP = 0.95F};
         }
         overrideSampling(generation, stated, {"temp", "penalty_repeat"});

@@ -29,6 +29,7 @@ void readDivisors(const StoredTensor& tensor, ModelSpec& spec) {
     if (tensor.type != "F32" || tensor.shape != std::vector<std::uint64_t>{spec.headDim / 2}) {
         throw Error(Core::tr("Its {} is not {} F32 numbers.", ropeDivisorsName, spec.headDim / 2));
     }
+    validate(spec);
     spec.ropeScaling.kind = RopeScaling::Kind::Divisors;
     spec.ropeScaling.divisors.resize(spec.headDim / 2, 1);
     // A header alone has no values, and no size depends on them.

@@ -56,13 +56,6 @@ void readDecoder(const nlohmann::json& decoder, TokenizerPipeline& pipeline) {
     }
 }
 
-TokenId readTokenId(const nlohmann::json& id) {
-    if (!id.is_number_unsigned() || id > largestTokenId) {
-        refuseDamagedTokenizer(fmt::format("{} is not a token id from 0 to {}", id.dump(), largestTokenId));
-    }
-    return id;
-}
-
 std::vector<AddedToken> readAddedTokens(const nlohmann::json& entries) {
     std::vector<AddedToken> tokens;
     for (const auto& entry : entries) {
@@ -155,6 +148,10 @@ TokenizerPipeline buildPipeline(const nlohmann::json& document, const SpelledVoc
     readDecoder(optionalField(document, "decoder"), pipeline);
     indexAddedTokens(std::move(added), pipeline);
     readLeadingToken(optionalField(document, "post_processor"), pipeline.leadingToken);
+    if (const auto bos = pipeline.leadingToken;
+        bos && !pipeline.added.contains(*bos) && *bos >= pipeline.model.pieces().size()) {
+        refuseDamagedTokenizer(fmt::format("its BOS, {}, is not in its vocabulary", *bos));
+    }
     return pipeline;
 }
 

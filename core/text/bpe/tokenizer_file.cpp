@@ -145,6 +145,13 @@ const nlohmann::json& optionalField(const nlohmann::json& object, const char* na
     return object.contains(name) ? object[name] : absent;
 }
 
+TokenId readTokenId(const nlohmann::json& id) {
+    if (!id.is_number_unsigned() || id > largestTokenId) {
+        refuseDamagedTokenizer(fmt::format("{} is not a token id from 0 to {}", id.dump(), largestTokenId));
+    }
+    return id;
+}
+
 void refuseTokenizerPart(const std::string& part) {
     throw TokenizerFault(
         Core::tr("uses {}, which Lamella does not support.", part),

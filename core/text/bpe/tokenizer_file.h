@@ -56,6 +56,8 @@ nlohmann::json readTokenizerFile(const std::filesystem::path& path, SpelledVocab
 /// The field, or null if there is none.
 const nlohmann::json& optionalField(const nlohmann::json& object, const char* name);
 
+TokenId readTokenId(const nlohmann::json& id);
+
 /// Worded to follow the name of the file, which the loader adds.
 class TokenizerFault : public Error {
 public:

@@ -106,9 +106,6 @@ nlohmann::json describeGgufVocabulary(const Vocabulary& vocabulary, const std::s
     }
     describeTokens(vocabulary, document, spelled);
     if (vocabulary.bos && vocabulary.addBos.value_or(addsBos)) {
-        if (*vocabulary.bos >= vocabulary.tokens.size()) {
-            refuseDamagedTokenizer(fmt::format("its BOS, {}, is not in its vocabulary", *vocabulary.bos));
-        }
         describeLeadingToken(document, *vocabulary.bos);
     }
     return document;

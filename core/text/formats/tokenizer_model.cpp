@@ -91,7 +91,7 @@ std::optional<TokenId> applyNamedTokens(const std::map<std::string, std::string>
         for (const auto& [name, content] : named) {
             if (token.at("content") == content) {
                 token["special"] = true;
-                bos = name == "bos_token" ? std::optional(token["id"].get<TokenId>()) : bos;
+                bos = name == "bos_token" ? std::optional(readTokenId(token["id"])) : bos;
             }
         }
     }

@@ -40,6 +40,7 @@ inline constexpr std::size_t mostValueBytes = 64U << 20U;
 inline constexpr std::size_t mostItems = 1'000'000;
 inline constexpr std::size_t mostSteps = 10'000'000;
 inline constexpr std::size_t mostArguments = 64;
+inline constexpr int widestIndent = 1024;
 inline constexpr int mostDepth = 256;
 
 /// Counts one level of recursion while it lives.

@@ -157,6 +157,9 @@ Value toJson(const Value& value, const Arguments& arguments) {
 }
 
 Text indentation(const Value& width) {
+    if (width.isWhole() && width.integer() > widestIndent) {
+        fail("it indents by more than {} spaces", widestIndent);
+    }
     return (width.isWhole() ? repeat(Value::string(" "), width.integer()) : width).text();
 }
 

@@ -58,7 +58,9 @@ void checkTranscript(const Transcript& transcript) {
         for (const TokenSpan& span : shown.spans) {
             require(span.bytes.begin < span.bytes.end && span.bytes.end <= shown.text.size(),
                     "a token's span lies in its text");
-            transcript.samplingAt(transcript.positionBehind(span.token));
+            if (const auto sampling = transcript.samplingAt(transcript.positionBehind(span.token) + 1)) {
+                insist("a token's draw can be shown", [&] { const Sampler sampler(*sampling); });
+            }
         }
     }
     if (!transcript.model) {

@@ -86,7 +86,7 @@ Target tokenizerTarget() {
             readTokenizer,
             {{"a hat 11 ha e\u0301<s>  at", byteLevelJson},
              {"a▁hat é漢 a hat <s> at", markedSpacesJson},
-             {"a hat\n a <x> [INST]</s>", "", sentencePieceProto(), sideConfig},
+             {"a hat\n at <x> [INST]</s>", "", sentencePieceProto(), sideConfig},
              {"a hat hat<s>", "", "YQ== 0\naA== 1\ndA== 2\nIA== 3\nYXQ= 4\nIGg= 5\n", "{}", R"({"<s>": 6})",
               R"({"bos_token": "<s>"})"},
              {"a hat\n at[INST] </s>", "", "", "", "", "", gguf(sentencePieceKeys())},
