@@ -2,6 +2,7 @@
 
 #include "chat/turn_painter.h"
 #include "shell/theme.h"
+#include "widgets/elided_text.h"
 #include "widgets/figures.h"
 #include "widgets/key_cursor.h"
 #include "widgets/token_text.h"
@@ -77,14 +78,8 @@ void AlternativesCard::paintEvent(QPaintEvent* /*event*/) {
     painter.setBrush(theme().dark ? theme().window : theme().panel);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
 
-    const auto write = [&](const QRectF& line, const QString& text, const QFont& font, const QColor& ink) {
-        painter.setFont(font);
-        painter.setPen(ink);
-        painter.drawText(line, Qt::AlignVCenter,
-                         painter.fontMetrics().elidedText(text, Qt::ElideMiddle, qRound(line.width())));
-    };
-    write({14, 8, width() - 28.0, alternativeRowHeight}, content_.heading, textFont(12, QFont::DemiBold),
-          theme().text);
+    drawElidedText(painter, {14, 8, width() - 28.0, alternativeRowHeight}, content_.heading,
+                   textFont(12, QFont::DemiBold), theme().text, Qt::ElideMiddle);
     if (!content_.read.isEmpty()) {
         paintReading(painter, rowRect(0).translated(0, -24));
     }
@@ -94,7 +89,7 @@ void AlternativesCard::paintEvent(QPaintEvent* /*event*/) {
     QRectF line = rowRect(rows_.size()).translated(0, 3);
     line.setHeight(alternativeRemarkHeight);
     for (const QString& remark : content_.remarks) {
-        write(line, remark, textFont(11), theme().quiet);
+        drawElidedText(painter, line, remark, textFont(11), theme().quiet, Qt::ElideMiddle);
         line.translate(0, alternativeRemarkHeight);
     }
 }
@@ -137,10 +132,8 @@ void AlternativesCard::paintRow(QPainter& painter, std::size_t index) const {
         painter.drawRoundedRect(bar, 3, 3);
     }
 
-    painter.setFont(textFont(13, row.isActual ? QFont::DemiBold : QFont::Normal));
-    painter.setPen(theme().text);
-    painter.drawText(box, Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(row.word, Qt::ElideRight, qRound(wordWidth) - 4));
+    drawElidedText(painter, {box.topLeft(), QSizeF(wordWidth - 4, box.height())}, row.word,
+                   textFont(13, row.isActual ? QFont::DemiBold : QFont::Normal), theme().text);
     if (index == hovered_) {
         painter.setFont(textFont(11));
         painter.drawText(box.adjusted(wordWidth, 0, 0, 0), Qt::AlignVCenter,

@@ -4,6 +4,7 @@
 #include "chat/conversation.h"
 #include "shell/icons.h"
 #include "shell/theme.h"
+#include "widgets/elided_text.h"
 #include "widgets/label.h"
 #include "widgets/token_text.h"
 
@@ -45,10 +46,7 @@ public:
         const auto write = [&](int top, const QString& text, const QFont& font, const QColor& ink) {
             const QRect line(option.rect.left() + 12, option.rect.top() + top,
                              option.rect.width() - (isActive ? 70 : 24), 18);
-            painter->setFont(font);
-            painter->setPen(ink);
-            painter->drawText(line, Qt::AlignVCenter,
-                              painter->fontMetrics().elidedText(text, Qt::ElideRight, line.width()));
+            drawElidedText(*painter, line, text, font, ink);
         };
         write(8, index.data().toString(), textFont(13), theme().text);
         write(26, index.data(DetailRole).toString(), textFont(11), theme().quiet);

@@ -4,6 +4,7 @@
 #include "shell/icons.h"
 #include "shell/theme.h"
 #include "widgets/card.h"
+#include "widgets/elided_text.h"
 #include "widgets/token_text.h"
 
 #include <QCoreApplication>
@@ -67,10 +68,7 @@ public:
 private:
     void write(const QRectF& box, const QString& text, const QFont& font, const QColor& ink,
                Qt::Alignment alignment = Qt::AlignLeft) {
-        painter_.setFont(font);
-        painter_.setPen(ink);
-        painter_.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter),
-                          QFontMetricsF(font).elidedText(text, Qt::ElideRight, box.width()));
+        drawElidedText(painter_, box, text, font, ink, Qt::ElideRight, alignment);
     }
 
     void fill(const QRectF& box, const QColor& color, double radius) {

@@ -5,6 +5,7 @@
 #include "shell/icons.h"
 #include "shell/text_button.h"
 #include "shell/theme.h"
+#include "widgets/elided_text.h"
 #include "widgets/figures.h"
 #include "widgets/label.h"
 
@@ -39,10 +40,7 @@ protected:
         QPainter painter(this);
         QRect line(10, 4, width() - 20, 16);
         const auto write = [&](const QString& text, const QFont& font, const QColor& color) {
-            painter.setFont(font);
-            painter.setPen(color);
-            painter.drawText(line, Qt::AlignVCenter,
-                             painter.fontMetrics().elidedText(text, Qt::ElideRight, line.width()));
+            drawElidedText(painter, line, text, font, color);
             line.translate(0, 15);
         };
         write(accessibleName(), textFont(12, QFont::DemiBold), theme().text);

@@ -2,6 +2,7 @@
 
 #include "hub/names.h"
 #include "shell/theme.h"
+#include "widgets/elided_text.h"
 #include "widgets/token_text.h"
 
 #include <QDropEvent>
@@ -77,10 +78,8 @@ void DropZone::paintEvent(QPaintEvent* /*event*/) {
     const QRect frame = rect().adjusted(24, 24, -24, -24);
     painter.setPen(QPen(theme().accent, 2, Qt::DashLine));
     painter.drawRoundedRect(frame, 2 * cornerRadius, 2 * cornerRadius);
-    painter.setFont(textFont(22, QFont::DemiBold));
-    painter.setPen(theme().text);
-    painter.drawText(frame, Qt::AlignCenter,
-                     painter.fontMetrics().elidedText(accessibleName(), Qt::ElideMiddle, frame.width() - 48));
+    drawElidedText(painter, frame.adjusted(24, 0, -24, 0), accessibleName(), textFont(22, QFont::DemiBold),
+                   theme().text, Qt::ElideMiddle, Qt::AlignHCenter);
 }
 
 } // namespace lamella

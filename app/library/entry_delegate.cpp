@@ -3,6 +3,7 @@
 #include "library/entry_captions.h"
 #include "shell/flat_parts.h"
 #include "shell/theme.h"
+#include "widgets/elided_text.h"
 #include "wording/core_text.h"
 
 #include <QPainter>
@@ -34,14 +35,6 @@ RowTexts rowTextsOf(const Library& library, const LibraryEntry& entry) {
         texts.verdictColor = colorOf(*fit);
     }
     return texts;
-}
-
-void drawRowText(QPainter& painter, const QRect& line, const QString& text, const QFont& font,
-                 const QColor& color, Qt::TextElideMode elide = Qt::ElideRight) {
-    painter.setFont(font);
-    painter.setPen(color);
-    painter.drawText(line, Qt::AlignVCenter | Qt::TextSingleLine,
-                     QFontMetrics(font).elidedText(text, elide, line.width()));
 }
 
 } // namespace
@@ -86,12 +79,13 @@ void EntryDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const QRect facts = about.translated(0, about.height());
     const QFont verdictFont = textFont(12, QFont::Medium);
     const int verdictWidth = QFontMetrics(verdictFont).horizontalAdvance(texts.verdict) + 2;
-    drawRowText(*painter, title, titleOf(entry), textFont(14, QFont::DemiBold),
-                entry.model.problem.empty() ? theme().text : theme().quiet, Qt::ElideMiddle);
-    drawRowText(*painter, about, texts.about, textFont(12), theme().quiet);
-    drawRowText(*painter, facts.adjusted(0, 0, -verdictWidth, 0), texts.facts, figureFont(11), theme().quiet);
-    drawRowText(*painter, facts.adjusted(facts.width() - verdictWidth, 0, 0, 0), texts.verdict, verdictFont,
-                texts.verdictColor);
+    drawElidedText(*painter, title, titleOf(entry), textFont(14, QFont::DemiBold),
+                   entry.model.problem.empty() ? theme().text : theme().quiet, Qt::ElideMiddle);
+    drawElidedText(*painter, about, texts.about, textFont(12), theme().quiet);
+    drawElidedText(*painter, facts.adjusted(0, 0, -verdictWidth, 0), texts.facts, figureFont(11),
+                   theme().quiet);
+    drawElidedText(*painter, facts.adjusted(facts.width() - verdictWidth, 0, 0, 0), texts.verdict,
+                   verdictFont, texts.verdictColor);
     if (const Download* download = library_.downloadOf(entry)) {
         paintDownloadBar(*painter, QRectF(left, facts.bottom() + 2, facts.width(), 3), *download);
     }
