@@ -1,6 +1,7 @@
 #include "first_run/walkthrough.h"
 
 #include "first_run/outline.h"
+#include "guide/lesson_view.h"
 #include "shell/text_button.h"
 #include "shell/theme.h"
 #include "shell/workbench.h"
@@ -10,6 +11,20 @@
 #include <QPushButton>
 
 namespace lamella {
+namespace {
+
+/// A lesson has pages of its own, whose parts go by the same names.
+QWidget* findOutsideLesson(const QWidget& window, const QString& name) {
+    const auto* lesson = window.findChild<LessonView*>();
+    for (QWidget* widget : window.findChildren<QWidget*>(name)) {
+        if (lesson == nullptr || !lesson->isAncestorOf(widget)) {
+            return widget;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
 
 Walkthrough::Walkthrough(Workbench& bench, QWidget& window)
     : Card(&window), bench_(bench), outline_(new Outline(window)),
@@ -85,7 +100,7 @@ void Walkthrough::go(std::size_t stop) {
     count_->setText(tr("%1 of %2").arg(stop + 1).arg(stops_.size()));
     back_->setEnabled(stop > 0);
     next_->setText(stop + 1 < stops_.size() ? tr("Next") : tr("Done"));
-    outline_->surround(window()->findChild<QWidget*>(now.subject));
+    outline_->surround(findOutsideLesson(*window(), now.subject));
     tell();
 }
 

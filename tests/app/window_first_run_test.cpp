@@ -162,6 +162,20 @@ private slots:
         rig.choose("Alt+H", {"Take the tour"});
         QVERIFY(told(rig).startsWith("The model reads"));
     }
+
+    void theTourOutlinesTheUsersPagesAfterALessonHasMadeItsOwn() {
+        const SampleHub hub;
+        WindowRig rig;
+        rig.send("Sort: 3, 1, 2");
+        rig.click("guide");
+        rig.click("check-token");
+        rig.choose("Alt+H", {"Take the tour"});
+        for (int stop = 0; stop < 8; ++stop) {
+            QVERIFY2(shows(rig, "outline"), qPrintable(told(rig)));
+            rig.click("walkNext");
+            rig.settle();
+        }
+    }
 };
 
 LAMELLA_SUITE(WindowFirstRunTest);
