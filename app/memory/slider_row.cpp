@@ -25,6 +25,8 @@ SliderRow::SliderRow(const QString& name, const QString& caption, std::vector<st
       slider_(new QSlider(Qt::Horizontal)) {
     slider_->setObjectName(name);
     slider_->setAccessibleName(caption);
+    // The style gives a slider a button's policy, and a click would leave the arrow keys with the selection.
+    slider_->setFocusPolicy(Qt::StrongFocus);
     slider_->setPageStep(4);
     slider_->setFixedHeight(18);
     field_->setAccessibleName(caption);

@@ -24,6 +24,7 @@ ScaleForm::ScaleForm(Workbench& bench)
       factor_(factorBox("scaleFactor", tr("Factor"))), switch_(new QPushButton(tr("Switch off"))),
       board_(new Switchboard(bench, this)) {
     addControls();
+    slider_->setFocusPolicy(Qt::StrongFocus);
     Canvas* picture =
         addPicture("switchboard", tr("Every head, FFN and layer"),
                    [this](Sketch& sketch, QRectF area) { board_->draw(sketch, area, chosen()); });
