@@ -35,8 +35,8 @@ private slots:
         rig.rest();
         QVERIFY(!showsBar(rig) && rig.textOf("editedPrediction").contains("Nothing is edited yet"));
 
-        rig.clickHint("switchboard", "Click for: Layer 2 off");
-        QVERIFY(rig.edits().list() == ModelEdits{layerEdit(2)});
+        rig.clickHint("switchboard", "Click for: Layer 3 off");
+        QVERIFY(rig.edits().list() == ModelEdits{layerEdit(3)});
         const PredictionShift* shift = static_cast<PredictionCard&>(rig.canvas("editedPrediction")).shift();
         QCOMPARE(shift->likeliestBefore.before, likeliestBefore.probability);
         QCOMPARE(shift->likeliestAfter.after, likeliest(logitsOnShow(rig), 1).front().probability);
@@ -56,7 +56,7 @@ private slots:
         QVERIFY(remarkOn(rig.transcript().notes.back(), false).contains("with edits"));
         for (const char* page : {"block", "memory", "lab", "library"}) {
             rig.click(page);
-            QVERIFY(showsBar(rig) && rig.textOf("editChips").contains("Layer 2 off"));
+            QVERIFY(showsBar(rig) && rig.textOf("editChips").contains("Layer 3 off"));
         }
         rig.click("Before and after");
         QVERIFY(rig.canvas("editedPrediction").isVisible());
