@@ -8,6 +8,7 @@
 #include <QStringList>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 namespace lamella {
@@ -68,13 +69,51 @@ const QFont& cellFont(const CellFace& face) {
     return found->second;
 }
 
-std::vector<Cell> CellCutter::cutText(const TurnText& text, const TextBlock& block,
-                                      std::uint32_t firstToken) {
-    std::vector<Cell> cells;
-    for (const TextRun& run : block.runs) {
+std::size_t lastingCells(const std::vector<Cell>& cells, const TextBlock& former, const TextBlock& block,
+                         const TurnText& text, std::size_t sameTokens) {
+    if (former.kind != block.kind || former.level != block.level) {
+        return 0;
+    }
+    const auto sameRuns =
+        static_cast<std::size_t>(std::ranges::mismatch(former.runs, block.runs).in1 - former.runs.begin());
+    for (std::size_t index = std::min({sameRuns + 1, former.runs.size(), block.runs.size()}); index-- > 0;) {
+        const TextRun& was = former.runs[index];
+        const TextRun& run = block.runs[index];
+        if (!was.isVerbatim || !run.isVerbatim || was.offset != run.offset || was.style != run.style) {
+            continue;
+        }
+        // Only a token that ends inside a run tells where to go on: one at its end may be shared with the
+        // next.
+        const std::size_t end =
+            run.offset + (std::ranges::mismatch(was.text, run.text).in1 - was.text.begin());
+        const auto next = std::ranges::partition_point(text.spans, [&](const TokenSpan& span) {
+            return span.bytes.end < end && span.token + span.tokenCount < sameTokens;
+        });
+        if (next != text.spans.begin() && (next - 1)->bytes.end > run.offset) {
+            const std::uint32_t token = (next - 1)->token;
+            const auto after = std::ranges::upper_bound(cells, token, {}, &Cell::token);
+            const bool hasCell =
+                after != cells.begin() && (after - 1)->token == token && (after - 1)->tokenCount > 0;
+            return hasCell ? static_cast<std::size_t>(after - cells.begin()) : 0;
+        }
+    }
+    return 0;
+}
+
+std::vector<Cell> CellCutter::cutText(const TurnText& text, const TextBlock& block, std::uint32_t firstToken,
+                                      std::vector<Cell> cells) {
+    const std::size_t done =
+        cells.empty()
+            ? 0
+            : std::ranges::lower_bound(text.spans, cells.back().token, {}, &TokenSpan::token)->bytes.end;
+    const auto first = std::ranges::find_if(block.runs, [done](const TextRun& run) {
+        return done == 0 || (run.isVerbatim && run.offset + run.text.size() > done);
+    });
+    for (const TextRun& run : std::span(first, block.runs.end())) {
+        const std::size_t begin = std::max(done, run.offset);
         auto span = std::ranges::partition_point(
-            text.spans, [&](const TokenSpan& candidate) { return candidate.bytes.end <= run.offset; });
-        for (std::string_view rest = run.text; !rest.empty();) {
+            text.spans, [&](const TokenSpan& candidate) { return candidate.bytes.end <= begin; });
+        for (std::string_view rest = std::string_view(run.text).substr(begin - run.offset); !rest.empty();) {
             const std::size_t offset = run.offset + run.text.size() - rest.size();
             Cell cell{.face = {run.style, pixelsOf(block, run.style)}};
             std::size_t length = rest.size();

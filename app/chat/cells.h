@@ -47,11 +47,18 @@ inline constexpr CellFace idFace{.style = {.isCode = true}, .pixels = 9};
 /// Around a token's text in the Tokens view: its chip's padding, and the gap to the next.
 inline constexpr float chipSpacing = 5;
 
+/// How many of the `cells` of `former` also begin `block`, when the chat's first `sameTokens` are as they
+/// were.
+std::size_t lastingCells(const std::vector<Cell>& cells, const TextBlock& former, const TextBlock& block,
+                         const TurnText& text, std::size_t sameTokens);
+
 /// Cuts text into cells. It remembers widths, so that a long conversation measures each word once.
 class CellCutter {
 public:
-    /// `firstToken` is the turn's first of content.
-    std::vector<Cell> cutText(const TurnText& text, const TextBlock& block, std::uint32_t firstToken);
+    /// `firstToken` is the turn's first of content. It goes on from `cells`, which `lastingCells` has
+    /// counted.
+    std::vector<Cell> cutText(const TurnText& text, const TextBlock& block, std::uint32_t firstToken,
+                              std::vector<Cell> cells = {});
     /// Something to click for the markup that closes a turn.
     void addCloser(const Turn& turn, std::vector<Cell>& cells);
     /// From token `first` to the turn's end.

@@ -127,25 +127,33 @@ void TranscriptLayout::cutText(TurnLayout& turn, std::vector<Paragraph>& former,
                                !paragraphs.back().is(TextBlock::Kind::Paragraph))) {
         paragraphs.emplace_back();
     }
-    bool hasChanged = former.empty();
+    const auto firstToken = static_cast<std::uint32_t>(turn.turn.contentBegin);
+    bool hasChanged = false;
     for (std::size_t index = 0; index < paragraphs.size(); ++index) {
         Paragraph& paragraph = paragraphs[index];
         const bool isLast = index + 1 >= std::min(former.size(), paragraphs.size());
-        Paragraph* old = hasChanged ? nullptr : &former[index];
+        Paragraph* old = index < former.size() ? &former[index] : nullptr;
         if (old != nullptr && !isLast && old->block == paragraph.block && old->role == paragraph.role &&
             old->answerToken == paragraph.answerToken && old->isUnfinished == paragraph.isUnfinished &&
             (old->cells.empty() || old->cells.back().token + old->cells.back().tokenCount < sameTokens)) {
             paragraph = std::move(*old);
             continue;
         }
-        paragraph.cells =
-            cutter_.cutText(text, paragraph.block, static_cast<std::uint32_t>(turn.turn.contentBegin));
-        if (old != nullptr) {
-            const auto same = std::ranges::mismatch(old->cells, paragraph.cells).in1 - old->cells.begin();
+        if (old == nullptr) {
+            paragraph.cells = cutter_.cutText(text, paragraph.block, firstToken);
+            continue;
+        }
+        const std::size_t kept = lastingCells(old->cells, old->block, paragraph.block, text, sameTokens);
+        const std::vector<Cell> dropped(old->cells.begin() + static_cast<std::ptrdiff_t>(kept),
+                                        old->cells.end());
+        old->cells.resize(kept);
+        paragraph.cells = cutter_.cutText(text, paragraph.block, firstToken, std::move(old->cells));
+        if (!std::exchange(hasChanged, true)) {
+            const std::span<const Cell> added = std::span(paragraph.cells).subspan(kept);
+            const std::size_t same = kept + (std::ranges::mismatch(dropped, added).in1 - dropped.begin());
             const bool isAlike = old->is(paragraph.block.kind) && old->indent() == paragraph.indent() &&
                                  !paragraph.is(TextBlock::Kind::TableCell);
-            changedFrom_ = topOfChange(*old, isAlike ? static_cast<std::size_t>(same) : 0);
-            hasChanged = true;
+            changedFrom_ = topOfChange(*old, isAlike ? same : 0);
         }
     }
     if (turn.turn.contentEnd < turn.turn.end && paragraphs.back().role != Paragraph::Role::Fold) {

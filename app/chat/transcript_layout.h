@@ -16,7 +16,7 @@ struct TurnLayout {
     QRectF headingRect() const;
 };
 
-/// Breaks a conversation into lines. After a change, only the paragraphs that changed are cut again.
+/// Breaks a conversation into lines. After a change, only the words that changed are cut again.
 class TranscriptLayout {
 public:
     /// Returns the height from which the picture has changed.

@@ -58,6 +58,31 @@ class TranscriptTest : public QObject {
         return text;
     }
 
+    static void grow(Transcript& chat, const Tokens& tokens) {
+        for (const TokenId id : tokens) {
+            chat.append(id, 1.F);
+        }
+        chat.spellLastMessage(false);
+    }
+
+    static TranscriptLayout textLayoutOf(const Transcript& chat, bool showsThinking) {
+        TranscriptLayout layout;
+        layout.setWidth(300);
+        layout.setTranscript(std::make_shared<Transcript>(chat));
+        if (showsThinking) {
+            layout.toggleThinking(layout.turns().size() - 1);
+        }
+        return layout;
+    }
+
+    static std::vector<Cell> replyCells(const TranscriptLayout& layout) {
+        std::vector<Cell> cells;
+        for (const Paragraph& paragraph : layout.turns().back().paragraphs) {
+            cells.insert(cells.end(), paragraph.cells.begin(), paragraph.cells.end());
+        }
+        return cells;
+    }
+
     std::shared_ptr<const Model> model_;
 
 private slots:
@@ -219,11 +244,8 @@ private slots:
             TranscriptLayout streamed = layoutOf(chat);
             QImage before = picture(streamed);
             for (int step = 0; step < 24; ++step) {
-                for (const TokenId id : model_->tokenizer.encode(
-                         step == 0 && seed == 1 ? "<think>" : parts[random() % parts.size()])) {
-                    chat.append(id, 1.F);
-                }
-                chat.spellLastMessage(false);
+                grow(chat, model_->tokenizer.encode(step == 0 && seed == 1 ? "<think>"
+                                                                           : parts[random() % parts.size()]));
                 const int same = qFloor(streamed.setTranscript(std::make_shared<Transcript>(chat))) - 8;
                 const QImage after = picture(streamed);
                 QVERIFY2(after == picture(layoutOf(chat)), chat.messages.back().content.c_str());
@@ -233,6 +255,48 @@ private slots:
                          chat.messages.back().content.c_str());
                 before = after;
             }
+        }
+    }
+
+    void aGrowingReplyKeepsTheCellsThatCuttingItWholeWouldGive() {
+        const std::vector<std::string> parts{
+            " the red key", " opens", "\n", "\n\n",     "**",     "*",       "`",
+            "```\n",        "\t",     "- ", "=",        "\r",     "|a|b|\n", "|---|---|\n",
+            "中🙂",      "> ",     "\\", "</think>", "[a](b)", "](",      "!["};
+        for (unsigned seed = 0; seed < 60; ++seed) {
+            std::mt19937 random(seed);
+            const bool thinks = seed % 3 == 0;
+            Transcript chat = chatOf("Hi");
+            grow(chat, model_->tokenizer.encode(thinks ? "<think>the" : "the"));
+            TranscriptLayout streamed = textLayoutOf(chat, thinks);
+            for (int step = 0; step < 30; ++step) {
+                for (const TokenId id : model_->tokenizer.encode(parts[random() % parts.size()])) {
+                    grow(chat, {id});
+                    streamed.setTranscript(std::make_shared<Transcript>(chat));
+                }
+                QVERIFY2(replyCells(streamed) == replyCells(textLayoutOf(chat, thinks)),
+                         chat.messages.back().content.c_str());
+            }
+        }
+    }
+
+    void aWordAtTheEndOfALongReplyCutsAFewCellsAgain() {
+        for (const auto& [opening, separator] : {std::pair("", " "), {"```\n", "\n"}, {"<think>", "\n\n"}}) {
+            Transcript chat = chatOf("Hi");
+            const QString words = QString("the red key opens%1").arg(separator).repeated(200);
+            grow(chat, model_->tokenizer.encode((opening + words + "the blue key").toStdString()));
+            TranscriptLayout layout = textLayoutOf(chat, true);
+            // A cell that is kept shares its text with this copy.
+            const std::vector<Cell> before = replyCells(layout);
+            grow(chat, model_->tokenizer.encode(" opens"));
+            layout.setTranscript(std::make_shared<Transcript>(chat));
+            const std::vector<Cell> after = replyCells(layout);
+            QVERIFY(before.size() >= 800 && after.size() > before.size());
+            std::size_t cutAgain = 0;
+            for (std::size_t index = 0; index < before.size(); ++index) {
+                cutAgain += before[index].text.constData() != after[index].text.constData() ? 1 : 0;
+            }
+            QVERIFY2(cutAgain <= 4, qPrintable(QString::number(cutAgain)));
         }
     }
 
