@@ -7,6 +7,7 @@
 #include "block/block_page.h"
 #include "conversation/chat_file.h"
 #include "conversation/compose.h"
+#include "lab/lab_page.h"
 #include "shell/launch.h"
 #include "tools/job_strip.h"
 #include "why/why_page.h"
@@ -21,7 +22,7 @@
 
 using namespace lamella;
 
-/// Prints the window's figures of docs/scale.md, for LAMELLA_SCALE times the usual size, on
+/// Prints the figures that tests/bench/window_scale.sh tabulates, for LAMELLA_SCALE times the usual size, on
 /// LAMELLA_SCALE_MODEL. It checks what was shown, and never a time.
 class WindowScaleFullTest : public QObject {
     Q_OBJECT
@@ -73,7 +74,7 @@ class WindowScaleFullTest : public QObject {
             action();
             rest();
         }
-        qInfo("%-32s UI thread %7.1f ms, process %8.1f ms, peak %4.0f MiB", qPrintable(name),
+        qInfo("| %s | %.1f ms on the UI thread | %.1f ms in all | %.0f MiB", qPrintable(name),
               (millisecondsOn(CLOCK_THREAD_CPUTIME_ID) - thread) / times,
               (millisecondsOn(CLOCK_PROCESS_CPUTIME_ID) - process) / times,
               static_cast<double>(peakResidentBytes()) / mebibyte);
@@ -81,6 +82,34 @@ class WindowScaleFullTest : public QObject {
 
     void measureClick(const QString& name, const QString& button) const {
         measure(name, [&] { rig_->click(button); });
+    }
+
+    /// A tool that is quick enough runs unasked.
+    void measureTool(const QString& name, const QString& tool) const {
+        bool hasRun = false;
+        const QObject receiver;
+        for (const JobStrip* strip : strips_) {
+            connect(strip, &JobStrip::runningChanged, &receiver, [&hasRun] { hasRun = true; });
+        }
+        measure(name, [&] {
+            rig_->click(tool + "Tab");
+            rest();
+            if (!hasRun) {
+                rig_->click(tool + "Run");
+            }
+        });
+        QVERIFY(hasRun);
+    }
+
+    /// Far past its trained length, the sample may never end a reply.
+    void measureSending(const QString& name, const QString& text) const {
+        measure(name, [&] {
+            QVERIFY(rig_->chat().send(text));
+            while (rig_->chat().isReplying() && !rig_->transcript().written.back()) {
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            }
+            rig_->chat().stop();
+        });
     }
 
     void measureTyping(const QString& name, const QString& text) const {
@@ -154,10 +183,22 @@ private slots:
         measure("Block: scores and softmax", [&] { rig_->press(Qt::Key_M); });
         measure("Block: the full map", [&] { rig_->press(Qt::Key_M); });
         rig_->press(Qt::Key_M);
-        for (const QString page : {"why", "lensTab", "flowTab", "headsTab", "editsTab", "patchTab", "memory",
-                                   "lab", "preferenceTab", "best-ofTab", "needleTab", "guide", "block"}) {
-            measureClick("Show " + page, page);
-        }
+        measureClick("Why: attribution", "why");
+        measureTool("Why: run the logit lens", "lens");
+        measureTool("Why: run the flow graph", "flow");
+        measureTool("Why: run the head finder", "heads");
+        measureClick("Why: change", "editsTab");
+        measureClick("Why: patching", "patchTab");
+        measureClick("Memory", "memory");
+        // Compare would start before it is measured.
+        rig_->window.findChild<LabPage*>()->showTool("preference");
+        measureClick("Lab: preference", "lab");
+        measureClick("Lab: best of N", "best-ofTab");
+        measureClick("Lab: long context", "needleTab");
+        measureTool("Lab: compare on the chat", "compare");
+        measureClick("Guide", "guide");
+        rig_->click("block");
+        rest();
         QCOMPARE(rig_->notice(), QString());
     }
 
@@ -169,7 +210,9 @@ private slots:
             [this] { rig_->view().resize(rig_->view().width() - 1, rig_->view().height()); }, 10);
         rig_->press(Qt::Key_L, Qt::ControlModifier);
         measureTyping("Type a key", "Repeat: owl, river");
-        measure("Send, to the reply's end", [this] { rig_->press(Qt::Key_Return); });
+        rig_->press(Qt::Key_A, Qt::ControlModifier);
+        rig_->press(Qt::Key_Delete);
+        measureSending("Send, to the first word", "Repeat: owl, river");
         QCOMPARE(rig_->transcript().messages.size(), std::size_t{20} * scale_ + 2);
         measure("Save the chat", [this] {
             rig_->chat().rename("long.json", "Renamed");
@@ -203,6 +246,23 @@ private slots:
         measure("Start a new chat", [this] { rig_->chat().startNew(); });
         measure("Open the chat, and read it", [this] { rig_->chat().open("long.json"); });
         QVERIFY(rig_->bench.inspector.inspection());
+        rig_->chat().startNew();
+    }
+
+    void aLongPrompt() {
+        measureSending("Send a prompt, to the first word", (test::story + ' ').repeated(10 * scale_));
+        qInfo("The prompt has %zu tokens", rig_->transcript().turns.back().contentBegin);
+        QVERIFY(rig_->transcript().written.back());
+    }
+
+    void aLongReply() {
+        const test::SampleCopy endless;
+        endless.forgetEndToken();
+        rig_->bench.opener.open(endless.folder.path());
+        rig_->bench.opener.change([this](SessionOptions& options) { options.context = 512 * scale_; });
+        rest();
+        measure("Write a long reply", [this] { rig_->chat().send(test::story); });
+        QVERIFY(rig_->notice().startsWith("The context is full"));
         rig_->chat().startNew();
     }
 
