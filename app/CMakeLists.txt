@@ -1,6 +1,6 @@
 add_subdirectory(cli)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport LinguistTools)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets DBus Svg PrintSupport LinguistTools)
 find_package(QCustomPlotQt6 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.h)
@@ -10,7 +10,8 @@ set_target_properties(lamella_window PROPERTIES AUTOMOC ON)
 target_include_directories(lamella_window PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(lamella_window PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(lamella_window PUBLIC
-    lamella_analysis lamella_conversation lamella_session lamella_hub Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+    lamella_analysis lamella_conversation lamella_session lamella_hub Qt6::Widgets Qt6::DBus Qt6::Svg
+    QCustomPlotQt6::QCustomPlotQt6)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

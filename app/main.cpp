@@ -11,6 +11,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QDBusConnection>
 #include <QDir>
 #include <QFontDatabase>
 #include <QLoggingCategory>
@@ -111,6 +112,7 @@ int runWindow(const QCommandLineParser& parser) {
     QSettings settings("lamella", "lamella");
     const lamella::Translation translation(parser.isSet("language") ? parser.value("language")
                                                                     : lamella::chosenLanguage(settings));
+    const lamella::DesktopPreference preference(QDBusConnection::sessionBus());
     lamella::chooseTheme(parser.isSet("light") ? lamella::ThemeChoice::Light
                                                : lamella::storedThemeChoice(settings));
     lamella::Workbench bench(settings, lamella::ChatStore::usualFolder());

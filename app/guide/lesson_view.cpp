@@ -117,7 +117,10 @@ void LessonView::showQuestion(std::size_t index) {
 void LessonView::showCheck(std::size_t index) {
     check_ = index;
     cards_[index]->setChecked(true);
-    setFocus();
+    // The arrows go on from a card that they have reached.
+    if (!cards_[index]->hasFocus()) {
+        setFocus();
+    }
     stage_->prepare(questions_[question_].checks[index].prepare);
 }
 

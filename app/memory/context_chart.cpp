@@ -182,6 +182,10 @@ std::optional<std::uint32_t> ContextChart::pointAt(double key) const {
            std::clamp<int>(qRound(key / step), 1, static_cast<int>(outlook_->curve.back().context / step));
 }
 
+double ContextChart::shownKey() const {
+    return outlook_ ? shownFootprint().context : 0;
+}
+
 void ContextChart::setHovered(std::optional<std::uint32_t> context) {
     if (outlook_) {
         hovered_ = context ? std::optional(footprintAt(*context)) : std::nullopt;

@@ -121,6 +121,11 @@ std::optional<std::uint32_t> SeriesChart::pointAt(double key) const {
     return std::ranges::min_element(data_.keys, {}, distance) - data_.keys.begin();
 }
 
+double SeriesChart::shownKey() const {
+    return data_.keys.empty() ? 0
+                              : data_.keys[hovered_.value_or(data_.current.value_or(data_.keys.size() - 1))];
+}
+
 void SeriesChart::setHovered(std::optional<std::uint32_t> point) {
     hovered_ = point;
     const auto shown = hovered_ ? hovered_ : data_.current;

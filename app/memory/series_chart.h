@@ -19,6 +19,7 @@ protected:
     void paintOverlay(QPainter& painter) override;
     std::optional<std::uint32_t> pointAt(double key) const override;
     void setHovered(std::optional<std::uint32_t> point) override;
+    double shownKey() const override;
 
 private:
     void addPlottables();

@@ -88,7 +88,6 @@ MainWindow::MainWindow(Workbench& bench)
     connect(topBar_, &TopBar::pageChosen, frame_, &GuideFrame::closeLesson);
     connect(frame_, &GuideFrame::noticed, this, &MainWindow::present);
     connect(&lab_->needle(), &NeedleTool::pageWanted, this, &MainWindow::showPage);
-    connect(topBar_, &TopBar::foldClicked, this, [this] { setChatShown(chat_->isHidden()); });
     connectModel();
     connectLibrary();
     connectGuidance();

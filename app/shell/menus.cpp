@@ -9,6 +9,7 @@
 #include "widgets/figures.h"
 #include "widgets/label.h"
 #include "widgets/token_text.h"
+#include "wording/language.h"
 
 #include <QMenuBar>
 #include <QSettings>
@@ -58,31 +59,32 @@ void addGroups(QMenu& menu, const QList<Commands::Group>& groups) {
 }
 
 void fillAppearanceMenu(QMenu& menu, QSettings& settings) {
-    for (const auto& [choice, caption] : {std::pair(ThemeChoice::System, QMenu::tr("System theme")),
-                                          std::pair(ThemeChoice::Light, QMenu::tr("Light theme")),
-                                          std::pair(ThemeChoice::Dark, QMenu::tr("Dark theme"))}) {
+    for (const auto& [choice, caption] : {std::pair(ThemeChoice::System, QMenu::tr("&System theme")),
+                                          std::pair(ThemeChoice::Light, QMenu::tr("Light &theme")),
+                                          std::pair(ThemeChoice::Dark, QMenu::tr("Dar&k theme"))}) {
         addChoice(menu, caption, themeChoice() == choice, [choice = choice, &settings] {
             chooseTheme(choice);
             storeThemeChoice(settings, choice);
-        });
+        })->setText(caption);
     }
+    addLanguageMenu(menu, settings);
 }
 
 void addRunningOptions(QMenu& menu, Workbench& bench) {
     ModelOpener& opener = bench.opener;
     const SessionOptions& options = opener.options();
-    addOption(menu, QMenu::tr("Exact: float32 throughout"), false, opener, &SessionOptions::exact,
-              !options.exact)
-        ->setChecked(options.exact);
+    QAction* exact = addOption(menu, {}, false, opener, &SessionOptions::exact, !options.exact);
+    exact->setText(QMenu::tr("&Exact: float32 throughout"));
+    exact->setChecked(options.exact);
 
-    QMenu& formats = *menu.addMenu(QMenu::tr("Cache format"));
+    QMenu& formats = *menu.addMenu(QMenu::tr("Cache for&mat"));
     formats.setEnabled(!options.exact);
     for (const DType type : cacheTypes) {
         addOption(formats, QString::fromStdString(std::string(nameOf(type))), options.kvType == type, opener,
                   &SessionOptions::kvType, type);
     }
     if (const auto& open = opener.current(); open && !opener.isOpening()) {
-        fillContextMenu(*menu.addMenu(QMenu::tr("Context")), opener, *open, bench.conversation.length());
+        fillContextMenu(*menu.addMenu(QMenu::tr("Conte&xt")), opener, *open, bench.conversation.length());
     }
 }
 

@@ -13,7 +13,7 @@ namespace lamella {
 struct Commands;
 struct Workbench;
 
-/// A tick that calls `choose` unless it is already set.
+/// A tick that calls `choose` unless it is already set. `caption` is plain text, with no mnemonic.
 QAction* addChoice(QMenu& menu, const QString& caption, bool isChosen, const std::function<void()>& choose);
 
 void addMenus(QMenuBar& bar, const Commands& commands, Workbench& bench);

@@ -3,6 +3,9 @@
 #include "shell/theme.h"
 
 #include <QApplication>
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusVariant>
 #include <QPalette>
 #include <QSettings>
 
@@ -12,10 +15,16 @@ namespace {
 /// Absent for System.
 constexpr const char* darkThemeKey = "window/dark";
 
-ThemeChoice chosenTheme = ThemeChoice::Dark;
+constexpr const char* portalPath = "/org/freedesktop/portal/desktop";
+constexpr const char* portalSettings = "org.freedesktop.portal.Settings";
+constexpr const char* appearanceGroup = "org.freedesktop.appearance";
+constexpr const char* schemeKey = "color-scheme";
 
-/// By the palette that Qt would use, since Qt 6.4 has no QStyleHints::colorScheme.
-bool systemIsDark() {
+ThemeChoice chosenTheme = ThemeChoice::Dark;
+ThemeChoice preferredTheme = ThemeChoice::System;
+
+/// The one that Qt would use. From Qt 6.5 it follows QStyleHints::colorScheme, which 6.4 lacks.
+bool paletteIsDark() {
     QPalette unset;
     unset.setResolveMask(0);
     QApplication::setPalette(unset);
@@ -38,7 +47,8 @@ void storeThemeChoice(QSettings& settings, ThemeChoice choice) {
 
 void chooseTheme(ThemeChoice choice) {
     chosenTheme = choice;
-    applyTheme(choice == ThemeChoice::System ? systemIsDark() : choice == ThemeChoice::Dark);
+    const ThemeChoice wanted = choice == ThemeChoice::System ? preferredTheme : choice;
+    applyTheme(wanted == ThemeChoice::System ? paletteIsDark() : wanted == ThemeChoice::Dark);
 }
 
 ThemeChoice themeChoice() {
@@ -48,6 +58,35 @@ ThemeChoice themeChoice() {
 void followSystemTheme() {
     if (chosenTheme == ThemeChoice::System) {
         chooseTheme(chosenTheme);
+    }
+}
+
+DesktopPreference::DesktopPreference(QDBusConnection bus) {
+    bus.connect({}, portalPath, portalSettings, "SettingChanged", this,
+                SLOT(takeSetting(QString, QString, QDBusVariant)));
+    QDBusMessage read =
+        QDBusMessage::createMethodCall("org.freedesktop.portal.Desktop", portalPath, portalSettings, "Read");
+    read << QString(appearanceGroup) << QString(schemeKey);
+    bus.callWithCallback(read, this, SLOT(take(QDBusVariant)));
+}
+
+DesktopPreference::~DesktopPreference() {
+    preferredTheme = ThemeChoice::System;
+}
+
+void DesktopPreference::take(const QDBusVariant& scheme) {
+    // Read wraps its answer twice.
+    if (scheme.variant().canConvert<QDBusVariant>()) {
+        return take(scheme.variant().value<QDBusVariant>());
+    }
+    const uint code = scheme.variant().toUInt();
+    preferredTheme = code == 1 ? ThemeChoice::Dark : code == 2 ? ThemeChoice::Light : ThemeChoice::System;
+    followSystemTheme();
+}
+
+void DesktopPreference::takeSetting(const QString& group, const QString& key, const QDBusVariant& value) {
+    if (group == appearanceGroup && key == schemeKey) {
+        take(value);
     }
 }
 

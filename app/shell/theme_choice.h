@@ -1,7 +1,11 @@
 #pragma once
 
+#include <QObject>
+
 #include <cstdint>
 
+class QDBusConnection;
+class QDBusVariant;
 class QSettings;
 
 namespace lamella {
@@ -16,5 +20,19 @@ void chooseTheme(ThemeChoice choice);
 ThemeChoice themeChoice();
 /// For QEvent::ThemeChange. It does nothing unless the choice is System.
 void followSystemTheme();
+
+/// While it lives, System is what the desktop portal on `bus` prefers. GNOME says so nowhere else that Qt 6.4
+/// reads. With no portal or no preference, the palette that Qt gets from the desktop decides.
+class DesktopPreference : public QObject {
+    Q_OBJECT
+
+public:
+    explicit DesktopPreference(QDBusConnection bus);
+    ~DesktopPreference() override;
+
+private slots:
+    void take(const QDBusVariant& scheme);
+    void takeSetting(const QString& group, const QString& key, const QDBusVariant& value);
+};
 
 } // namespace lamella

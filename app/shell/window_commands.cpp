@@ -14,6 +14,7 @@
 #include "why/edits/edit_bar.h"
 
 #include <QAbstractButton>
+#include <QActionGroup>
 #include <QApplication>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -154,6 +155,7 @@ void MainWindow::addEditCommands() {
 }
 
 void MainWindow::addViewCommands() {
+    auto* pages = new QActionGroup(this);
     for (QAbstractButton* tab : std::as_const(tabs_)) {
         const QKeySequence keys(QString("Ctrl+%1").arg(commands_.pages.size() + 1));
         commands_.pages << new Command(*this, tab->text(), {keys}, [this, tab] {
@@ -163,6 +165,11 @@ void MainWindow::addViewCommands() {
             }
             tab->click();
         });
+        Command* page = commands_.pages.back();
+        page->setCheckable(true);
+        page->setChecked(tab->isChecked());
+        page->setActionGroup(pages);
+        connect(tab, &QAbstractButton::toggled, page, &QAction::setChecked);
     }
     const auto resizing = [this](const QString& caption, const char* keys, int pixels) {
         return new Command(
@@ -178,6 +185,7 @@ void MainWindow::addViewCommands() {
                        resizing(tr("&Narrow the chat"), "Ctrl+[", -40),
                        new Command(*this, tr("&Full screen"), standardKeys("F11", StandardKey::FullScreen),
                                    [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); })};
+    connect(topBar_, &TopBar::foldClicked, commands_.panes.constFirst(), &QAction::trigger);
     for (const bool isForward : {true, false}) {
         new Command(*this, isForward ? tr("Go to the next pane") : tr("Go to the previous pane"),
                     {QKeySequence(isForward ? "F6" : "Shift+F6")}, [this, isForward] {

@@ -20,6 +20,16 @@ QList<QAbstractButton*> toolTabsIn(const QWidget& pages) {
     return pages.findChildren<QAbstractButton*>(QRegularExpression("Tab$"));
 }
 
+/// Moves it no further than it must. One that is too large keeps its top left corner in view.
+void moveOntoScreen(QWidget& window) {
+    const QRect room = window.screen()->availableGeometry();
+    // Only a restored window has a place. The desktop chooses one for any other.
+    if (window.testAttribute(Qt::WA_Moved) && !room.contains(window.geometry())) {
+        window.move(std::max(room.left(), std::min(window.x(), room.right() + 1 - window.width())),
+                    std::max(room.top(), std::min(window.y(), room.bottom() + 1 - window.height())));
+    }
+}
+
 } // namespace
 
 void MainWindow::saveLayout() const {
@@ -42,15 +52,10 @@ void MainWindow::saveLayout() const {
 void MainWindow::restoreLayout() {
     const QSettings& settings = bench_.settings;
     resize(1440, 900);
-    const bool hasPlace = restoreGeometry(settings.value("window/geometry").toByteArray());
+    restoreGeometry(settings.value("window/geometry").toByteArray());
     // The screen may be smaller than it was.
-    const QRect room = screen()->availableGeometry();
     if (windowState() == Qt::WindowNoState) {
-        resize(size().boundedTo(room.size()));
-        if (hasPlace && !room.contains(geometry())) {
-            move(std::max(room.left(), std::min(x(), room.right() + 1 - width())),
-                 std::max(room.top(), std::min(y(), room.bottom() + 1 - height())));
-        }
+        useSize(size().boundedTo(screen()->availableSize()));
     }
     splitter_->restoreState(settings.value("window/split").toByteArray());
     const QStringList chosen = settings.value("window/tabs").toStringList();
@@ -68,6 +73,7 @@ void MainWindow::restoreLayout() {
 void MainWindow::useSize(QSize size) {
     setWindowState(Qt::WindowNoState);
     resize(size);
+    moveOntoScreen(*this);
 }
 
 } // namespace lamella

@@ -8,11 +8,29 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusServer>
+#include <QDBusVariant>
 #include <QDialog>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QScreen>
 
 using namespace lamella;
+
+/// Stands in for a desktop that prefers dark.
+class MockPortal : public QObject {
+    Q_OBJECT
+    Q_CLASSINFO("D-Bus Interface", "org.freedesktop.portal.Settings")
+
+public slots:
+    // NOLINTNEXTLINE(readability-identifier-naming): the portal's own name.
+    QDBusVariant Read(const QString& group, const QString& key) {
+        const bool isScheme = group == "org.freedesktop.appearance" && key == "color-scheme";
+        return QDBusVariant(QVariant::fromValue(QDBusVariant(isScheme ? 1U : 0U)));
+    }
+};
 
 class WindowHabitsTest : public QObject {
     Q_OBJECT
@@ -128,6 +146,51 @@ private slots:
         QCoreApplication::sendEvent(&rig.window, &change);
         QCoreApplication::processEvents();
         QVERIFY(theme().dark && rig.settings.value("window/dark").toBool());
+    }
+
+    void theSystemThemeIsWhatTheDesktopPortalPrefers() {
+        const QTemporaryDir folder;
+        const QString path = "/org/freedesktop/portal/desktop";
+        MockPortal portal;
+        std::optional<QDBusConnection> desktop;
+        const QDBusServer server("unix:dir=" + folder.path());
+        connect(&server, &QDBusServer::newConnection, &portal, [&](const QDBusConnection& connection) {
+            desktop = connection;
+            desktop->registerObject(path, &portal, QDBusConnection::ExportAllSlots);
+        });
+        const QDBusConnection bus = QDBusConnection::connectToPeer(server.address(), "portal");
+        QTRY_VERIFY(desktop.has_value());
+        const auto change = [&](const QString& key, uint code) {
+            desktop->send(
+                QDBusMessage::createSignal(path, "org.freedesktop.portal.Settings", "SettingChanged")
+                << QString("org.freedesktop.appearance") << key << QVariant::fromValue(QDBusVariant(code)));
+        };
+
+        const DesktopPreference preference(bus);
+        chooseTheme(ThemeChoice::System);
+        QVERIFY(!theme().dark);
+        QTRY_VERIFY(theme().dark);
+        chooseTheme(ThemeChoice::Light);
+        QVERIFY(!theme().dark);
+        chooseTheme(ThemeChoice::System);
+        QVERIFY(theme().dark);
+        change("color-scheme", 0);
+        change("contrast", 1);
+        QTRY_VERIFY(!theme().dark);
+        change("color-scheme", 1);
+        QTRY_VERIFY(theme().dark);
+        QDBusConnection::disconnectFromPeer("portal");
+    }
+
+    void theViewMenuStoresALanguageAndSaysSoInIt() {
+        test::WindowRig rig(test::WindowRig::noModel);
+        rig.choose("Alt+V", {"Language", "简体中文"});
+        QCOMPARE(rig.settings.value("window/language"), "zh_CN");
+        QVERIFY(std::ranges::any_of(
+            QApplication::topLevelWidgets() + rig.window.findChildren<QWidget*>(), [](QWidget* widget) {
+                const auto* box = qobject_cast<QMessageBox*>(widget);
+                return box != nullptr && box->text().contains("语言") && widget->close();
+            }));
     }
 };
 
