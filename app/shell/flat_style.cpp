@@ -109,6 +109,10 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         }
         QStyleOptionMenuItem plain = *item;
         plain.state.setFlag(State_Selected, false);
+        // One mark for every kind of choice.
+        if (plain.checkType == QStyleOptionMenuItem::Exclusive) {
+            plain.checkType = QStyleOptionMenuItem::NonExclusive;
+        }
         QProxyStyle::drawControl(element, &plain, painter, widget);
     } else if (element == CE_MenuBarItem && item != nullptr) {
         const bool isChosen = inState(option, State_Selected);

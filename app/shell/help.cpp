@@ -11,6 +11,7 @@
 #include <QRegularExpression>
 #include <QShortcut>
 
+#include <algorithm>
 #include <utility>
 
 namespace lamella {
@@ -38,11 +39,11 @@ void showHelpDialog(QWidget* window, const QString& title, const std::function<v
 /// Keys, and what they do.
 using KeyRows = QList<std::pair<QString, QString>>;
 
-KeyRows commandKeys(const QWidget& window) {
+KeyRows commandKeys(const QList<QAction*>& commands) {
     // A Chinese caption ends in its mnemonic, as (&N).
     const QRegularExpression marks(R"(\s*\(&.\)|[&…])");
     KeyRows rows;
-    for (const QAction* command : window.actions()) {
+    for (const QAction* command : commands) {
         if (!command->shortcut().isEmpty()) {
             rows.emplace_back(command->shortcut().toString(QKeySequence::NativeText),
                               command->text().remove(marks));
@@ -54,7 +55,12 @@ KeyRows commandKeys(const QWidget& window) {
 KeyRows plainKeys(const QWidget& window) {
     QStringList purposes;
     QHash<QString, QStringList> keys;
-    for (const QShortcut* shortcut : window.findChildren<QShortcut*>()) {
+    QList<QShortcut*> shortcuts = window.findChildren<QShortcut*>();
+    // The selection's keys, and then the Block page's.
+    std::stable_partition(shortcuts.begin(), shortcuts.end(), [](const QShortcut* shortcut) {
+        return shortcut->parent()->inherits("QSplitter");
+    });
+    for (const QShortcut* shortcut : std::as_const(shortcuts)) {
         purposes << shortcut->whatsThis();
         keys[shortcut->whatsThis()] << shortcut->key().toString(QKeySequence::NativeText);
     }
@@ -89,7 +95,7 @@ QLayout* keyColumn(const QList<std::pair<QString, KeyRows>>& sections) {
     form->setVerticalSpacing(4);
     for (const auto& [title, rows] : sections) {
         auto* heading = new Label(title, Label::Role::Heading);
-        heading->setContentsMargins(0, form->isEmpty() ? 0 : 12, 0, 2);
+        heading->setContentsMargins(0, form->rowCount() == 0 ? 0 : 12, 0, 2);
         form->addRow(heading);
         for (const auto& [keys, purpose] : rows) {
             auto* label = new Label(keys, Label::Role::Quiet);
@@ -102,14 +108,18 @@ QLayout* keyColumn(const QList<std::pair<QString, KeyRows>>& sections) {
 
 } // namespace
 
-void showKeys(QWidget* window) {
-    showHelpDialog(window, QDialog::tr("Keys"), [window](QFormLayout& form) {
+void showKeys(QWidget* window, const QAction& firstOfView) {
+    showHelpDialog(window, QDialog::tr("Keys"), [&](QFormLayout& form) {
         auto* columns = new QHBoxLayout;
-        columns->setSpacing(5 * gridUnit);
-        columns->addLayout(keyColumn({{QDialog::tr("Anywhere"), commandKeys(*window)}}));
-        columns->addLayout(keyColumn({{QDialog::tr("After Esc, or a click on a token"), plainKeys(*window)},
-                                      {QDialog::tr("In a plot"), controlKeys()},
+        columns->setSpacing(4 * gridUnit);
+        const QList<QAction*> commands = window->actions();
+        const qsizetype split = commands.indexOf(&firstOfView);
+        columns->addLayout(keyColumn({{QDialog::tr("Anywhere"), commandKeys(commands.first(split))},
                                       {QDialog::tr("In the chat"), chatKeys()}}));
+        columns->addLayout(
+            keyColumn({{QDialog::tr("Pages and panes"), commandKeys(commands.sliced(split))}}));
+        columns->addLayout(keyColumn({{QDialog::tr("After Esc, or a click on a token"), plainKeys(*window)},
+                                      {QDialog::tr("In a plot"), controlKeys()}}));
         form.addRow(columns);
     });
 }

@@ -1,10 +1,11 @@
 #pragma once
 
+class QAction;
 class QWidget;
 
 namespace lamella {
 
-void showKeys(QWidget* window);
+void showKeys(QWidget* window, const QAction& firstOfView);
 void showAbout(QWidget* window);
 
 } // namespace lamella

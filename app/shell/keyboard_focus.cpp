@@ -5,6 +5,7 @@
 
 #include <QAbstractButton>
 #include <QApplication>
+#include <QButtonGroup>
 #include <QKeyEvent>
 #include <QLayout>
 #include <QPainter>
@@ -60,7 +61,33 @@ QList<QWidget*> inReadingOrder(QWidget& root) {
     return widgets;
 }
 
+bool isExclusive(const QAbstractButton& button) {
+    return button.group() != nullptr ? button.group()->exclusive() : button.autoExclusive();
+}
+
+/// The one that is checked in the exclusive set that `widget` is a button of, if it can take the focus.
+const QWidget* chosenBeside(const QWidget* widget) {
+    const auto* button = qobject_cast<const QAbstractButton*>(widget);
+    if (button == nullptr || !isExclusive(*button)) {
+        return nullptr;
+    }
+    for (const QAbstractButton* other :
+         button->group() != nullptr
+             ? button->group()->buttons()
+             : button->parent()->findChildren<QAbstractButton*>(Qt::FindDirectChildrenOnly)) {
+        if (other->group() == button->group() && isExclusive(*other) && other->isChecked() &&
+            other->isVisible() && other->isEnabled()) {
+            return other;
+        }
+    }
+    return nullptr;
+}
+
 bool isTabStop(const QWidget* widget) {
+    // Qt's own stop in a row of tabs is the last to have had the focus, whichever has been chosen since.
+    if (const QWidget* chosen = chosenBeside(widget)) {
+        return chosen == widget;
+    }
     return widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
            widget->focusProxy() == nullptr;
 }
@@ -82,8 +109,7 @@ bool pressButtonByKey(QAbstractButton& button, QKeyEvent& key) {
         }
         return true;
     }
-    if (key.key() < Qt::Key_Left || key.key() > Qt::Key_Down ||
-        (button.group() == nullptr && !button.autoExclusive())) {
+    if (key.key() < Qt::Key_Left || key.key() > Qt::Key_Down || !isExclusive(button)) {
         return false;
     }
     static_cast<QObject&>(button).event(&key);

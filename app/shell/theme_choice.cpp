@@ -62,6 +62,8 @@ void followSystemTheme() {
 }
 
 DesktopPreference::DesktopPreference(QDBusConnection bus) {
+    // Qt 6.4 finds no slot that takes one until this is done.
+    qRegisterMetaType<QDBusVariant>();
     bus.connect({}, portalPath, portalSettings, "SettingChanged", this,
                 SLOT(takeSetting(QString, QString, QDBusVariant)));
     QDBusMessage read =

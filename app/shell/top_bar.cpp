@@ -21,6 +21,9 @@
 namespace lamella {
 namespace {
 
+/// On each side of the line between the menus and the tabs.
+constexpr int dividerGap = 12;
+
 /// Fills a new menu each time, and keeps it within the window.
 void openMenuOnClick(QAbstractButton* button, const std::function<void(QMenu&)>& fill) {
     QObject::connect(button, &QAbstractButton::clicked, button, [button, fill] {
@@ -65,7 +68,7 @@ TopBar::TopBar(Workbench& bench, const Commands& commands)
     layout->addWidget(name);
     layout->addSpacing(4);
     layout->addWidget(menus, 0, Qt::AlignVCenter);
-    layout->addSpacing(20);
+    layout->addSpacing(2 * dividerGap);
     layout->addLayout(tabs_);
     layout->addStretch();
     layout->addWidget(model_);
@@ -98,6 +101,7 @@ void TopBar::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().panel);
     painter.fillRect(0, height() - 1, width(), 1, theme().line);
+    painter.fillRect(tabs_->geometry().left() - dividerGap - 2, 12, 1, height() - 25, theme().line);
     paintLogo(painter, QRectF(15, 13, 18, 20));
 }
 

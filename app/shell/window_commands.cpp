@@ -215,7 +215,7 @@ void MainWindow::addCommands() {
                     [this] { return bench_.opener.current().has_value(); })};
     commands_.help = {new Command(*this, tr("Take the &tour"), {}, [this] { guidance_->startTour(); }),
                       new Command(*this, tr("&Keys"), standardKeys("F1", StandardKey::HelpContents),
-                                  [this] { showKeys(this); }),
+                                  [this] { showKeys(this, *commands_.pages.constFirst()); }),
                       new Command(*this, tr("&About Lamella"), {}, [this] { showAbout(this); })};
 }
 

@@ -55,7 +55,12 @@ void MainWindow::restoreLayout() {
     restoreGeometry(settings.value("window/geometry").toByteArray());
     // The screen may be smaller than it was.
     if (windowState() == Qt::WindowNoState) {
-        useSize(size().boundedTo(screen()->availableSize()));
+        const QSize room = screen()->availableSize();
+        useSize(size().boundedTo(room));
+        // Only the desktop knows how much room its title bar takes.
+        if (height() == room.height()) {
+            setWindowState(Qt::WindowMaximized);
+        }
     }
     splitter_->restoreState(settings.value("window/split").toByteArray());
     const QStringList chosen = settings.value("window/tabs").toStringList();

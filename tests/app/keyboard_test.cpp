@@ -237,6 +237,10 @@ private slots:
         focusOn(rig, "block");
         rig.press(Qt::Key_Right);
         QVERIFY(rig.window.why().isVisible());
+        rig.press(Qt::Key_4, Qt::ControlModifier);
+        rig.press(Qt::Key_Tab);
+        rig.press(Qt::Key_Backtab, Qt::ShiftModifier);
+        QCOMPARE(rig.window.focusWidget()->objectName(), "lab");
         rig.press(Qt::Key_F6);
         QVERIFY(rig.window.chat().isAncestorOf(rig.window.focusWidget()));
         rig.click("memory");
