@@ -119,8 +119,10 @@ int runWindow(const QCommandLineParser& parser) {
     lamella::MainWindow window(bench);
     if (size) {
         window.useSize(*size);
+        window.show();
+    } else {
+        window.showWithinScreen();
     }
-    window.show();
     lamella::launch(window, bench, model, device);
     if (const auto layers = parseGpuLayers(parser)) {
         bench.opener.change([layers](lamella::SessionOptions& options) { options.gpuLayers = layers; });

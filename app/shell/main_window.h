@@ -44,6 +44,8 @@ public:
     void offerFirstSteps();
     /// In place of the remembered size, even if that filled the screen.
     void useSize(QSize size);
+    /// Maximised, if the screen has no height to spare.
+    void showWithinScreen();
 
 protected:
     bool event(QEvent* event) override;

@@ -55,12 +55,7 @@ void MainWindow::restoreLayout() {
     restoreGeometry(settings.value("window/geometry").toByteArray());
     // The screen may be smaller than it was.
     if (windowState() == Qt::WindowNoState) {
-        const QSize room = screen()->availableSize();
-        useSize(size().boundedTo(room));
-        // Only the desktop knows how much room its title bar takes.
-        if (height() == room.height()) {
-            setWindowState(Qt::WindowMaximized);
-        }
+        useSize(size().boundedTo(screen()->availableSize()));
     }
     splitter_->restoreState(settings.value("window/split").toByteArray());
     const QStringList chosen = settings.value("window/tabs").toStringList();
@@ -73,6 +68,13 @@ void MainWindow::restoreLayout() {
     if (settings.value("window/chatFolded").toBool()) {
         chat_->hide();
     }
+}
+
+void MainWindow::showWithinScreen() {
+    // Only the desktop knows how much room its title bar takes.
+    const bool isCramped =
+        windowState() == Qt::WindowNoState && height() >= screen()->availableSize().height();
+    isCramped ? showMaximized() : show();
 }
 
 void MainWindow::useSize(QSize size) {

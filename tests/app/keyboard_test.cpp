@@ -230,6 +230,16 @@ private slots:
             rig.press(Qt::Key_Return);
             QTRY_VERIFY(formula->accessibleDescription() != former);
         }
+
+        rig.click("layersTab");
+        focusOn(rig, "seriesChart");
+        rig.press(Qt::Key_Home);
+        const QWidget* chart = rig.window.focusWidget();
+        const QString first = chart->accessibleDescription();
+        rig.press(Qt::Key_Right);
+        QVERIFY(chart->accessibleDescription() != first);
+        rig.press(Qt::Key_Left);
+        QCOMPARE(chart->accessibleDescription(), first);
     }
 
     void theArrowsMoveBetweenTabsAndShowTheirPages() {

@@ -110,8 +110,9 @@ private slots:
         Workbench bench(rig.settings);
         MainWindow window(bench);
         QVERIFY(window.screen()->availableGeometry().contains(window.pos()));
+        window.showWithinScreen();
+        QVERIFY(window.isMaximized());
         window.useSize({1440, 900});
-        window.show();
         bench.opener.open("sample");
         QVERIFY(window.chat().isVisible());
         QTRY_VERIFY(!bench.opener.isOpening());
