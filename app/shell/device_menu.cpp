@@ -9,6 +9,7 @@
 
 #include <QFontMetrics>
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QMenu>
 #include <QPushButton>
 #include <QSlider>
@@ -38,12 +39,32 @@ bool usesVulkan(const ModelOpener& opener) {
     return id == "auto" ? std::ranges::any_of(opener.devices(), isRealGpu) : !namesProcessor(id);
 }
 
+/// In a menu: Up and Down stay the menu's, and Enter presses `apply`.
+class MenuSlider : public QSlider {
+public:
+    explicit MenuSlider(QAbstractButton& apply) : QSlider(Qt::Horizontal), apply_(apply) {}
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+            apply_.click();
+        } else if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) {
+            event->ignore();
+        } else {
+            QSlider::keyPressEvent(event);
+        }
+    }
+
+private:
+    QAbstractButton& apply_;
+};
+
 /// A slider that does nothing until it is applied, because each choice reloads the model.
 QWidget* gpuLayersControl(QMenu& menu, ModelOpener& opener) {
     const auto layers = static_cast<int>(opener.current()->model->spec.layers);
     auto* caption = new Label({}, Label::Role::Quiet);
-    auto* slider = new QSlider(Qt::Horizontal);
     auto* apply = new QPushButton(QMenu::tr("Apply"));
+    auto* slider = new MenuSlider(*apply);
     slider->setObjectName("gpuLayers");
     slider->setAccessibleName(QMenu::tr("Layers on the GPU"));
     slider->setRange(0, layers);
@@ -59,7 +80,10 @@ QWidget* gpuLayersControl(QMenu& menu, ModelOpener& opener) {
     QObject::connect(slider, &QSlider::valueChanged, caption, describe);
     QObject::connect(apply, &QPushButton::clicked, &menu, [&menu, &opener, slider] {
         opener.change([slider](SessionOptions& options) { options.gpuLayers = slider->value(); });
-        menu.close();
+        // It may be a submenu.
+        for (QWidget* open = &menu; qobject_cast<QMenu*>(open) != nullptr; open = open->parentWidget()) {
+            open->close();
+        }
     });
     auto* control = new QWidget;
     auto* grid = new QGridLayout(control);
@@ -70,6 +94,8 @@ QWidget* gpuLayersControl(QMenu& menu, ModelOpener& opener) {
     grid->addWidget(apply, 0, 1, 2, 1);
     grid->setColumnMinimumWidth(0, 240);
     grid->setColumnStretch(0, 1);
+    control->setFocusPolicy(Qt::TabFocus);
+    control->setFocusProxy(slider);
     return control;
 }
 

@@ -226,6 +226,7 @@ private slots:
         for (const char* name : {"chart", "fitMap"}) {
             focusOn(rig, name);
             const QString former = formula->accessibleDescription();
+            rig.press(Qt::Key_Home);
             rig.press(Qt::Key_Right);
             rig.press(Qt::Key_Return);
             QTRY_VERIFY(formula->accessibleDescription() != former);
