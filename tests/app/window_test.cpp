@@ -105,9 +105,11 @@ private slots:
         QWidget* menu = QApplication::activePopupWidget();
         auto* slider = menu->findChild<QSlider*>("gpuLayers");
         QCOMPARE(slider->value(), 4);
+        QTest::keyClick(menu, Qt::Key_Up);
+        QCOMPARE(menu->focusWidget(), slider);
         QTest::keyClick(slider, Qt::Key_Left);
         QVERIFY(shownText(*menu).contains("3 on the GPU, 1 on the CPU"));
-        QTest::mouseClick(menu->findChild<QPushButton*>("applyGpuLayers"), Qt::LeftButton);
+        QTest::keyClick(slider, Qt::Key_Return);
         rig.window.activateWindow();
         rig.settle();
         QTRY_COMPARE(button->text(), "Device: Software Vulkan (3 of 4 layers) + CPU (1)");
