@@ -26,8 +26,9 @@ MessageBox::MessageBox(Conversation& conversation, QWidget* parent)
     text_->setAccessibleName(tr("Message"));
     text_->setPlaceholderText(tr("Message…"));
     text_->installEventFilter(this);
-    setFocusProxy(text_);
+    // In this order, or the proxy would take the policy too, and Tab would pass it by.
     setFocusPolicy(Qt::ClickFocus);
+    setFocusProxy(text_);
     summary_->setObjectName("sampling");
     summary_->setToolTip(tr("System prompt and sampling"));
     summary_->setOpensMenu(true);

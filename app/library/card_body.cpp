@@ -99,6 +99,8 @@ QLayout* CardBody::buildShares() {
     grid->setVerticalSpacing(6);
     grid->addLayout(headingWithRemark(tr("Parameters"), parameters_), 0, 0);
     grid->addLayout(headingWithRemark(tr("Formats"), bits_), 0, 1);
+    parts_->setAccessibleName(tr("Parameters"));
+    formats_->setAccessibleName(tr("Formats"));
     grid->addWidget(parts_, 1, 0, Qt::AlignTop);
     grid->addWidget(formats_, 1, 1, Qt::AlignTop);
     grid->setColumnStretch(0, 1);

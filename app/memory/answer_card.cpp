@@ -17,6 +17,7 @@ void AnswerCard::setAnswer(const QString& figure, const QString& caption, Tone t
     figure_ = figure;
     caption_ = caption;
     tone_ = tone;
+    setAccessibleName(caption);
     setAccessibleDescription(figure + ": " + caption);
     update();
 }

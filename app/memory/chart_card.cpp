@@ -84,7 +84,6 @@ void ChartCard::setRunningPoint(std::optional<std::pair<std::uint32_t, std::uint
 void ChartCard::showView(View view) {
     view_ = view;
     tabs_->button(static_cast<int>(view))->setChecked(true);
-    series_->setAccessibleName(tabs_->checkedButton()->text());
     refresh();
 }
 
@@ -115,6 +114,8 @@ void ChartCard::refresh() {
         std::ranges::transform(data.series, legend_.begin(), &ChartSeries::ink);
         series_->setData(std::move(data));
     }
+    setAccessibleName(tabs_->checkedButton()->text());
+    series_->setAccessibleName(accessibleName());
     setAccessibleDescription(note());
     update(0, 32, width(), 26);
 }

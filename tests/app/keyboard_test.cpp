@@ -190,7 +190,8 @@ private slots:
         QCOMPARE(selection.layer(), 1U);
         QCOMPARE(selection.token(), token);
 
-        focusOn(rig, "blockDiagram");
+        selection.setStep(Step::Input);
+        focusOn(rig, "blockDetail");
         findPart(rig, "\\[0\\] = ");
         rig.press(Qt::Key_Right);
         QVERIFY2(cursorText(rig).contains("[1] = "), qPrintable(cursorText(rig)));
@@ -250,7 +251,6 @@ private slots:
         QVERIFY(rig.window.why().isVisible());
         rig.press(Qt::Key_4, Qt::ControlModifier);
         rig.press(Qt::Key_Tab);
-        rig.press(Qt::Key_Backtab, Qt::ShiftModifier);
         QCOMPARE(rig.window.focusWidget()->objectName(), "lab");
         rig.press(Qt::Key_F6);
         QVERIFY(rig.window.chat().isAncestorOf(rig.window.focusWidget()));
