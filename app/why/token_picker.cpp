@@ -23,7 +23,9 @@ public:
         setAttribute(Qt::WA_DeleteOnClose);
         field_->setObjectName("tokenSearch");
         field_->setPlaceholderText(QObject::tr("Search the vocabulary"));
+        field_->setAccessibleName(field_->placeholderText());
         list_->setObjectName("tokenChoices");
+        list_->setAccessibleName(anchor.toolTip());
         list_->setColumnCount(2);
         list_->setHeaderHidden(true);
         list_->setRootIsDecorated(false);

@@ -177,6 +177,24 @@ private slots:
         QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
     }
 
+    void enterOpensAPopupWhoseControlsHaveNames() {
+        test::WindowRig rig;
+        rig.send(test::story);
+        rig.window.showPage("why");
+        for (const char* button : {"whyTarget", "sampling"}) {
+            focusOn(rig, button);
+            rig.press(Qt::Key_Return);
+            QWidget* popup = QApplication::activePopupWidget();
+            QVERIFY2(popup != nullptr && popup->focusWidget() != nullptr, button);
+            for (QWidget* widget : popup->findChildren<QWidget*>()) {
+                QVERIFY2(!answersThePointer(*widget) || hasName(*widget), qPrintable(describe(*widget)));
+            }
+            QTest::keyClick(popup->focusWidget(), Qt::Key_Escape);
+            QVERIFY(QApplication::activePopupWidget() == nullptr);
+            rig.window.activateWindow();
+        }
+    }
+
     void theKeysPickACellZoomAndMoveASlider() {
         test::WindowRig rig;
         rig.send(test::story);
