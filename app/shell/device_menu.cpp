@@ -94,8 +94,8 @@ QWidget* gpuLayersControl(QMenu& menu, ModelOpener& opener) {
     grid->addWidget(apply, 0, 1, 2, 1);
     grid->setColumnMinimumWidth(0, 240);
     grid->setColumnStretch(0, 1);
-    control->setFocusPolicy(Qt::TabFocus);
     control->setFocusProxy(slider);
+    control->setFocusPolicy(Qt::StrongFocus);
     return control;
 }
 

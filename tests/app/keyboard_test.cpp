@@ -1,6 +1,7 @@
 #include "support/suite.h"
 #include "window_rig.h"
 
+#include "guide/guide_stage.h"
 #include "tools/job_strip.h"
 #include "why/why_page.h"
 #include "widgets/canvas.h"
@@ -170,6 +171,9 @@ private slots:
         QVERIFY(seen.size() >= 23);
         rig.window.showPage("guide");
         rig.window.findChildren<QAbstractButton*>(QRegularExpression("^check-")).constFirst()->click();
+        const auto* stage = rig.window.findChild<GuideStage*>();
+        QTRY_VERIFY_WITH_TIMEOUT(
+            !stage->isWorking() && stage->findChild<QWidget*>("blockDetail")->isVisible(), 120'000);
         faults << faultsOf(rig);
         rig.press(Qt::Key_H, Qt::ControlModifier);
         faults << faultsOf(rig);
