@@ -277,13 +277,15 @@ std::vector<ChatSummary> ChatStore::summarise() {
     }
     lock.unlock();
     const auto inMemory = static_cast<std::ptrdiff_t>(chats.size());
+    // Those of deleted files are not carried over.
+    auto earlier = std::exchange(summaries_, {});
     for (const QFileInfo& file : QDir(folder_).entryInfoList({"*.json"}, QDir::Files)) {
         if (std::ranges::count(chats.begin(), chats.begin() + inMemory, file.fileName(), &ChatSummary::name) >
             0) {
             continue;
         }
         const QString stamp = QString("%1 %2").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size());
-        auto& known = summaries_[file.fileName()];
+        auto& known = summaries_[file.fileName()] = std::move(earlier[file.fileName()]);
         if (known.first != stamp) {
             known = {stamp, summaryOf(file)};
         }

@@ -217,6 +217,28 @@ private slots:
         QVERIFY(rig.view().isVisible());
     }
 
+    void theListHoldsTheTextOfAChatOnlyWhileItExists() {
+        ChatRig rig;
+        rig.send(story);
+        ChatStore store(rig.bench.chats.folder());
+        const auto firstText = [&store] {
+            std::optional<QString> text;
+            const QObject receiver;
+            connect(&store, &ChatStore::listed, &receiver, [&text](const std::vector<ChatSummary>& chats) {
+                text = chats.empty() ? QString() : chats.front().text;
+            });
+            store.list();
+            return QTest::qWaitFor([&text] { return text.has_value(); }, 60'000) ? *text : "never listed";
+        };
+        const QString path = rig.savedPath();
+        const QString text = firstText();
+        QVERIFY(text.startsWith(story));
+        QVERIFY(firstText().isSharedWith(text));
+        QVERIFY(QFile::remove(path));
+        QCOMPARE(firstText(), QString());
+        QTRY_VERIFY(text.isDetached());
+    }
+
     void exportedMessagesImportAsTheSameTokens() {
         ChatRig rig;
         rig.chat().setSettings({.system = "Be brief", .sampling = {.temperature = 0}});
