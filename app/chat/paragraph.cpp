@@ -15,7 +15,9 @@ std::vector<std::size_t> breakLines(const std::vector<Cell>& cells, double width
         for (; end < cells.size() && !cells[end - 1].endsLine; ++end) {
             wordStart = cells[end].mayStartLine ? end : wordStart;
             used += cells[end].width;
-            if (used > width) {
+            // A newline hangs in the padding, or a full line would be followed by an empty one.
+            const bool isNewline = cells[end].endsLine && cells[end].text == " ";
+            if (used > width && !isNewline) {
                 end = wordStart > start ? wordStart : end;
                 break;
             }

@@ -300,6 +300,18 @@ private slots:
         }
     }
 
+    void aFullLineIsNotFollowedByAnEmptyOne() {
+        TranscriptLayout layout;
+        layout.setTranscript(replyOf("```\nthe red key opens the garden\nthe end\n```"));
+        for (int width = 150; width < 300; ++width) {
+            layout.setWidth(width);
+            const Paragraph& code = layout.turns().back().paragraphs.front();
+            for (std::size_t line = 0; line < code.lineStarts.size(); ++line) {
+                QVERIFY2(code.line(line).front().source != "\n", qPrintable(QString::number(width)));
+            }
+        }
+    }
+
     void aLongChatScrollsToTheSelection() {
         Selection selection;
         TranscriptView view(selection);
