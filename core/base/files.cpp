@@ -37,8 +37,8 @@ std::string readFile(const std::filesystem::path& path) {
 nlohmann::json readJson(const std::filesystem::path& path) {
     const std::string text = readFile(path);
     if (nestsTooDeeply(text)) {
-        throw Error(path, fmt::format("nests its values deeper than the limit of {}.", deepestJson),
-                    "Check that it is the right file, or download it again.");
+        throw Error(path, Core::tr("nests its values deeper than the limit of {}.", deepestJson),
+                    Core::tr("Check that it is the right file, or download it again."));
     }
     try {
         return nlohmann::json::parse(text);

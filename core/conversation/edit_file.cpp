@@ -1,5 +1,6 @@
 #include "conversation/edit_file.h"
 
+#include "base/wording.h"
 #include "conversation/chat_file.h"
 #include "conversation/stored_values.h"
 
@@ -68,7 +69,7 @@ ModelEdit knownPartOf(const ordered_json& json) {
     if (kind == "window") {
         return windowEdit(count("size"), count("keep_first"));
     }
-    throw UnknownEdit(fmt::format("an edit of the kind {}", json["kind"].dump()));
+    throw UnknownEdit(Core::tr("an edit of the kind {}", json["kind"].dump()));
 }
 
 } // namespace
@@ -89,7 +90,7 @@ ModelEdits editsIn(const ordered_json& list) {
         const ordered_json known = storedEdit(edits.emplace_back(knownPartOf(json)));
         for (const auto& field : json.items()) {
             if (!known.contains(field.key())) {
-                throw UnknownEdit(fmt::format("an edit with the field {}", ordered_json(field.key()).dump()));
+                throw UnknownEdit(Core::tr("an edit with the field {}", ordered_json(field.key()).dump()));
             }
         }
     }

@@ -54,7 +54,7 @@ std::string fetchRevision(const std::string& repository, const std::string& revi
     if (!want(tokenizerName)) {
         want("added_tokens.json");
         if (!want(bareTokenizerName)) {
-            throw lacking("tokenizer.json or tokenizer.model");
+            throw lacking(Core::tr("tokenizer.json or tokenizer.model"));
         }
     }
     if (files == ModelFiles::All) {

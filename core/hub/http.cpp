@@ -67,7 +67,7 @@ public:
     /// `reference` may be relative to the present address.
     void go(const std::string& reference) {
         if (curl_url_set(handle_.get(), CURLUPART_URL, reference.c_str(), 0) != CURLUE_OK) {
-            throw Error(Core::tr("The download address is malformed."), "Check HF_ENDPOINT.");
+            throw Error(Core::tr("The download address is malformed."), Core::tr("Check HF_ENDPOINT."));
         }
     }
 

@@ -51,7 +51,7 @@ std::optional<std::filesystem::path> findOllamaManifest(const std::string& name)
     }
     if (!otherTags.empty() && !parseHubId(name)) {
         throw Error(Core::tr("Ollama has no \"{}\" here.", name),
-                    Core::tr("Choose {}, or pull it with Ollama.", fmt::join(otherTags, " or ")));
+                    Core::tr("Choose {}, or pull it with Ollama.", fmt::join(otherTags, Core::tr(" or "))));
     }
     return std::nullopt;
 }

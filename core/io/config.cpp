@@ -57,7 +57,7 @@ void readRope(const Settings& config, ModelShape& shape) {
     const Settings parameters = ropeBlock(config, "rope_parameters");
     const Settings rope = config.raw("rope_scaling").empty() ? parameters : ropeBlock(config, "rope_scaling");
     if (rope.get("partial_rotary_factor", config.get("partial_rotary_factor", 1.0)) != 1) {
-        throw unsupported("partial RoPE (\"partial_rotary_factor\")");
+        throw unsupported(Core::tr("partial RoPE (\"partial_rotary_factor\")"));
     }
     const Settings& withTheta = rope.has("rope_theta")         ? rope
                                 : parameters.has("rope_theta") ? parameters

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/wording.h"
 
 #include <filesystem>
 
@@ -11,8 +12,8 @@ inline bool isPresent(const std::filesystem::path& path) {
     std::error_code failure;
     const bool present = std::filesystem::exists(path, failure);
     if (failure) {
-        throw Error(path, fmt::format("cannot be read ({}).", failure.message()),
-                    "Check the path and its permissions.");
+        throw Error(path, Core::tr("cannot be read ({}).", failure.message()),
+                    Core::tr("Check the path and its permissions."));
     }
     return present;
 }

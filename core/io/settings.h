@@ -33,22 +33,22 @@ public:
     T checked(const nlohmann::json& value, const std::string& key) const {
         const auto require = [&](bool valid, std::string_view expected) {
             if (!valid) {
-                throw Error(Core::tr("Its \"{}{}\" is not {}.", prefix_, key, expected));
+                throw Error(Core::tr("Its \"{}{}\" is not {}.", prefix_, key, Core::translated(expected)));
             }
         };
         if constexpr (std::is_same_v<T, Settings>) {
             return Settings(value);
         } else if constexpr (std::is_same_v<T, bool>) {
-            require(value.is_boolean(), "true or false");
+            require(value.is_boolean(), Core::trLater("true or false"));
             return value.get<T>();
         } else if constexpr (std::is_same_v<T, std::string>) {
-            require(value.is_string(), "text");
+            require(value.is_string(), Core::trLater("text"));
             return value.get<T>();
         } else {
             const double number = value.is_number() ? value.get<double>() : -1;
-            require(number >= 0 && number <= 1e30, "a number of 0 or more");
+            require(number >= 0 && number <= 1e30, Core::trLater("a number of 0 or more"));
             require(std::is_floating_point_v<T> || (number <= UINT32_MAX && number == std::floor(number)),
-                    "a whole number from 0 to 4294967295");
+                    Core::trLater("a whole number from 0 to 4294967295"));
             return static_cast<T>(number);
         }
     }

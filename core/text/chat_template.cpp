@@ -23,7 +23,7 @@ Error templateError(const std::filesystem::path& file, const jinja::Fault& fault
 
 void requireWellFormed(std::span<const Message> messages) {
     for (std::size_t i = 0; i < messages.size(); ++i) {
-        requireUtf8(messages[i].content, Core::tr("Message {}", i + 1));
+        requireUtf8(messages[i].content, fmt::format("Message {}", i + 1));
         // Templates build special tokens from roles, so a role cannot be kept literal as content is.
         const std::string& role = messages[i].role;
         if (role.empty() || leadingBytes(role, isWordCharacter) < role.size()) {

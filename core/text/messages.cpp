@@ -10,7 +10,8 @@ namespace lamella {
 
 std::vector<Message> readMessages(const std::filesystem::path& path) {
     const auto refuse = [&](const std::string& problem) {
-        throw Error(path, problem, R"(Write a list such as [{"role": "user", "content": "Hello"}].)");
+        throw Error(path, problem,
+                    Core::tr("Write a list such as {}.", R"([{"role": "user", "content": "Hello"}])"));
     };
     const nlohmann::json file = readJson(path);
     const nlohmann::json& list = file.contains("messages") ? file["messages"] : file;

@@ -1348,7 +1348,7 @@
     </message>
     <message>
         <source>a value has the unknown type {}</source>
-        <translation>有值的类型 {} 未知</translation>
+        <translation>某个值的类型 {} 未知</translation>
     </message>
     <message>
         <source>it holds a list of lists</source>
@@ -1591,10 +1591,6 @@
         <translation>在本应是设置对象的位置含有其他内容。</translation>
     </message>
     <message>
-        <source>nests its values deeper than the limit of 64.</source>
-        <translation>嵌套深度超过了上限 64。</translation>
-    </message>
-    <message>
         <source>Lamella does not run {}.</source>
         <translation>Lamella 不能运行{}。</translation>
     </message>
@@ -1796,7 +1792,7 @@
     </message>
     <message>
         <source>An edit&apos;s factor is {}.</source>
-        <translation>有干预的系数为 {}。</translation>
+        <translation>某项干预的系数为 {}。</translation>
     </message>
     <message>
         <source>Choose one from -{0} to {0}.</source>
@@ -1995,10 +1991,6 @@
         <translation>请获取较新转换的模型，或直接给它原始文本。</translation>
     </message>
     <message>
-        <source>Message {}</source>
-        <translation>消息 {}</translation>
-    </message>
-    <message>
         <source>The role of message {} is not one word.</source>
         <translation>消息 {} 的角色不是一个单词。</translation>
     </message>
@@ -2094,6 +2086,111 @@
         <source>There is no tokenizer to read text with.</source>
         <translation>没有可用于读取文本的分词器。</translation>
     </message>
+    <message>
+        <source>nests its values deeper than the limit of {}.</source>
+        <translation>嵌套深度超过了上限 {}。</translation>
+    </message>
+    <message>
+        <source>Check that it is the right file, or download it again.</source>
+        <translation>请检查是否选对了文件，或重新下载。</translation>
+    </message>
+    <message>
+        <source>an edit of the kind {}</source>
+        <translation>类型为 {} 的干预</translation>
+    </message>
+    <message>
+        <source>an edit with the field {}</source>
+        <translation>含字段 {} 的干预</translation>
+    </message>
+    <message>
+        <source>tokenizer.json or tokenizer.model</source>
+        <translation>tokenizer.json 或 tokenizer.model</translation>
+    </message>
+    <message>
+        <source>Check HF_ENDPOINT.</source>
+        <translation>请检查 HF_ENDPOINT。</translation>
+    </message>
+    <message>
+        <source> or </source>
+        <translation> 或 </translation>
+    </message>
+    <message>
+        <source>partial RoPE (&quot;partial_rotary_factor&quot;)</source>
+        <translation>部分 RoPE（“partial_rotary_factor”）</translation>
+    </message>
+    <message>
+        <source>true or false</source>
+        <translation>true 或 false</translation>
+    </message>
+    <message>
+        <source>text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>a number of 0 or more</source>
+        <translation>不小于 0 的数</translation>
+    </message>
+    <message>
+        <source>a whole number from 0 to 4294967295</source>
+        <translation>0 到 4294967295 之间的整数</translation>
+    </message>
+    <message>
+        <source>This model&apos;s vocabulary cannot spell the character U+{:04X}.</source>
+        <translation>此模型的词表无法表示字符 U+{:04X}。</translation>
+    </message>
+    <message>
+        <source>Remove it from the text.</source>
+        <translation>请把它从文本中删除。</translation>
+    </message>
+    <message>
+        <source>The tokenizer&apos;s pattern cannot split this text ({}).</source>
+        <translation>分词器的正则表达式无法切分这段文本（{}）。</translation>
+    </message>
+    <message>
+        <source>Shorten its longest run of similar characters.</source>
+        <translation>请缩短其中最长的一串同类字符。</translation>
+    </message>
+    <message>
+        <source>does not describe a tokenizer ({}).</source>
+        <translation>不是有效的分词器描述（{}）。</translation>
+    </message>
+    <message>
+        <source>If the model splits text as one of these does, name it with --pre-tokenizer: {}.</source>
+        <translation>如果模型切分文本的方式与以下某一种相同，请用 --pre-tokenizer 指明：{}。</translation>
+    </message>
+    <message>
+        <source>cannot be read with the pre-tokenizer &quot;{}&quot;, which Lamella does not support.</source>
+        <translation>无法读取：Lamella 不支持预分词器“{}”。</translation>
+    </message>
+    <message>
+        <source>names no pre-tokenizer, and its vocabulary is not one that Lamella recognises.</source>
+        <translation>没有指明预分词器，而 Lamella 也无法识别它的词表。</translation>
+    </message>
+    <message>
+        <source>has a BPE vocabulary but no merges, so it was converted wrongly.</source>
+        <translation>有 BPE 词表却没有合并规则，说明转换有误。</translation>
+    </message>
+    <message>
+        <source>Convert the model again with a newer llama.cpp, or get another GGUF of it.</source>
+        <translation>请用较新的 llama.cpp 重新转换模型，或换一个 GGUF 文件。</translation>
+    </message>
+    <message>
+        <source>has a SentencePiece tokenizer, which takes no pre-tokenizer.</source>
+        <translation>使用 SentencePiece 分词器，不需要预分词器。</translation>
+    </message>
+    <message>
+        <source>Leave out --pre-tokenizer.</source>
+        <translation>请去掉 --pre-tokenizer。</translation>
+    </message>
+    <message>
+        <source>is damaged: &quot;{}&quot; is not a token id.</source>
+        <translation>已损坏：“{}”不是词元 ID。</translation>
+    </message>
+    <message>
+        <source>Write a list such as {}.</source>
+        <comment>[{&quot;role&quot;: &quot;user&quot;, &quot;content&quot;: &quot;Hello&quot;}]</comment>
+        <translation>请写成列表，例如 {}。</translation>
+    </message>
 </context>
 <context>
     <name>GuideText</name>
@@ -2107,7 +2204,7 @@
     </message>
     <message>
         <source>The stream and the branch both have %1 values, so they add place by place. Attention’s branch was added in the same way, after its output projection.</source>
-        <translation>残差流和分支都有 %1 个值，因此逐位相加。注意力分支在输出投影之后，也是这样加上去的。</translation>
+        <translation>残差流和分支都有 %1 个值，因此逐元素相加。注意力分支在输出投影之后，也是这样加上去的。</translation>
     </message>
     <message>
         <source>Where does a token go?</source>
@@ -2115,7 +2212,7 @@
     </message>
     <message>
         <source>Down one stream, which every block adds to.</source>
-        <translation>沿着一条残差流向下，每个模块都向它相加。</translation>
+        <translation>沿着一条残差流前进，每个模块都把结果加到它上面。</translation>
     </message>
     <message>
         <source>Attention adds to it, and then the FFN. The FFN is wider inside, but each branch returns to the stream’s width before it is added.</source>
@@ -2139,7 +2236,7 @@
     </message>
     <message>
         <source>The input has %1. After the division it has %2. The mean was divided like every value, and nothing was subtracted from it.</source>
-        <translation>输入：%1。相除之后：%2。均值和每个值一样被除了一下，并没有被减去。</translation>
+        <translation>输入：%1。相除之后：%2。均值只是随每个值一起缩放，并没有被减去。</translation>
     </message>
     <message>
         <source>What does RMSNorm change?</source>
@@ -2439,7 +2536,7 @@
     </message>
     <message>
         <source>Writing is held back by the bytes that a step reads. In a short chat those are nearly all weights, so a smaller cache pays off only as the chat grows.</source>
-        <translation>生成速度受限于每步读取的字节数。对话较短时，读取的几乎全是权重，所以只有对话变长，更小的缓存才见效。</translation>
+        <translation>生成速度受限于每步读取的字节数。对话较短时，读取的几乎全是权重，所以要等对话变长，缩小缓存才见效。</translation>
     </message>
     <message>
         <source>Count the bytes read</source>
@@ -3040,7 +3137,7 @@ B 与 A 的数值相差其模长的 %2</translation>
     <name>MemoryText</name>
     <message>
         <source>To fit:</source>
-        <translation>要装下：</translation>
+        <translation>要想装下：</translation>
     </message>
     <message>
         <source>At most %1 tokens/s</source>
@@ -3056,7 +3153,7 @@ B 与 A 的数值相差其模长的 %2</translation>
     </message>
     <message>
         <source>Then it needs %1 of %2</source>
-        <translation>届时需要 %2 中的 %1</translation>
+        <translation>调整后需要 %1（共 %2）</translation>
     </message>
     <message>
         <source>Budget</source>
@@ -3279,10 +3376,6 @@ B 与 A 的数值相差其模长的 %2</translation>
         <translation>尚未加载模型</translation>
     </message>
     <message>
-        <source> + %1 in forks</source>
-        <translation> + 分叉占 %1</translation>
-    </message>
-    <message>
         <source>Weights %1</source>
         <translation>权重 %1</translation>
     </message>
@@ -3320,7 +3413,7 @@ B 与 A 的数值相差其模长的 %2</translation>
     </message>
     <message>
         <source>A Hub id…</source>
-        <translation>A Hub id…</translation>
+        <translation>Hub ID…</translation>
     </message>
     <message>
         <source>Plan a model on the Hub</source>
@@ -3420,7 +3513,7 @@ B 与 A 的数值相差其模长的 %2</translation>
     </message>
     <message>
         <source>Pages</source>
-        <translation>页</translation>
+        <translation>缓存页</translation>
     </message>
     <message>
         <source>Empty. Each token will add %1.</source>
@@ -3644,7 +3737,7 @@ B 与 A 的数值相差其模长的 %2</translation>
     </message>
     <message>
         <source>Start from</source>
-        <translation>起点</translation>
+        <translation>起始模型</translation>
     </message>
     <message>
         <source>Budget for each GPU</source>
@@ -3818,6 +3911,24 @@ B 与 A 的数值相差其模长的 %2</translation>
         <source>%1 (open)</source>
         <translation>%1（当前）</translation>
     </message>
+    <message>
+        <source> + %1 in copies</source>
+        <translation> + 副本占 %1</translation>
+    </message>
+    <message>
+        <source>What the open model takes. The track ends at a full context.
+Workspace: the values of the pass that is running.
+KV cache: a key and a value for each token, in every layer.
+Copies: the cache of the chat without its edits, or of a tool at work.</source>
+        <translation>当前模型占用的内存。横条的终点对应上下文占满时。
+工作区：正在进行的前向计算的中间值。
+KV 缓存：每个词元在每一层的键和值。
+副本：不带干预的对话的缓存，或正在运行的工具的缓存。</translation>
+    </message>
+    <message>
+        <source>Send a message, and the cache grows here.</source>
+        <translation>发送一条消息，缓存就会在这里增长。</translation>
+    </message>
 </context>
 <context>
     <name>QDialog</name>
@@ -3826,100 +3937,8 @@ B 与 A 的数值相差其模长的 %2</translation>
         <translation>快捷键</translation>
     </message>
     <message>
-        <source>The token before or after</source>
-        <translation>上一个或下一个词元</translation>
-    </message>
-    <message>
-        <source>The step before or after</source>
-        <translation>上一步或下一步</translation>
-    </message>
-    <message>
-        <source>The layer before or after</source>
-        <translation>上一层或下一层</translation>
-    </message>
-    <message>
-        <source>The head before or after</source>
-        <translation>上一个或下一个头</translation>
-    </message>
-    <message>
-        <source>The embedding, or the draw</source>
-        <translation>嵌入或抽样</translation>
-    </message>
-    <message>
-        <source>Explain the number before or after</source>
-        <translation>解释上一个或下一个数</translation>
-    </message>
-    <message>
-        <source>Back to the number that led here</source>
-        <translation>回到引向此处的那个数</translation>
-    </message>
-    <message>
-        <source>The step’s next card; the next view of attention</source>
-        <translation>本步骤的下一张卡片；注意力的下一个视图</translation>
-    </message>
-    <message>
-        <source>Show or hide the operations’ times</source>
-        <translation>显示或隐藏各算子的耗时</translation>
-    </message>
-    <message>
-        <source>Follow the model as it writes</source>
-        <translation>模型生成时跟随最新词元</translation>
-    </message>
-    <message>
-        <source>Play or pause the steps</source>
-        <translation>播放或暂停步骤</translation>
-    </message>
-    <message>
-        <source>Block, Why, Memory, Lab, Library or Guide</source>
-        <translation>模块、探因、内存、实验室、模型库或指南</translation>
-    </message>
-    <message>
-        <source>Open a model’s file; with Shift, a folder</source>
-        <translation>打开模型文件；加 Shift 则打开文件夹</translation>
-    </message>
-    <message>
-        <source>Go to the message box</source>
-        <translation>转到消息框</translation>
-    </message>
-    <message>
         <source>Send; with Shift, a new line</source>
         <translation>发送；加 Shift 则换行</translation>
-    </message>
-    <message>
-        <source>Stop the reply, or leave the message box</source>
-        <translation>停止回复，或离开消息框</translation>
-    </message>
-    <message>
-        <source>New chat</source>
-        <translation>新对话</translation>
-    </message>
-    <message>
-        <source>The saved chats</source>
-        <translation>已保存的对话</translation>
-    </message>
-    <message>
-        <source>Undo or redo an edit to the model</source>
-        <translation>撤销或重做对模型的干预</translation>
-    </message>
-    <message>
-        <source>Write the last reply again</source>
-        <translation>重新生成上一条回复</translation>
-    </message>
-    <message>
-        <source>Edit the last question</source>
-        <translation>编辑上一个问题</translation>
-    </message>
-    <message>
-        <source>The branch before or after</source>
-        <translation>上一个或下一个分支</translation>
-    </message>
-    <message>
-        <source>Fold or unfold the chat</source>
-        <translation>折叠或展开对话</translation>
-    </message>
-    <message>
-        <source>Quit</source>
-        <translation>退出</translation>
     </message>
     <message>
         <source>Chat with a language model, and look inside any token.</source>
@@ -3936,6 +3955,50 @@ It uses Qt %1 (LGPL) and QCustomPlot (GPL).</source>
 许可证见 https://www.gnu.org/licenses/gpl-3.0.html。
 
 它使用了 Qt %1（LGPL）和 QCustomPlot（GPL）。</translation>
+    </message>
+    <message>
+        <source>The next control or plot</source>
+        <translation>下一个控件或图表</translation>
+    </message>
+    <message>
+        <source>The next cell; with Ctrl, the next part</source>
+        <translation>下一个单元格；加 Ctrl 则到下一部分</translation>
+    </message>
+    <message>
+        <source>Click; with Shift, double-click</source>
+        <translation>点击；加 Shift 则双击</translation>
+    </message>
+    <message>
+        <source>Zoom; Shift and an arrow pan</source>
+        <translation>缩放；Shift 加方向键可平移</translation>
+    </message>
+    <message>
+        <source>Scroll a list</source>
+        <translation>滚动列表</translation>
+    </message>
+    <message>
+        <source>The message before or after</source>
+        <translation>上一条或下一条消息</translation>
+    </message>
+    <message>
+        <source>That message’s menu</source>
+        <translation>该消息的菜单</translation>
+    </message>
+    <message>
+        <source>Anywhere</source>
+        <translation>任何位置</translation>
+    </message>
+    <message>
+        <source>After Esc, or a click on a token</source>
+        <translation>按 Esc 或点击词元之后</translation>
+    </message>
+    <message>
+        <source>In a plot</source>
+        <translation>在图表中</translation>
+    </message>
+    <message>
+        <source>In the chat</source>
+        <translation>在对话中</translation>
     </message>
 </context>
 <context>
@@ -4027,26 +4090,6 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
         <translation>，超过训练长度</translation>
     </message>
     <message>
-        <source>Library: find or download a model	Ctrl+5</source>
-        <translation>模型库：查找或下载模型	Ctrl+5</translation>
-    </message>
-    <message>
-        <source>This model’s card</source>
-        <translation>此模型的卡片</translation>
-    </message>
-    <message>
-        <source>Open a file…	Ctrl+O</source>
-        <translation>打开文件…	Ctrl+O</translation>
-    </message>
-    <message>
-        <source>Open a folder…	Ctrl+Shift+O</source>
-        <translation>打开文件夹…	Ctrl+Shift+O</translation>
-    </message>
-    <message>
-        <source>Open by name: Hugging Face or Ollama…</source>
-        <translation>按名称打开：Hugging Face 或 Ollama…</translation>
-    </message>
-    <message>
         <source>Recent</source>
         <translation>最近使用</translation>
     </message>
@@ -4071,16 +4114,36 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
         <translation>上下文</translation>
     </message>
     <message>
-        <source>Take the tour</source>
-        <translation>开始导览</translation>
+        <source>System theme</source>
+        <translation>跟随系统主题</translation>
     </message>
     <message>
-        <source>Keys</source>
-        <translation>快捷键</translation>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
     </message>
     <message>
-        <source>About Lamella</source>
-        <translation>关于 Lamella</translation>
+        <source>&amp;This chat</source>
+        <translation>当前对话(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Model</source>
+        <translation>模型(&amp;M)</translation>
+    </message>
+    <message>
+        <source>&amp;Device</source>
+        <translation>设备(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
     </message>
 </context>
 <context>
@@ -4336,8 +4399,8 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
     <message>
         <source>The device’s narrow formats and order of summing leave %1.
 The rest is the last place of the lines above.</source>
-        <translation>设备的低精度格式和求和顺序留下 %1。
-其余来自上面各行的末位。</translation>
+        <translation>设备的低精度格式和求和顺序带来 %1 的误差。
+其余来自上面各行末位的舍入。</translation>
     </message>
     <message>
         <source>Explain this number: %1</source>
@@ -4567,7 +4630,7 @@ The largest in this cell; scroll to zoom</source>
     </message>
     <message>
         <source>Each block reads this stream and adds to it twice.</source>
-        <translation>每个模块读取这条残差流，并向它相加两次。</translation>
+        <translation>每个模块都读取这条残差流，并两次把结果加回去。</translation>
     </message>
     <message>
         <source>h[%1] = %2     length %3     cosine to e %4</source>
@@ -4797,7 +4860,7 @@ Its heads add %2 to the logit of %3, and its FFN %4</source>
     </message>
     <message>
         <source>grey before, coloured after</source>
-        <translation>灰色为之前，彩色为之后</translation>
+        <translation>灰色为归一化前，彩色为归一化后</translation>
     </message>
     <message>
         <source>QK norm</source>
@@ -4849,7 +4912,7 @@ Its heads add %2 to the logit of %3, and its FFN %4</source>
     </message>
     <message>
         <source>The prompt goes on with %1</source>
-        <translation>提示词接下来是 %1</translation>
+        <translation>提示词中接下来是 %1</translation>
     </message>
     <message>
         <source>Queries</source>
@@ -4891,7 +4954,7 @@ Low byte first</source>
     </message>
     <message>
         <source>Three matrices turn x into what each head asks for, what this token answers to, and what it hands over. Keys and values go into the cache; queries are used once.</source>
-        <translation>三个矩阵把 x 变成：每个头要找什么，这个词元回应什么，以及它交出什么。键和值存入缓存；查询只用一次。</translation>
+        <translation>三个矩阵把 x 变成查询（每个头要找什么）、键（此词元能匹配什么）和值（它提供什么）。键和值存入缓存；查询只用一次。</translation>
     </message>
     <message>
         <source>%1 = (row %2 of W) · x%3 = %4</source>
@@ -4903,7 +4966,7 @@ Low byte first</source>
     </message>
     <message>
         <source>a dial for each pair: thin before, bold after</source>
-        <translation>每对一个表盘：细为之前，粗为之后</translation>
+        <translation>每对一个表盘：细线为旋转前，粗线为旋转后</translation>
     </message>
     <message>
         <source>Pair %1: dimensions %1 and %2
@@ -5099,7 +5162,7 @@ Turned by %5</source>
     </message>
     <message>
         <source>Take this edit back</source>
-        <translation>撤回此干预</translation>
+        <translation>撤销此干预</translation>
     </message>
     <message>
         <source>Zero this head’s output at every position</source>
@@ -5151,7 +5214,7 @@ Turned by %5</source>
     </message>
     <message>
         <source>What the heads fetched is added to the stream, value by value. Nothing is replaced, so all that earlier layers wrote is still there.</source>
-        <translation>各头取回的内容逐值加到残差流上。没有任何内容被替换，之前各层写入的都还在。</translation>
+        <translation>各头取回的内容逐元素加到残差流上。没有任何内容被替换，之前各层写入的都还在。</translation>
     </message>
     <message>
         <source>The FFN’s output is added to the stream, which ends the block. </source>
@@ -5273,7 +5336,7 @@ Without the scaling, once in %1</source>
     </message>
     <message>
         <source>Inside, %1 is a vector of %2 numbers, and each of %3 layers adds to it. It enters layer %4 with a length of %5. Hover over a strip to read a value.</source>
-        <translation>在模型内部，%1 是由 %2 个数组成的向量，%3 层中的每一层都向它相加。它进入第 %4 层时模长为 %5。把指针停在色带上可以读出数值。</translation>
+        <translation>在模型内部，%1 是由 %2 个数组成的向量，%3 层中的每一层都把结果加到它上面。它进入第 %4 层时模长为 %5。把指针停在色带上可以读出数值。</translation>
     </message>
     <message>
         <source>Three matrices turn the vector into queries (%1), keys (%2) and values (%2), of %3 numbers each. A query is used once. Keys and values go into the cache, for later tokens to read.</source>
@@ -5317,7 +5380,7 @@ Without the scaling, once in %1</source>
     </message>
     <message>
         <source>The cache arithmetic</source>
-        <translation>缓存的算法</translation>
+        <translation>缓存大小怎么算</translation>
     </message>
     <message>
         <source>β, the margin’s scale</source>
@@ -5751,6 +5814,46 @@ The largest of %1 to %2</source>
         <source>; scroll to zoom</source>
         <translation>；滚动可缩放</translation>
     </message>
+    <message>
+        <source>The Why page ranks the heads behind a word, and lets you switch one off. The Guide answers common questions on live views, and the Library has real models.</source>
+        <translation>“探因”页按贡献列出一个词背后的各个头，还可以停用其中之一。“指南”用实时视图解答常见问题，“模型库”中则有真正的模型。</translation>
+    </message>
+    <message>
+        <source>Where to go next</source>
+        <translation>接下来看什么</translation>
+    </message>
+    <message>
+        <source>The token before or after</source>
+        <translation>上一个或下一个词元</translation>
+    </message>
+    <message>
+        <source>The step before or after</source>
+        <translation>上一步或下一步</translation>
+    </message>
+    <message>
+        <source>The layer before or after</source>
+        <translation>上一层或下一层</translation>
+    </message>
+    <message>
+        <source>The head before or after</source>
+        <translation>上一个或下一个头</translation>
+    </message>
+    <message>
+        <source>The embedding, or the draw</source>
+        <translation>嵌入或抽样</translation>
+    </message>
+    <message>
+        <source>Follow the model as it writes</source>
+        <translation>模型生成时跟随最新词元</translation>
+    </message>
+    <message>
+        <source>Play or pause the steps</source>
+        <translation>播放或暂停步骤</translation>
+    </message>
+    <message>
+        <source>Saved</source>
+        <translation>已保存</translation>
+    </message>
 </context>
 <context>
     <name>lamella::AlternativesCard</name>
@@ -5855,7 +5958,7 @@ The largest of %1 to %2</source>
     </message>
     <message>
         <source>Every head and FFN adds a vector to the stream, so each one’s push on %1 can be read off, and the pushes add up to it.</source>
-        <translation>每个头和 FFN 都向残差流加入一个向量，因此可以读出各自对 %1 的贡献，这些贡献之和正好等于它。</translation>
+        <translation>每个头和 FFN 都向残差流加入一个向量，因此可以读出各自对 %1 的贡献；把这些贡献相加，正好得到它。</translation>
     </message>
     <message>
         <source>layer</source>
@@ -5903,7 +6006,7 @@ The largest of %1 to %2</source>
     </message>
     <message>
         <source>The model rounds activations for speed; with exact arithmetic next to nothing is left</source>
-        <translation>模型为提速会对激活值舍入；使用精确运算时几乎没有剩余</translation>
+        <translation>模型为提速会对激活值舍入；使用精确运算时，这一项几乎为零</translation>
     </message>
     <message>
         <source>the lead</source>
@@ -6099,6 +6202,30 @@ The largest of %1 to %2</source>
         <source>Scoring</source>
         <translation>正在评分</translation>
     </message>
+    <message>
+        <source>No answers yet</source>
+        <translation>还没有回答</translation>
+    </message>
+    <message>
+        <source>The judges</source>
+        <translation>各种评判</translation>
+    </message>
+    <message>
+        <source>The answers</source>
+        <translation>所有回答</translation>
+    </message>
+    <message>
+        <source>The selected answer</source>
+        <translation>所选回答</translation>
+    </message>
+    <message>
+        <source>Places by judge</source>
+        <translation>各评判下的名次</translation>
+    </message>
+    <message>
+        <source>Score by length</source>
+        <translation>得分与长度</translation>
+    </message>
 </context>
 <context>
     <name>lamella::BlockHeader</name>
@@ -6174,6 +6301,10 @@ The largest of %1 to %2</source>
         <source>%1, predicting %2 (%3)</source>
         <translation>%1，预测 %2（%3）</translation>
     </message>
+    <message>
+        <source>No token is open</source>
+        <translation>尚未打开词元</translation>
+    </message>
 </context>
 <context>
     <name>lamella::BlockPage</name>
@@ -6204,6 +6335,26 @@ The largest of %1 to %2</source>
     <message>
         <source>The whole page</source>
         <translation>整个页面</translation>
+    </message>
+    <message>
+        <source>Explain the number before or after</source>
+        <translation>解释上一个或下一个数</translation>
+    </message>
+    <message>
+        <source>Back to the number that led here</source>
+        <translation>回到引向此处的那个数</translation>
+    </message>
+    <message>
+        <source>The step’s next card</source>
+        <translation>本步骤的下一张卡片</translation>
+    </message>
+    <message>
+        <source>Show or hide the operations’ times</source>
+        <translation>显示或隐藏各算子的耗时</translation>
+    </message>
+    <message>
+        <source>The next view of attention</source>
+        <translation>注意力的下一个视图</translation>
     </message>
 </context>
 <context>
@@ -6493,7 +6644,7 @@ The largest of %1 to %2</source>
     </message>
     <message>
         <source>A chat could not be saved</source>
-        <translation>有对话无法保存</translation>
+        <translation>有一个对话无法保存</translation>
     </message>
     <message>
         <source>%1 Make room in %2, or check its permissions. Lamella keeps the chat and goes on trying.</source>
@@ -6505,7 +6656,7 @@ The largest of %1 to %2</source>
     </message>
     <message>
         <source>Close without it</source>
-        <translation>放弃它并关闭</translation>
+        <translation>不保存并关闭</translation>
     </message>
 </context>
 <context>
@@ -6599,7 +6750,7 @@ The largest of %1 to %2</source>
     </message>
     <message>
         <source>The drift</source>
-        <translation>偏移</translation>
+        <translation>逐层偏离</translation>
     </message>
     <message>
         <source>The configurations</source>
@@ -6612,6 +6763,30 @@ The largest of %1 to %2</source>
     <message>
         <source>Following the token</source>
         <translation>正在跟踪词元</translation>
+    </message>
+    <message>
+        <source>No comparison yet</source>
+        <translation>还没有对比结果</translation>
+    </message>
+    <message>
+        <source>The comparison in figures</source>
+        <translation>对比的各项指标</translation>
+    </message>
+    <message>
+        <source>The compared tokens</source>
+        <translation>参与对比的词元</translation>
+    </message>
+    <message>
+        <source>What each model predicts</source>
+        <translation>两个模型各自的预测</translation>
+    </message>
+    <message>
+        <source>The difference by layer</source>
+        <translation>逐层的差异</translation>
+    </message>
+    <message>
+        <source>The two models’ settings</source>
+        <translation>两个模型的配置</translation>
     </message>
 </context>
 <context>
@@ -6709,10 +6884,6 @@ The largest of %1 to %2</source>
         <translation>无法恢复对话</translation>
     </message>
     <message>
-        <source>The chat was deleted</source>
-        <translation>对话已删除</translation>
-    </message>
-    <message>
         <source>Undo</source>
         <translation>撤销</translation>
     </message>
@@ -6787,6 +6958,18 @@ The largest of %1 to %2</source>
     <message>
         <source>Continue</source>
         <translation>继续</translation>
+    </message>
+    <message>
+        <source>A chat was deleted</source>
+        <translation>已删除一个对话</translation>
+    </message>
+    <message>
+        <source>%1 chats were deleted</source>
+        <translation>已删除 %1 个对话</translation>
+    </message>
+    <message>
+        <source>Undo brings them back one at a time, the latest first.</source>
+        <translation>每次撤销恢复一个，从最近删除的开始。</translation>
     </message>
 </context>
 <context>
@@ -6901,7 +7084,7 @@ The largest of %1 to %2</source>
     </message>
     <message>
         <source>Take back the last change to the edits (Ctrl+Z)</source>
-        <translation>撤回对干预的上一次更改（Ctrl+Z）</translation>
+        <translation>撤销对干预的上一次更改（Ctrl+Z）</translation>
     </message>
     <message>
         <source>Redo</source>
@@ -7267,7 +7450,7 @@ A route leads here, but has not been followed further</source>
     </message>
     <message>
         <source>Random tokens can be predicted only by copying them from their first saying.</source>
-        <translation>随机词元只有从第一遍复制才能预测。</translation>
+        <translation>要预测随机词元，只能从第一遍中复制。</translation>
     </message>
     <message>
         <source>No head of this model earns the induction badge, so none is switched off.</source>
@@ -7734,6 +7917,138 @@ To download one, type its Hugging Face id, as owner/name or owner/name:Q4_K_M.</
         <source>Library · %1</source>
         <translation>模型库 · %1</translation>
     </message>
+    <message>
+        <source>&amp;New chat</source>
+        <translation>新对话(&amp;N)</translation>
+    </message>
+    <message>
+        <source>&amp;Saved chats</source>
+        <translation>已保存的对话(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Open a model’s file…</source>
+        <translation>打开模型文件(&amp;O)…</translation>
+    </message>
+    <message>
+        <source>Open a model’s &amp;folder…</source>
+        <translation>打开模型文件夹(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>Open &amp;by name: Hugging Face or Ollama…</source>
+        <translation>按名称打开：Hugging Face 或 Ollama(&amp;B)…</translation>
+    </message>
+    <message>
+        <source>&amp;Export this page…</source>
+        <translation>导出此页(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>Close the &amp;window</source>
+        <translation>关闭窗口(&amp;W)</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>&amp;Undo</source>
+        <translation>撤销(&amp;U)</translation>
+    </message>
+    <message>
+        <source>&amp;Redo</source>
+        <translation>重做(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Cu&amp;t</source>
+        <translation>剪切(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Copy</source>
+        <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Paste</source>
+        <translation>粘贴(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Select &amp;all</source>
+        <translation>全选(&amp;A)</translation>
+    </message>
+    <message>
+        <source>&amp;Find a chat or a model</source>
+        <translation>查找对话或模型(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Write a &amp;message</source>
+        <translation>输入消息(&amp;M)</translation>
+    </message>
+    <message>
+        <source>&amp;Edit the last question</source>
+        <translation>编辑上一个问题(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;Write the last reply again</source>
+        <translation>重新生成上一条回复(&amp;W)</translation>
+    </message>
+    <message>
+        <source>Previous &amp;branch</source>
+        <translation>上一个分支(&amp;B)</translation>
+    </message>
+    <message>
+        <source>&amp;Next branch</source>
+        <translation>下一个分支(&amp;N)</translation>
+    </message>
+    <message>
+        <source>Stop the reply, or leave the control</source>
+        <translation>停止回复，或离开当前控件</translation>
+    </message>
+    <message>
+        <source>Fold or unfold the &amp;chat</source>
+        <translation>折叠或展开对话(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Wi&amp;den the chat</source>
+        <translation>加宽对话栏(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;Narrow the chat</source>
+        <translation>收窄对话栏(&amp;N)</translation>
+    </message>
+    <message>
+        <source>&amp;Full screen</source>
+        <translation>全屏(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Go to the next pane</source>
+        <translation>转到下一个窗格</translation>
+    </message>
+    <message>
+        <source>Go to the previous pane</source>
+        <translation>转到上一个窗格</translation>
+    </message>
+    <message>
+        <source>Open the menu bar</source>
+        <translation>打开菜单栏</translation>
+    </message>
+    <message>
+        <source>&amp;Library: find or download a model</source>
+        <translation>模型库：查找或下载模型(&amp;L)</translation>
+    </message>
+    <message>
+        <source>This model’s &amp;card</source>
+        <translation>当前模型的模型卡片(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Take the &amp;tour</source>
+        <translation>开始导览(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Keys</source>
+        <translation>快捷键(&amp;K)</translation>
+    </message>
+    <message>
+        <source>&amp;About Lamella</source>
+        <translation>关于 Lamella(&amp;A)</translation>
+    </message>
 </context>
 <context>
     <name>lamella::MessageBox</name>
@@ -8164,6 +8479,18 @@ To download one, type its Hugging Face id, as owner/name or owner/name:Q4_K_M.</
         <source>Scoring</source>
         <translation>正在评分</translation>
     </message>
+    <message>
+        <source>The loss and its terms</source>
+        <translation>损失及其各项</translation>
+    </message>
+    <message>
+        <source>The working</source>
+        <translation>计算过程</translation>
+    </message>
+    <message>
+        <source>No scores yet</source>
+        <translation>还没有评分</translation>
+    </message>
 </context>
 <context>
     <name>lamella::RepliesCard</name>
@@ -8561,6 +8888,10 @@ With only this off, %1 goes from %2 to %3.</source>
         <source>8 bits</source>
         <translation>8 比特</translation>
     </message>
+    <message>
+        <source>The kind of head</source>
+        <translation>头的类型</translation>
+    </message>
 </context>
 <context>
     <name>lamella::TokenHover</name>
@@ -8596,10 +8927,6 @@ With only this off, %1 goes from %2 to %3.</source>
         <translation>设置</translation>
     </message>
     <message>
-        <source>Help</source>
-        <translation>帮助</translation>
-    </message>
-    <message>
         <source>Open a model</source>
         <translation>打开模型</translation>
     </message>
@@ -8614,6 +8941,10 @@ With only this off, %1 goes from %2 to %3.</source>
     <message>
         <source> · Exact</source>
         <translation> · 精确</translation>
+    </message>
+    <message>
+        <source>Menus</source>
+        <translation>菜单</translation>
     </message>
 </context>
 <context>

@@ -4,7 +4,13 @@
 
 #include "base/wording.h"
 #include "conversation/export.h"
+#include "first_run/guidance.h"
 #include "guide/guide_stage.h"
+#include "hub/hub.h"
+#include "lab/lab_page.h"
+#include "lab/preference_tool.h"
+#include "session/generation.h"
+#include "shell/help.h"
 #include "tools/job_strip.h"
 #include "wording/language.h"
 
@@ -12,10 +18,13 @@
 #include <QApplication>
 #include <QDialogButtonBox>
 #include <QDir>
-#include <QMenu>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenuBar>
 #include <QMessageBox>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QThreadPool>
 #include <QXmlStreamReader>
 
 #include <algorithm>
@@ -54,16 +63,19 @@ class TranslationTest : public QObject {
         return catalogue;
     }
 
-    /// What a translation must keep: placeholders, tags, file patterns, and whether it has a mnemonic.
+    static bool hasChinese(const QString& text) { return text.contains(QRegularExpression(R"(\p{Han})")); }
+
+    /// What a translation must keep: placeholders, tags, file patterns and the mnemonic.
     static QStringList fixedPartsOf(const QString& text) {
-        static const QRegularExpression part(
-            R"(%L?[1-9n]|\{(\d*)([^{}]*)\}|</?\w+[^>]*>|\*\.\w+|&(?=\w)|;;)");
+        static const QRegularExpression part(R"(%L?[1-9n]|\{(\d*)([^{}]*)\}|</?\w+[^>]*>|\*\.\w+|&\w|;;)");
         QStringList parts;
         int unnumbered = 0;
         for (const QRegularExpressionMatch& match : part.globalMatch(text)) {
             const bool isUnnumbered = match.captured().startsWith('{') && match.captured(1).isEmpty();
-            parts << (isUnnumbered ? QString("{%1%2}").arg(unnumbered++).arg(match.captured(2))
-                                   : match.captured());
+            const QString found = match.captured();
+            parts << (isUnnumbered            ? QString("{%1%2}").arg(unnumbered++).arg(match.captured(2))
+                      : found.startsWith('&') ? found.toUpper()
+                                              : found);
         }
         // fmt refuses a text that numbers only some of its fields.
         if (unnumbered > 0 && text.contains(QRegularExpression(R"(\{\d)"))) {
@@ -99,8 +111,7 @@ class TranslationTest : public QObject {
         allowed_ = englishWordsIn(text);
     }
 
-    /// With LAMELLA_PICTURES naming a folder, it saves the window there.
-    void look(test::WindowRig& rig, const QString& name) {
+    static void waitForRest(test::WindowRig& rig) {
         const auto isIdle = [&] {
             rig.window.grab();
             rig.settle();
@@ -109,39 +120,117 @@ class TranslationTest : public QObject {
                    std::ranges::none_of(rig.window.findChildren<JobStrip*>(), &JobStrip::isRunning);
         };
         QVERIFY(QTest::qWaitFor(isIdle, 120'000));
-        const QPixmap picture = rig.window.grab();
-        if (const QString folder = qEnvironmentVariable("LAMELLA_PICTURES"); !folder.isEmpty()) {
-            picture.save(QDir(folder).filePath(name + ".png"));
+    }
+
+    static QList<QAbstractButton*> buttonsOnShow(const QWidget& root, const QString& namePattern) {
+        QList<QAbstractButton*> buttons =
+            root.findChildren<QAbstractButton*>(QRegularExpression(namePattern));
+        buttons.removeIf([](const QWidget* button) { return !button->isVisible() || !button->isEnabled(); });
+        return buttons;
+    }
+
+    static QStringList clippedCaptionsOf(QWidget& widget) {
+        if (auto* canvas = dynamic_cast<Canvas*>(&widget)) {
+            return test::clippedIn(*canvas);
         }
-        QString text = test::shownText(rig.window);
-        for (QWidget* widget : rig.window.findChildren<QWidget*>()) {
-            if (!widget->isVisible()) {
-                continue;
-            }
-            text += '\n' + widget->property("placeholderText").toString() + '\n' +
-                    widget->property("currentText").toString();
-            if (auto* canvas = dynamic_cast<Canvas*>(widget)) {
-                for (const QString& caption : test::clippedIn(*canvas)) {
-                    faults_ << name + " clips " + caption;
-                }
-            }
+        const auto* label = qobject_cast<QLabel*>(&widget);
+        const QString text = widget.property("text").toString();
+        if (!hasChinese(text) || (label == nullptr && !widget.inherits("QAbstractButton"))) {
+            return {};
         }
+        const bool isCut = label != nullptr && label->wordWrap()
+                               ? label->heightForWidth(label->width()) > label->height()
+                               : widget.fontMetrics().size(0, text).width() > widget.width();
+        return isCut ? QStringList{"cut " + text} : QStringList();
+    }
+
+    void expectChinese(const QString& name, const QString& text) {
         if (const QStringList words = (englishWordsIn(text) - allowed_).values(); !words.isEmpty()) {
             faults_ << name + " shows " + words.join(' ');
         }
     }
 
-    void lookAtEachTab(test::WindowRig& rig, const QString& page) {
-        rig.window.showPage(page);
-        look(rig, page);
-        for (QAbstractButton* tab : rig.window.findChildren<QAbstractButton*>(QRegularExpression("Tab$"))) {
-            if (tab->isVisible()) {
-                tab->click();
-                look(rig, page + '-' + tab->objectName());
+    /// With LAMELLA_PICTURES naming a folder, it saves the view there.
+    void look(QWidget& view, const QString& name) {
+        const QPixmap picture = view.grab();
+        if (const QString folder = qEnvironmentVariable("LAMELLA_PICTURES"); !folder.isEmpty()) {
+            picture.save(QDir(folder).filePath(name + ".png"));
+        }
+        QStringList texts{test::shownText(view)};
+        for (QWidget* widget : view.findChildren<QWidget*>()) {
+            if (!widget->isVisible()) {
+                continue;
             }
+            texts << widget->property("placeholderText").toString()
+                  << widget->property("currentText").toString()
+                  << widget->toolTip().remove(QRegularExpression("<[^>]*>"));
+            for (const QString& caption : clippedCaptionsOf(*widget)) {
+                faults_ << name + " clips " + caption;
+            }
+        }
+        expectChinese(name, texts.join('\n'));
+    }
+
+    void look(test::WindowRig& rig, const QString& name) {
+        waitForRest(rig);
+        look(rig.window, name);
+    }
+
+    /// Saves every table that the page on show offers.
+    void checkExports(test::WindowRig& rig) {
+        for (const QMenu* menu : rig.window.findChildren<QMenu*>()) {
+            for (QAction* item : menu->actions()) {
+                if (!menu->parentWidget()->isVisible() || !menu->parentWidget()->isEnabled() ||
+                    !item->isEnabled() || !item->text().contains(QRegularExpression("CSV|JSON Lines")) ||
+                    item->menu() != nullptr || exported_.contains(item)) {
+                    continue;
+                }
+                exported_ << item;
+                item->trigger();
+                const std::unique_ptr<QFileDialog> dialog(rig.window.findChild<QFileDialog*>());
+                QVERIFY(dialog);
+                QFile file(
+                    rig.folder.filePath(QString("%1.%2").arg(exported_.size()).arg(dialog->defaultSuffix())));
+                emit dialog->fileSelected(file.fileName());
+                QThreadPool::globalInstance()->waitForDone();
+                if (!file.open(QIODevice::ReadOnly) || hasChinese(file.readAll())) {
+                    faults_ << "no English file comes of " + item->text();
+                }
+            }
+        }
+        rig.window.activateWindow();
+    }
+
+    /// Runs each tool that does not start by itself.
+    void lookAtEachTab(test::WindowRig& rig, const QString& name, QSet<QAbstractButton*>& seen) {
+        waitForRest(rig);
+        for (QAbstractButton* run : buttonsOnShow(rig.window, "Run$")) {
+            run->click();
+            waitForRest(rig);
+        }
+        look(rig.window, name);
+        checkExports(rig);
+        QList<QAbstractButton*> tabs = buttonsOnShow(rig.window, "Tab$");
+        tabs.removeIf([&](QAbstractButton* tab) { return seen.contains(tab); });
+        seen += QSet(tabs.begin(), tabs.end());
+        for (QAbstractButton* tab : std::as_const(tabs)) {
+            tab->click();
+            lookAtEachTab(rig, name + '-' + tab->objectName(), seen);
         }
     }
 
+    void readMenu(QMenu& menu) {
+        emit menu.aboutToShow();
+        for (const QAction* item : menu.actions()) {
+            expectChinese(menu.title(), item->text());
+            if (item->menu() != nullptr && item->menu()->objectName() != "languageMenu") {
+                readMenu(*item->menu());
+            }
+        }
+        emit menu.aboutToHide();
+    }
+
+    QSet<const QAction*> exported_;
     QSet<QString> allowed_;
     QStringList faults_;
 
@@ -168,6 +257,9 @@ private slots:
                     faults << QString("%1 lacks %2: %3").arg(code, context, source);
                 } else if (fixedPartsOf(translation) != fixedPartsOf(source)) {
                     faults << QString("%1 changes the placeholders of: %2").arg(code, source);
+                } else if (translation == source &&
+                           source.contains(QRegularExpression("[A-Za-z] [a-z]{2}"))) {
+                    faults << QString("%1 repeats the English of: %2").arg(code, source);
                 }
             }
             for (const auto& entry : present) {
@@ -199,8 +291,31 @@ private slots:
         QCOMPARE(chosenLanguage(settings), languageFor(QLocale::system()));
     }
 
+    void writingAReplyLooksNothingUp() {
+        const auto model = Model::open(locateModel("sample"));
+        Session session(model, {.device = "cpu"});
+        Sequence sequence;
+        static std::atomic<int> lookUps;
+        Core::install([](const std::string& english) {
+            ++lookUps;
+            return english;
+        });
+        const auto restore = qScopeGuard([] { Core::install(nullptr); });
+        const std::string prompt = (test::story + ' ' + test::story + ' ' + test::story).toStdString();
+        Generation generation(session, sequence, model->tokenizer.encode(prompt),
+                              {.maxTokens = 20, .alternatives = 5});
+        while (generation.next()) {
+        }
+        QVERIFY(!generation.written().empty());
+        QCOMPARE(lookUps.load(), 0);
+        Core::translated("One look-up");
+        QCOMPARE(lookUps.load(), 1);
+    }
+
     void qtAndCoreSpeakItButExportsDoNot() {
-        test::WindowRig rig;
+        test::WindowRig rig(test::WindowRig::noModel);
+        rig.bench.opener.open("sample", "cpu");
+        rig.settle();
         const ModelEdit edit{.kind = EditKind::Head, .factor = 0};
         rig.send("Repeat: owl, fig");
         ChatRecord record = rig.bench.conversation.record();
@@ -225,8 +340,10 @@ private slots:
             qputenv(variable, home.path().toUtf8());
         }
         const Translation chinese("zh_CN");
-        test::WindowRig rig;
+        test::WindowRig rig(test::WindowRig::noModel);
         rig.window.resize(1280, 800);
+        rig.bench.opener.open("sample", "cpu");
+        rig.settle();
         allowWordsOf(rig);
         look(rig, "welcome");
         rig.send(test::story);
@@ -234,9 +351,29 @@ private slots:
             rig.bench.selection.setStep(step);
             look(rig, QString("block-%1").arg(static_cast<int>(step)));
         }
-        for (const char* page : {"why", "memory", "lab", "library", "guide"}) {
-            lookAtEachTab(rig, page);
+        for (const QAction* title : rig.window.findChild<QMenuBar*>()->actions()) {
+            readMenu(*title->menu());
         }
+        showKeys(&rig.window);
+        look(*QApplication::activeModalWidget(), "keys");
+        delete QApplication::activeModalWidget();
+        rig.window.findChild<Guidance*>()->startTour();
+        for (int stop = 0; !buttonsOnShow(rig.window, "^walkNext$").isEmpty(); ++stop) {
+            look(rig, QString("tour-%1").arg(stop));
+            rig.window.findChild<QAbstractButton*>("walkNext")->click();
+        }
+        rig.bench.conversation.edits().apply(headEdit(0, 0, 0.5));
+        QSet<QAbstractButton*> seen;
+        for (const char* page : {"why", "memory", "lab", "library", "guide"}) {
+            rig.window.showPage(page);
+            lookAtEachTab(rig, page, seen);
+        }
+        rig.window.showPage("lab");
+        rig.window.lab().showTool("preference");
+        rig.window.lab().preference().prepare("sample-base");
+        lookAtEachTab(rig, "lab-scored", seen);
+        QVERIFY(exported_.size() >= 15);
+        rig.window.showPage("guide");
         for (QAbstractButton* check :
              rig.window.findChildren<QAbstractButton*>(QRegularExpression("^check-"))) {
             check->click();

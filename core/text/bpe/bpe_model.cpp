@@ -1,5 +1,6 @@
 #include "text/bpe/bpe_model.h"
 
+#include "base/wording.h"
 #include "text/unicode.h"
 
 #include <algorithm>
@@ -12,9 +13,9 @@ namespace {
     while (isContinuationByte(word[at])) {
         --at;
     }
-    throw Error(fmt::format("This model's vocabulary cannot spell the character U+{:04X}.",
-                            static_cast<std::uint32_t>(firstCharacter(word.substr(at)).code)),
-                "Remove it from the text.");
+    throw Error(Core::tr("This model's vocabulary cannot spell the character U+{:04X}.",
+                         static_cast<std::uint32_t>(firstCharacter(word.substr(at)).code)),
+                Core::tr("Remove it from the text."));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "text/bpe/pattern.h"
 
+#include "base/wording.h"
 #include "text/bpe/tokenizer_file.h"
 #include "text/unicode.h"
 
@@ -65,9 +66,8 @@ std::vector<ByteRange> Pattern::findAll(std::string_view text) const {
             break;
         }
         if (status < 0) {
-            throw Error(
-                fmt::format("The tokenizer's pattern cannot split this text ({}).", pcreMessage(status)),
-                "Shorten its longest run of similar characters.");
+            throw Error(Core::tr("The tokenizer's pattern cannot split this text ({}).", pcreMessage(status)),
+                        Core::tr("Shorten its longest run of similar characters."));
         }
         // Oniguruma passes over an empty match that touches the one before it.
         if (matches.empty() || found[1] > matches.back().end) {

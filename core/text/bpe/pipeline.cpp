@@ -1,5 +1,6 @@
 #include "text/bpe/pipeline.h"
 
+#include "base/wording.h"
 #include "text/unicode.h"
 
 #include <nlohmann/json.hpp>
@@ -166,8 +167,8 @@ TokenizerPipeline buildTokenizerPipeline(const std::filesystem::path& file,
     } catch (const TokenizerFault& fault) {
         throw Error(file, fault.what(), {});
     } catch (const nlohmann::json::exception& error) {
-        throw Error(file, fmt::format("does not describe a tokenizer ({}).", error.what()),
-                    "Download it again.");
+        throw Error(file, Core::tr("does not describe a tokenizer ({}).", error.what()),
+                    Core::tr("Download it again."));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "text/formats/families.h"
 
+#include "base/wording.h"
 #include "text/bpe/tokenizer_file.h"
 
 #include <nlohmann/json.hpp>
@@ -47,8 +48,8 @@ std::string familyAdvice() {
     for (const ByteLevelFamily& family : byteLevelFamilies()) {
         names.append(names.empty() ? "" : ", ").append(family.names.front());
     }
-    return fmt::format("If the model splits text as one of these does, name it with --pre-tokenizer: {}.",
-                       names);
+    return Core::tr("If the model splits text as one of these does, name it with --pre-tokenizer: {}.",
+                    names);
 }
 
 } // namespace
@@ -60,7 +61,7 @@ const ByteLevelFamily& byteLevelFamily(std::string_view name) {
         }
     }
     throw TokenizerFault(
-        fmt::format("cannot be read with the pre-tokenizer \"{}\", which Lamella does not support.", name),
+        Core::tr("cannot be read with the pre-tokenizer \"{}\", which Lamella does not support.", name),
         familyAdvice());
 }
 
@@ -73,8 +74,9 @@ const ByteLevelFamily& recogniseByteLevelFamily(const std::vector<std::string_vi
             return family;
         }
     }
-    throw TokenizerFault("names no pre-tokenizer, and its vocabulary is not one that Lamella recognises.",
-                         familyAdvice());
+    throw TokenizerFault(
+        Core::tr("names no pre-tokenizer, and its vocabulary is not one that Lamella recognises."),
+        familyAdvice());
 }
 
 nlohmann::json describeByteLevel(const ByteLevelFamily& family) {

@@ -1,5 +1,6 @@
 #include "text/formats/gguf_vocabulary.h"
 
+#include "base/wording.h"
 #include "text/formats/families.h"
 
 #include <nlohmann/json.hpp>
@@ -37,8 +38,9 @@ TokenType typeOf(const Vocabulary& vocabulary, TokenId id) {
 
 void copyMerges(const Vocabulary& vocabulary, SpelledVocabulary& spelled) {
     if (vocabulary.merges.empty()) {
-        throw TokenizerFault("has a BPE vocabulary but no merges, so it was converted wrongly.",
-                             "Convert the model again with a newer llama.cpp, or get another GGUF of it.");
+        throw TokenizerFault(
+            Core::tr("has a BPE vocabulary but no merges, so it was converted wrongly."),
+            Core::tr("Convert the model again with a newer llama.cpp, or get another GGUF of it."));
     }
     for (const std::string_view merge : vocabulary.merges) {
         const std::size_t space = merge.find(' ', 1);
@@ -86,8 +88,8 @@ nlohmann::json describeGgufVocabulary(const Vocabulary& vocabulary, const std::s
     bool addsBos = true;
     if (vocabulary.model == "llama") {
         if (!preTokenizerOverride.empty()) {
-            throw TokenizerFault("has a SentencePiece tokenizer, which takes no pre-tokenizer.",
-                                 "Leave out --pre-tokenizer.");
+            throw TokenizerFault(Core::tr("has a SentencePiece tokenizer, which takes no pre-tokenizer."),
+                                 Core::tr("Leave out --pre-tokenizer."));
         }
         document = describeSentencePiece(dummySpaceOf(vocabulary));
     } else if (vocabulary.model == "gpt2") {

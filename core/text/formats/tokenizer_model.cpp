@@ -1,6 +1,7 @@
 #include "text/formats/tokenizer_model.h"
 
 #include "base/files.h"
+#include "base/wording.h"
 #include "text/formats/families.h"
 #include "text/formats/gguf_vocabulary.h"
 #include "text/formats/sentencepiece_proto.h"
@@ -71,8 +72,8 @@ void describeListedTokens(const std::filesystem::path& folder, const nlohmann::j
         const auto id = parseTokenId(entry.key());
         if (!id) {
             throw Error(folder / "tokenizer_config.json",
-                        fmt::format("is damaged: \"{}\" is not a token id.", entry.key()),
-                        "Download it again.");
+                        Core::tr("is damaged: \"{}\" is not a token id.", entry.key()),
+                        Core::tr("Download it again."));
         }
         byId[*id] = entry.value();
     }
