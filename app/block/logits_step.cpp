@@ -56,7 +56,7 @@ StepPage logitsStep(BlockState& state) {
                      ? QObject::tr("In this model the rows are the embedding table’s own.")
                      : QObject::tr("The better the two line up, the likelier the token.")),
             "logit<sub>v</sub> = U<sub>v</sub> · y",
-            QString("logit[%1] = (row %1 of U) · y = %2").arg(token).arg(figureText(logits[token])),
+            QObject::tr("logit[%1] = (row %1 of U) · y = %2").arg(token).arg(figureText(logits[token])),
             draw,
             {runningLogitCard(state, {})}};
 }

@@ -2212,7 +2212,7 @@
     </message>
     <message>
         <source>Down one stream, which every block adds to.</source>
-        <translation>沿着一条残差流前进，每个模块都把结果加到它上面。</translation>
+        <translation>沿残差流前进，每个模块都往里加一份。</translation>
     </message>
     <message>
         <source>Attention adds to it, and then the FFN. The FFN is wider inside, but each branch returns to the stream’s width before it is added.</source>
@@ -2380,7 +2380,7 @@
     </message>
     <message>
         <source>Training sets the weights. A comparison shows where a base and a tuned model part, but cannot say whether the data or the post-training did it.</source>
-        <translation>权重由训练决定。对比能显示基座模型和微调模型在哪里分歧，但无法说明原因在于数据还是后训练。</translation>
+        <translation>权重由训练决定。对比能显示基座模型和微调后的模型在哪里出现分歧，但无法说明原因究竟在于数据还是后训练。</translation>
     </message>
     <message>
         <source>Compare two models</source>
@@ -2440,7 +2440,7 @@
     </message>
     <message>
         <source>Its loss sees only the gap between two answers. If the rejected one falls further, the loss falls even while the preferred one becomes less likely.</source>
-        <translation>它的损失只看两个回答之间的差距。如果被拒回答降得更多，即使偏好回答的概率变低，损失也会下降。</translation>
+        <translation>它的损失只看两个回答之间的差距。只要被拒回答的概率降得更多，即使偏好回答的概率也在变低，损失仍然会下降。</translation>
     </message>
     <message>
         <source>Work out the loss</source>
@@ -2528,7 +2528,7 @@
     </message>
     <message>
         <source>Why is a quarter of the cache not four times the speed?</source>
-        <translation>缓存减到四分之一，速度为何不是四倍？</translation>
+        <translation>缓存降到 1/4，为何没快 4 倍？</translation>
     </message>
     <message>
         <source>Each token reads the weights too.</source>
@@ -4278,7 +4278,7 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
     </message>
     <message>
         <source>cut</source>
-        <translation>截断</translation>
+        <translation>已截去</translation>
     </message>
     <message>
         <source>others</source>
@@ -4330,7 +4330,7 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
     </message>
     <message>
         <source>Drawing</source>
-        <translation>正在抽样</translation>
+        <translation>抽样过程</translation>
     </message>
     <message>
         <source>The table E</source>
@@ -4836,7 +4836,7 @@ Its heads add %2 to the logit of %3, and its FFN %4</source>
     </message>
     <message>
         <source>The stream is divided by its root mean square, then multiplied by a learned gain. Only the scale changes: unlike LayerNorm, it does not remove the mean.</source>
-        <translation>残差流先除以自己的均方根，再乘以学得的增益。改变的只有尺度：与 LayerNorm 不同，它不减去均值。</translation>
+        <translation>残差流除以其均方根，再乘以学得的增益。只有尺度改变：与 LayerNorm 不同，它不减去均值。</translation>
     </message>
     <message>
         <source>Mean and outliers</source>
@@ -5190,7 +5190,7 @@ Turned by %5</source>
     </message>
     <message>
         <source>the stream’s length</source>
-        <translation>残差流的模长</translation>
+        <translation>相对于残差流的模长</translation>
     </message>
     <message>
         <source>cosine to the stream</source>
@@ -5660,7 +5660,8 @@ not tried yet</source>
     </message>
     <message>
         <source>Layers run downwards. A head is patched at all tokens.</source>
-        <translation>层从上往下排列。头在所有词元处修补。</translation>
+        <translation>各层自上而下排列。
+每个头在所有词元处修补。</translation>
     </message>
     <message>
         <source>Residual at layer %1, token %2</source>
@@ -5853,6 +5854,10 @@ The largest of %1 to %2</source>
     <message>
         <source>Saved</source>
         <translation>已保存</translation>
+    </message>
+    <message>
+        <source>logit[%1] = (row %1 of U) · y = %2</source>
+        <translation>logit[%1] = (U 的第 %1 行) · y = %2</translation>
     </message>
 </context>
 <context>
@@ -7297,7 +7302,7 @@ The largest of %1 to %2</source>
     </message>
     <message>
         <source>Hide links under</source>
-        <translation>隐藏弱于此值的连接</translation>
+        <translation>连接的显示阈值</translation>
     </message>
     <message>
         <source>The routes on show</source>
@@ -7537,7 +7542,7 @@ A route leads here, but has not been followed further</source>
     </message>
     <message>
         <source>Lamella only masks these rows, so that they can come back. Many heads rest on the first token: a window that drops it usually ruins the reply.</source>
-        <translation>Lamella 只是屏蔽这些行，以便之后恢复。许多头停在第一个词元上：丢弃它的窗口通常会毁掉回复。</translation>
+        <translation>Lamella 只是屏蔽这些行，以便之后恢复。许多头停在第一个词元上：窗口若丢掉了它，回复通常就会乱掉。</translation>
     </message>
     <message>
         <source>saved of %1 now</source>
@@ -7673,7 +7678,7 @@ A route leads here, but has not been followed further</source>
     </message>
     <message>
         <source>next</source>
-        <translation>下一个</translation>
+        <translation>后续</translation>
     </message>
     <message>
         <source>Select this token</source>
