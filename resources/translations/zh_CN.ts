@@ -2191,6 +2191,10 @@
         <comment>[{&quot;role&quot;: &quot;user&quot;, &quot;content&quot;: &quot;Hello&quot;}]</comment>
         <translation>请写成列表，例如 {}。</translation>
     </message>
+    <message>
+        <source>The window cannot open a path that is not valid UTF-8. Rename the file or its folder.</source>
+        <translation>窗口无法打开不是有效 UTF-8 的路径。请重命名该文件或它所在的文件夹。</translation>
+    </message>
 </context>
 <context>
     <name>GuideText</name>
@@ -2965,7 +2969,7 @@ The policy gives it %2, and the reference %3</source>
     </message>
     <message>
         <source>Sum of %1</source>
-        <translation>%1 之和</translation>
+        <translation>%1 项之和</translation>
     </message>
     <message>
         <source>Neither answer has gained on the other, so the loss is ln 2, where training starts.</source>
@@ -3285,7 +3289,7 @@ B 与 A 的数值相差其模长的 %2</translation>
     </message>
     <message>
         <source>tokens fit; trained to %1</source>
-        <translation>可容纳词元数；训练长度 %1</translation>
+        <translation>词元上限；训练长度 %1</translation>
     </message>
     <message>
         <source>longest context, tokens</source>
@@ -7589,6 +7593,14 @@ A route leads here, but has not been followed further</source>
     <message>
         <source>Cancel</source>
         <translation>取消</translation>
+    </message>
+    <message>
+        <source>Downloading %1</source>
+        <translation>正在下载 %1</translation>
+    </message>
+    <message>
+        <source>waiting for other work</source>
+        <translation>正在等待其他任务</translation>
     </message>
 </context>
 <context>

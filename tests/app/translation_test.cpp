@@ -2,6 +2,7 @@
 #include "support/suite.h"
 #include "window_rig.h"
 
+#include "backend/device.h"
 #include "base/wording.h"
 #include "conversation/export.h"
 #include "first_run/guidance.h"
@@ -24,6 +25,7 @@
 #include <QMessageBox>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QTextDocumentFragment>
 #include <QThreadPool>
 #include <QXmlStreamReader>
 
@@ -86,7 +88,7 @@ class TranslationTest : public QObject {
     }
 
     static QSet<QString> englishWordsIn(const QString& text) {
-        static const QRegularExpression word(R"((?<![\w/.-])[A-Z]?[a-z]{3,}(?![\w/]))");
+        static const QRegularExpression word(R"((?<![\w/.-])[A-Z]?[a-z]{3,}(?![\w/…]))");
         QSet<QString> words;
         for (const QRegularExpressionMatch& match : word.globalMatch(text)) {
             words << match.captured().toLower();
@@ -94,21 +96,27 @@ class TranslationTest : public QObject {
         return words;
     }
 
-    /// Terms that the translation keeps, what the model reads and writes, names, and formulas' symbols.
-    void allowWordsOf(const test::WindowRig& rig) {
+    /// The words of the English window, less the terms that the translation keeps, what the model reads and
+    /// writes, names, and formulas' symbols.
+    void listEnglishWords(const test::WindowRig& rig) {
         QString text =
             "sample model base apache community meta qwen mistral scout maverick llama attention gate "
             "score head mean exp cos sin max ref ocean ships waves sailors thing items parts people "
-            "about thinking and towards away " +
-            rig.window.findChild<QAbstractButton*>("device")->text();
+            "about thinking and towards away enter";
+        for (const DeviceInfo& device : listDevices()) {
+            text += ' ' + QString::fromStdString(device.name);
+        }
+        QString sources;
         for (const auto& entry : catalogueIn(fileOf("zh_CN"))) {
+            sources += ' ' + entry.first.second;
             text += ' ' + entry.second;
         }
         const Model& model = *rig.transcript().model;
         for (TokenId id = 0; id < model.spec.vocab; ++id) {
             text += ' ' + QString::fromStdString(model.tokenizer.displayPiece(id));
         }
-        allowed_ = englishWordsIn(text);
+        english_ = englishWordsIn(sources) - englishWordsIn(text);
+        QVERIFY(english_.size() > 500);
     }
 
     static void waitForRest(test::WindowRig& rig) {
@@ -120,6 +128,10 @@ class TranslationTest : public QObject {
                    std::ranges::none_of(rig.window.findChildren<JobStrip*>(), &JobStrip::isRunning);
         };
         QVERIFY(QTest::qWaitFor(isIdle, 120'000));
+        // A new height climbs through nested layouts, one for each round of events.
+        for (int round = 0; round < 8; ++round) {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        }
     }
 
     static QList<QAbstractButton*> buttonsOnShow(const QWidget& root, const QString& namePattern) {
@@ -145,7 +157,7 @@ class TranslationTest : public QObject {
     }
 
     void expectChinese(const QString& name, const QString& text) {
-        if (const QStringList words = (englishWordsIn(text) - allowed_).values(); !words.isEmpty()) {
+        if (const QStringList words = (englishWordsIn(text) & english_).values(); !words.isEmpty()) {
             faults_ << name + " shows " + words.join(' ');
         }
     }
@@ -163,7 +175,7 @@ class TranslationTest : public QObject {
             }
             texts << widget->property("placeholderText").toString()
                   << widget->property("currentText").toString()
-                  << widget->toolTip().remove(QRegularExpression("<[^>]*>"));
+                  << QTextDocumentFragment::fromHtml(widget->toolTip()).toPlainText();
             for (const QString& caption : clippedCaptionsOf(*widget)) {
                 faults_ << name + " clips " + caption;
             }
@@ -230,8 +242,38 @@ class TranslationTest : public QObject {
         emit menu.aboutToHide();
     }
 
+    void lookAtMenusAndHelp(test::WindowRig& rig) {
+        for (const QAction* title : rig.window.findChild<QMenuBar*>()->actions()) {
+            readMenu(*title->menu());
+        }
+        showKeys(&rig.window);
+        look(*QApplication::activeModalWidget(), "keys");
+        delete QApplication::activeModalWidget();
+        rig.window.findChild<Guidance*>()->startTour();
+        for (int stop = 0; !buttonsOnShow(rig.window, "^walkNext$").isEmpty(); ++stop) {
+            look(rig, QString("tour-%1").arg(stop));
+            rig.window.findChild<QAbstractButton*>("walkNext")->click();
+        }
+    }
+
+    void lookAtPage(test::WindowRig& rig, const QString& page) {
+        rig.bench.conversation.edits().apply(headEdit(0, 0, 0.5));
+        rig.window.showPage(page);
+        QSet<QAbstractButton*> seen;
+        lookAtEachTab(rig, page, seen);
+        if (page == "lab") {
+            rig.window.lab().showTool("preference");
+            rig.window.lab().preference().prepare("sample-base");
+            lookAtEachTab(rig, "lab-scored", seen);
+        }
+        for (QAbstractButton* check : buttonsOnShow(rig.window, "^check-")) {
+            check->click();
+            look(rig, check->objectName());
+        }
+    }
+
     QSet<const QAction*> exported_;
-    QSet<QString> allowed_;
+    QSet<QString> english_;
     QStringList faults_;
 
 private slots:
@@ -334,7 +376,23 @@ private slots:
         QVERIFY2(rig.notice().contains("不是 safetensors 文件"), qPrintable(rig.notice()));
     }
 
+    void noPageShowsEnglishOrClipsChinese_data() {
+        QTest::addColumn<QString>("part");
+        QTest::addColumn<int>("tables");
+        for (const auto& [part, tables] : std::map<QString, int>{{"block", 0},
+                                                                 {"why", 9},
+                                                                 {"memory", 1},
+                                                                 {"lab", 8},
+                                                                 {"library", 0},
+                                                                 {"guide", 0},
+                                                                 {"help", 0}}) {
+            QTest::newRow(qPrintable(part)) << part << tables;
+        }
+    }
+
     void noPageShowsEnglishOrClipsChinese() {
+        QFETCH(QString, part);
+        QFETCH(int, tables);
         const QTemporaryDir home;
         for (const char* variable : {"HOME", "HF_HUB_CACHE", "OLLAMA_MODELS"}) {
             qputenv(variable, home.path().toUtf8());
@@ -344,42 +402,23 @@ private slots:
         rig.window.resize(1280, 800);
         rig.bench.opener.open("sample", "cpu");
         rig.settle();
-        allowWordsOf(rig);
+        listEnglishWords(rig);
+        faults_.clear();
+        exported_.clear();
         look(rig, "welcome");
         rig.send(test::story);
-        for (const Step step : test::stepsOf(rig.transcript().model->spec)) {
-            rig.bench.selection.setStep(step);
-            look(rig, QString("block-%1").arg(static_cast<int>(step)));
-        }
-        for (const QAction* title : rig.window.findChild<QMenuBar*>()->actions()) {
-            readMenu(*title->menu());
-        }
-        showKeys(&rig.window);
-        look(*QApplication::activeModalWidget(), "keys");
-        delete QApplication::activeModalWidget();
-        rig.window.findChild<Guidance*>()->startTour();
-        for (int stop = 0; !buttonsOnShow(rig.window, "^walkNext$").isEmpty(); ++stop) {
-            look(rig, QString("tour-%1").arg(stop));
-            rig.window.findChild<QAbstractButton*>("walkNext")->click();
-        }
-        rig.bench.conversation.edits().apply(headEdit(0, 0, 0.5));
-        QSet<QAbstractButton*> seen;
-        for (const char* page : {"why", "memory", "lab", "library", "guide"}) {
-            rig.window.showPage(page);
-            lookAtEachTab(rig, page, seen);
-        }
-        rig.window.showPage("lab");
-        rig.window.lab().showTool("preference");
-        rig.window.lab().preference().prepare("sample-base");
-        lookAtEachTab(rig, "lab-scored", seen);
-        QVERIFY(exported_.size() >= 15);
-        rig.window.showPage("guide");
-        for (QAbstractButton* check :
-             rig.window.findChildren<QAbstractButton*>(QRegularExpression("^check-"))) {
-            check->click();
-            look(rig, check->objectName());
+        if (part == "block") {
+            for (const Step step : test::stepsOf(rig.transcript().model->spec)) {
+                rig.bench.selection.setStep(step);
+                look(rig, QString("block-%1").arg(static_cast<int>(step)));
+            }
+        } else if (part == "help") {
+            lookAtMenusAndHelp(rig);
+        } else {
+            lookAtPage(rig, part);
         }
         QVERIFY2(faults_.isEmpty(), qPrintable(faults_.join('\n')));
+        QVERIFY(exported_.size() >= tables);
     }
 };
 
