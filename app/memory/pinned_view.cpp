@@ -16,7 +16,7 @@ namespace {
 
 constexpr int pinnedRowHeight = 44;
 constexpr int pinnedTitleHeight = 18;
-constexpr double pinnedColumnWidth = 66;
+constexpr double pinnedColumnWidth = 76;
 
 QString pinnedDetails(const MemoryAnswers& answers) {
     const Scenario& scenario = answers.scenario;
