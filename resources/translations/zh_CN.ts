@@ -4004,6 +4004,10 @@ It uses Qt %1 (LGPL) and QCustomPlot (GPL).</source>
         <source>In the chat</source>
         <translation>在对话中</translation>
     </message>
+    <message>
+        <source>Pages and panes</source>
+        <translation>页面与窗格</translation>
+    </message>
 </context>
 <context>
     <name>QFileDialog</name>
@@ -4098,30 +4102,6 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
         <translation>最近使用</translation>
     </message>
     <message>
-        <source>Dark theme</source>
-        <translation>深色主题</translation>
-    </message>
-    <message>
-        <source>Light theme</source>
-        <translation>浅色主题</translation>
-    </message>
-    <message>
-        <source>Exact: float32 throughout</source>
-        <translation>精确：全程使用 float32</translation>
-    </message>
-    <message>
-        <source>Cache format</source>
-        <translation>缓存格式</translation>
-    </message>
-    <message>
-        <source>Context</source>
-        <translation>上下文</translation>
-    </message>
-    <message>
-        <source>System theme</source>
-        <translation>跟随系统主题</translation>
-    </message>
-    <message>
         <source>&amp;File</source>
         <translation>文件(&amp;F)</translation>
     </message>
@@ -4148,6 +4128,30 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
     <message>
         <source>&amp;Help</source>
         <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>&amp;System theme</source>
+        <translation>跟随系统主题(&amp;S)</translation>
+    </message>
+    <message>
+        <source>Light &amp;theme</source>
+        <translation>浅色主题(&amp;T)</translation>
+    </message>
+    <message>
+        <source>Dar&amp;k theme</source>
+        <translation>深色主题(&amp;K)</translation>
+    </message>
+    <message>
+        <source>&amp;Exact: float32 throughout</source>
+        <translation>精确：全程使用 float32(&amp;E)</translation>
+    </message>
+    <message>
+        <source>Cache for&amp;mat</source>
+        <translation>缓存格式(&amp;M)</translation>
+    </message>
+    <message>
+        <source>Conte&amp;xt</source>
+        <translation>上下文(&amp;X)</translation>
     </message>
 </context>
 <context>
