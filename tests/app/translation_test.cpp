@@ -11,7 +11,6 @@
 #include "lab/lab_page.h"
 #include "lab/preference_tool.h"
 #include "session/generation.h"
-#include "shell/help.h"
 #include "tools/job_strip.h"
 #include "wording/language.h"
 
@@ -246,7 +245,8 @@ class TranslationTest : public QObject {
         for (const QAction* title : rig.window.findChild<QMenuBar*>()->actions()) {
             readMenu(*title->menu());
         }
-        showKeys(&rig.window);
+        rig.press(Qt::Key_F1);
+        QTRY_VERIFY(QApplication::activeModalWidget() != nullptr);
         look(*QApplication::activeModalWidget(), "keys");
         delete QApplication::activeModalWidget();
         rig.window.findChild<Guidance*>()->startTour();
