@@ -68,7 +68,7 @@ void PatchForm::setRoomy(bool isRoomy) {
             QTextCursor parting(prompt->document());
             parting.setPosition(sameLength);
             QScrollBar* bar = prompt->verticalScrollBar();
-            bar->setValue(bar->value() + prompt->cursorRect(parting).top() - 1);
+            bar->setValue(bar->value() + prompt->cursorRect(parting).top());
         }
     }
 }
