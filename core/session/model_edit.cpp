@@ -10,15 +10,6 @@
 namespace lamella {
 namespace {
 
-float productOfFactors(const ModelEdits& edits, std::initializer_list<ModelEdit> targets) {
-    float product = 1;
-    for (const ModelEdit& edit : edits) {
-        const auto isEdited = [&](const ModelEdit& target) { return edit.hasTargetOf(target); };
-        product *= std::ranges::any_of(targets, isEdited) ? edit.factor : 1;
-    }
-    return product;
-}
-
 void checkEditedIndex(std::string_view noun, std::uint32_t index, std::uint32_t count) {
     if (index >= count) {
         throw Error(Core::tr("There is no {} {}.", noun, index),
@@ -136,16 +127,12 @@ ModelEdit asEdited(ModelEdit part, const ModelEdits& edits) {
 }
 
 float headFactor(const ModelEdits& edits, std::uint32_t layer, std::uint32_t head) {
-    return productOfFactors(edits, {headEdit(layer, head), layerEdit(layer)});
-}
-
-float neuronFactor(const ModelEdits& edits, std::uint32_t layer, std::uint32_t neuron) {
-    return productOfFactors(edits, {neuronEdit(layer, neuron), feedForwardEdit(layer), layerEdit(layer)});
-}
-
-bool isSteered(const ModelEdits& edits, std::uint32_t layer) {
-    return std::ranges::any_of(
-        edits, [&](const ModelEdit& edit) { return edit.kind == EditKind::Steering && edit.layer == layer; });
+    float product = 1;
+    for (const ModelEdit& edit : edits) {
+        const bool applies = edit.hasTargetOf(headEdit(layer, head)) || edit.hasTargetOf(layerEdit(layer));
+        product *= applies ? edit.factor : 1;
+    }
+    return product;
 }
 
 void checkEdits(const ModelEdits& edits, const ModelSpec& spec) {

@@ -58,10 +58,8 @@ ModelEdits withEdit(ModelEdits edits, const ModelEdit& edit);
 /// The edit among `edits` that has the target of `part`, or else `part` made neutral. Not for hiding.
 ModelEdit asEdited(ModelEdit part, const ModelEdits& edits);
 
-/// What the edits multiply a part's output by, those of its whole FFN or layer included.
+/// What the edits multiply a head's output by, that of its whole layer included.
 float headFactor(const ModelEdits& edits, std::uint32_t layer, std::uint32_t head);
-float neuronFactor(const ModelEdits& edits, std::uint32_t layer, std::uint32_t neuron);
-bool isSteered(const ModelEdits& edits, std::uint32_t layer);
 
 /// Throws an Error for a part that the model lacks, or a value out of range.
 void checkEdits(const ModelEdits& edits, const ModelSpec& spec);

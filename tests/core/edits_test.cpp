@@ -47,7 +47,7 @@ private slots:
         ModelEdits edits = withEdit(withEdit({headEdit(1, 2)}, layerEdit(1, 3)), headEdit(1, 2, 0.5));
         QCOMPARE(captionOf(edits), "Head 1.2 × 0.5; Layer 1 × 3");
         QCOMPARE(headFactor(edits, 1, 2), 1.5F);
-        QCOMPARE(neuronFactor(edits, 1, 9), 3.0F);
+        QCOMPARE(headFactor(edits, 1, 0), 3.0F);
         edits = withEdit(withEdit(withEdit(edits, windowEdit(8, 0)), windowEdit(16, 4)), headEdit(1, 2, 1));
         QCOMPARE(captionOf(edits), "Layer 1 × 3; Window of 16 and the first 4");
     }
