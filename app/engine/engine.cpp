@@ -96,7 +96,10 @@ Request Engine::reopen(const std::shared_ptr<const Model>& model, const SessionO
 void Engine::load(Request request, const std::shared_ptr<const Model>& model, const SessionOptions& options) {
     cancelWork();
     jobs_.push(guarded(request, [=, this, watch = watchOf(request, opening_.get_token())] {
-        emit opened(request, session_.open(model, options, watch), options);
+        // One event for all the receivers, so that nothing runs while only some of them have the model.
+        QMetaObject::invokeMethod(this, [=, this, open = session_.open(model, options, watch)] {
+            emit opened(request, open, options);
+        });
         reportMemory();
     }));
 }
