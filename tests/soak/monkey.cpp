@@ -11,6 +11,7 @@
 #include <QMenu>
 #include <QShortcut>
 #include <QTest>
+#include <QThread>
 #include <QWidgetAction>
 #include <QWindow>
 
@@ -46,6 +47,19 @@ bool isControl(const QWidget& widget, const QWidget& top) {
 
 } // namespace
 
+Monkey::Monkey(QWidget& window, std::uint32_t seed) : window_(window), random_(seed) {
+    // Some of Qt's own menus run an event loop, so the action that opens one returns only once it closes.
+    nestedTurn_.setInterval(10);
+    nestedTurn_.callOnTimeout([this] {
+        if (QThread::currentThread()->loopLevel() > 0) {
+            // A timer that is restarted can fire again while this call lasts.
+            nestedTurn_.start();
+            act();
+        }
+    });
+    nestedTurn_.start();
+}
+
 QWidget* Monkey::frontmost() const {
     if (QWidget* popup = QApplication::activePopupWidget()) {
         return popup;
@@ -77,8 +91,8 @@ Control* Monkey::leastUsed(const QList<Control*>& controls) {
 }
 
 void Monkey::act() {
-    // It may have chosen Quit.
-    window_.show();
+    // It may have chosen Quit, or a full screen that is too small for the window.
+    window_.showNormal();
     QWidget* top = frontmost();
     const int draw = below(100);
     if (auto* files = qobject_cast<QFileDialog*>(top)) {
@@ -94,8 +108,8 @@ void Monkey::act() {
     } else if (draw < 99) {
         pressShortcut();
     } else {
-        const int width = 700 + below(1200);
-        window_.resize(width, 500 + below(600));
+        const int width = 700 + below(800);
+        window_.resize(width, 500 + below(450));
         qCDebug(monkeyLog) << window_.size();
     }
 }
@@ -159,8 +173,12 @@ void Monkey::point(QWidget& control) {
     case 2:
     case 3:
         QTest::mousePress(window, Qt::LeftButton, {}, at);
-        QTest::mouseMove(window, to);
-        QTest::mouseRelease(window, Qt::LeftButton, {}, to);
+        if (window) {
+            QTest::mouseMove(window, to);
+        }
+        if (window) {
+            QTest::mouseRelease(window, Qt::LeftButton, {}, to);
+        }
         break;
     case 4:
         QApplication::postEvent(&control, new QContextMenuEvent(QContextMenuEvent::Mouse, local, global));
@@ -215,7 +233,12 @@ void Monkey::pressKey(QWidget& top) {
                       : oneOf(std::array{Qt::ShiftModifier, Qt::ControlModifier, Qt::AltModifier});
     qCDebug(monkeyLog) << modifier << key;
     top.activateWindow();
-    QTest::keyClick(top.windowHandle(), key, modifier);
+    // Qt hands a menu the keys of the window under it. Either may be gone before the key comes up.
+    const QPointer<QWindow> window = (top.windowType() == Qt::Popup ? window_ : top).windowHandle();
+    QTest::keyPress(window, key, modifier);
+    if (window) {
+        QTest::keyRelease(window, key, modifier);
+    }
 }
 
 void Monkey::pressShortcut() {

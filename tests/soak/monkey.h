@@ -3,6 +3,7 @@
 #include <QHash>
 #include <QPointer>
 #include <QTemporaryDir>
+#include <QTimer>
 #include <QWidget>
 
 #include <random>
@@ -16,10 +17,11 @@ namespace lamella::test {
 /// used least. `QT_LOGGING_RULES=lamella.monkey.debug=true` prints each action.
 class Monkey {
 public:
-    Monkey(QWidget& window, std::uint32_t seed) : window_(window), random_(seed) {}
+    Monkey(QWidget& window, std::uint32_t seed);
 
     /// One action in the menu or dialog that is open, or else in the window.
     void act();
+    bool isInMenuOrDialog() const { return frontmost() != &window_; }
     void closeMenusAndDialogs();
 
     int below(qsizetype count) { return static_cast<int>(random_() % count); }
@@ -47,6 +49,7 @@ private:
     QHash<QString, int> uses_;
     QTemporaryDir exports_;
     int exportCount_ = 0;
+    QTimer nestedTurn_;
 };
 
 } // namespace lamella::test
