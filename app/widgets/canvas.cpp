@@ -146,6 +146,9 @@ bool Canvas::event(QEvent* event) {
     } else if (event->type() == QEvent::Leave) {
         hovered_ = {};
         update();
+    } else if (event->type() == QEvent::Hide) {
+        // A page's pictures take tens of megabytes, and a few milliseconds to draw again.
+        picture_ = shown_ = {};
     }
     return QWidget::event(event);
 }
