@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 using namespace lamella;
 
@@ -14,13 +15,16 @@ class SoakTest : public QObject {
     Q_OBJECT
 
     /// After each round of actions. The first round is the warm-up.
-    using Rests = std::array<test::Holdings, 4>;
+    using Rests = std::vector<test::Holdings>;
 
-    /// The median, because a leak grows in every round and a part that is built on first use in only one.
+    /// The median of the last three rounds, because a leak grows in every round and a part that is built on
+    /// first use in only one.
     static qsizetype usualGrowth(const Rests& rests, const QString& key) {
         std::array<qsizetype, 3> steps{};
-        for (std::size_t round = 0; round < steps.size(); ++round) {
-            steps.at(round) = rests.at(round + 1).value(key) - rests.at(round).value(key);
+        auto later = rests.rbegin();
+        for (qsizetype& step : steps) {
+            step = later[0].value(key) - later[1].value(key);
+            ++later;
         }
         std::ranges::sort(steps);
         return steps[1];
@@ -62,7 +66,7 @@ private slots:
 
     void randomActionsLeaveNothingBehind() {
         test::Soak soak(qEnvironmentVariableIntValue("LAMELLA_SOAK_SEED"));
-        Rests rests;
+        Rests rests(std::max(4, qEnvironmentVariableIntValue("LAMELLA_SOAK_ROUNDS")));
         for (test::Holdings& held : rests) {
             soak.run(500);
             held = soak.rest();
