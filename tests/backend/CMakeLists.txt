@@ -4,11 +4,15 @@ lamella_tests(backend lamella_session lamella_hub ${CMAKE_DL_LIBS})
 foreach(width 128 512)
     add_test(NAME backend/shaders_${width}_bits COMMAND lamella-backend-tests shaders)
     set_tests_properties(backend/shaders_${width}_bits PROPERTIES
-        ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${width} LABELS full)
+        ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${width} LABELS "full;variants")
 endforeach()
 
-# The full suite runs these again in a build that has every kernel variant.
+# `variants` marks what runs on a newer lavapipe, which has every variant and compiles twice as fast. The quick
+# suite keeps one case, for the integer kernels as the system's tools build them.
+set_property(TEST backend/variants PROPERTY LABELS full)
 set_property(TEST backend/variants backend/lookahead backend/matrix_cores_full APPEND PROPERTY LABELS variants)
+add_test(NAME backend/integer_dots
+    COMMAND lamella-backend-tests variants "integerDotsMatchFloat64:formats of 32, with biases")
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance);VUID-")
