@@ -16,3 +16,5 @@ add_test(NAME backend/integer_dots
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance);VUID-")
+# Compiling every case's kernels for the first time can pass Qt's five minutes on a busy machine.
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1200000)

@@ -80,7 +80,7 @@ private slots:
             QVERIFY2(soak.tally()[event] > 0, qPrintable("there were no " + event));
         }
         for (const QString& key : rests.back().keys()) {
-            const qsizetype most = key == test::allBlocks     ? 24 * 1024
+            const qsizetype most = key == test::allBlocks     ? 16 * 1024
                                    : key == test::smallBlocks ? 3 * 1024
                                                               : 60;
             const qsizetype growth = usualGrowth(rests, key);
