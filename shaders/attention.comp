@@ -6,7 +6,7 @@
 #include "slices.glsl"
 
 // Chunks whose loads are issued together. It divides HEAD_CHUNKS.
-layout(constant_id = 11) const uint BATCH = 1;
+layout(constant_id = 10) const uint BATCH = 1;
 
 const uint QUADS = QUERIES / 4;
 const uint THREAD_KEYS = TILE_KEYS / THREADS;

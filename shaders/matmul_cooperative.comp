@@ -8,7 +8,7 @@
 #include "product_tile.glsl"
 
 // The columns that one multiplication takes.
-layout(constant_id = 17) const uint DEPTH = 16;
+layout(constant_id = 16) const uint DEPTH = 16;
 
 #define Inputs coopmat<float16_t, gl_ScopeSubgroup, SUM_ROWS, DEPTH, gl_MatrixUseA>
 #define Weights coopmat<float16_t, gl_ScopeSubgroup, DEPTH, SUM_OUTPUTS, gl_MatrixUseB>

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// QK norm, RoPE and the cache write, or any of them, where they are not part of a product. A thread takes one
-// pair. A workgroup takes several heads of Q, K and V, or one if its threads must share their values.
+// QK norm, RoPE and the cache write, or any of them, where they are not part of a product. A workgroup takes one
+// head of Q, K or V, and a thread one pair.
 #include "common.glsl"
 #include "formats.glsl"
 #include "cache.glsl"
@@ -10,7 +10,6 @@
 
 layout(constant_id = 6) const bool NORMED = false;
 layout(constant_id = 7) const float EPSILON = 0;
-layout(constant_id = 8) const uint HEADS_AT_ONCE = 1;
 
 layout(push_constant) uniform Arguments {
     // Nowhere when nothing is stored.
@@ -51,14 +50,13 @@ void storeQuantised(Address stored) {
 
 void main() {
     const uint row = gl_WorkGroupID.y;
-    const uint thread = gl_LocalInvocationID.x;
-    const uint head = gl_WorkGroupID.x * HEADS_AT_ONCE + (HEADS_AT_ONCE == 1 ? 0 : thread / HEAD_PAIRS);
+    const uint head = gl_WorkGroupID.x;
     const uint part = head < HEADS ? QUERY : head < HEADS + KV_HEADS ? KEY : VALUE;
-    if (head >= HEADS + 2 * KV_HEADS || sources[part] == NOWHERE) {
+    if (sources[part] == NOWHERE) {
         return;
     }
-    const bool working = thread < HEADS_AT_ONCE * HEAD_PAIRS;
-    const Pair pair = Pair(part, part == QUERY ? head : (head - HEADS) % KV_HEADS, thread % HEAD_PAIRS);
+    const bool working = gl_LocalInvocationID.x < HEAD_PAIRS;
+    const Pair pair = Pair(part, part == QUERY ? head : (head - HEADS) % KV_HEADS, working ? gl_LocalInvocationID.x : 0);
     vec2 values = vec2(loadValue(sources[part], columnsOf(pair), row, columnOf(pair)),
                        loadValue(sources[part], columnsOf(pair), row, columnOf(pair) + HEAD_PAIRS));
     const float squares = NORMED ? workgroupSum(working ? dot(values, values) : 0) : 0;
@@ -69,7 +67,7 @@ void main() {
             storePairIfWanted(normed[part], row, pair, values);
         }
         if (angles != NOWHERE) {
-            values = rotate(turnOf(angles, row, pair), values);
+            values = rotate(angles, row, pair, values);
             storePairIfWanted(rotated[part], row, pair, values);
         }
     }
@@ -82,9 +80,9 @@ void main() {
         }
         barrier();
         if (stores) {
-            storeQuantised(ownCacheRow(Rows(rows).at[row], layer, pair));
+            storeQuantised(ownCacheRow(rows, row, layer, pair));
         }
     } else if (stores && working) {
-        storeInCache(ownCacheRow(Rows(rows).at[row], layer, pair), pair, values);
+        storeInCache(ownCacheRow(rows, row, layer, pair), pair, values);
     }
 }

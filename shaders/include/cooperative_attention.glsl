@@ -3,8 +3,8 @@
 #include "slices.glsl"
 
 // A matrix has SUM_ROWS queries, and SIDE keys or dimensions.
-layout(constant_id = 11) const uint SUM_ROWS = 16;
-layout(constant_id = 12) const uint SIDE = 16;
+layout(constant_id = 10) const uint SUM_ROWS = 16;
+layout(constant_id = 11) const uint SIDE = 16;
 
 #define Left coopmat<float16_t, gl_ScopeSubgroup, SUM_ROWS, SIDE, gl_MatrixUseA>
 #define Right coopmat<float16_t, gl_ScopeSubgroup, SIDE, SIDE, gl_MatrixUseB>

@@ -107,10 +107,3 @@ void storeValue(uint type, Address row, uint index, float value) {
         Halves(row).at[index] = uint16_t(roundedBits(type, value));
     }
 }
-
-// For a tensor that may be kept as halves, because only matrix cores read it.
-void storeIfWanted(uint type, Address tensor, uint columns, uint row, uint column, float value) {
-    if (tensor != NOWHERE) {
-        storeValue(type, matrixRow(type, columns, tensor, row), column, value);
-    }
-}

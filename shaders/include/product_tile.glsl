@@ -17,7 +17,6 @@ layout(constant_id = 13) const uint SUM_OUTPUTS = 1;
 layout(constant_id = 14) const uint INPUT_TYPE = TYPE_F32;
 // The chunks that one load fetches: one, or a span's.
 layout(constant_id = 15) const uint WEIGHT_PIECE = 1;
-layout(constant_id = 16) const uint GATED_TYPE = TYPE_F32;
 
 layout(push_constant) uniform Arguments {
     Address source;
@@ -154,7 +153,7 @@ void finishValue(uint down, uint across, float sum, float up) {
         if (FINISH == FINISH_ADD) {
             storeIfWanted(finished[0], outputs, row, column, loadValue(residual, outputs, row, column) + sum);
         } else if (GATED) {
-            storeIfWanted(GATED_TYPE, finished[0], outputs, row, column, swiGlu(sum, storeProduct(1, row, column, up)));
+            storeIfWanted(finished[0], outputs, row, column, swiGlu(sum, storeProduct(1, row, column, up)));
         }
     }
 }

@@ -176,10 +176,9 @@ Levels levelsOf(uint type, Stored stored, uint index) {
     return Levels(bytes, numbers.x, numbersOf(type) == 2 ? numbers.y : zero);
 }
 
-// Each byte becomes the end of a float32, because a GPU converts bytes at an eighth of the rate at which it adds.
 vec4 widen(uint type, uint bytes) {
-    bytes ^= isCentred(type) ? 0x80808080u : 0;
-    return uintBitsToFloat((uvec4(bytes) >> uvec4(0, 8, 16, 24)) & 0xffu | 0x4b000000u) - (isCentred(type) ? 8388736.0 : 8388608.0);
+    return isCentred(type) ? vec4(ivec4(uvec4(bytes) << uvec4(24, 16, 8, 0)) >> 24)
+                           : vec4((uvec4(bytes) >> uvec4(0, 8, 16, 24)) & 0xffu);
 }
 
 Chunk valuesOf(uint type, Levels levels) {

@@ -24,17 +24,15 @@ void storePairIfWanted(Address tensor, uint row, Pair pair, vec2 values) {
 }
 
 // The cosines and sines come from the host: a GPU's own are too coarse at large angles.
-vec2 turnOf(Address angles, uint row, Pair pair) {
+vec2 rotate(Address angles, uint row, Pair pair, vec2 values) {
     const uint at = row * HEAD_DIM + 2 * pair.index;
-    return vec2(Floats(angles).at[at], Floats(angles).at[at + 1]);
+    const float cosine = Floats(angles).at[at];
+    const float sine = Floats(angles).at[at + 1];
+    return vec2(values.x * cosine - values.y * sine, values.y * cosine + values.x * sine);
 }
 
-vec2 rotate(vec2 turn, vec2 values) {
-    return vec2(values.x * turn.x - values.y * turn.y, values.y * turn.x + values.x * turn.y);
-}
-
-Address ownCacheRow(Row record, uint layer, Pair pair) {
-    return cacheRow(record.ownPage, layer, (pair.part - KEY) * KV_HEADS + pair.head, record.position);
+Address ownCacheRow(Address rows, uint row, uint layer, Pair pair) {
+    return cacheRow(Rows(rows).at[row].ownPage, layer, (pair.part - KEY) * KV_HEADS + pair.head, Rows(rows).at[row].position);
 }
 
 void storeInCache(Address stored, Pair pair, vec2 values) {

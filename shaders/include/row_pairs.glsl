@@ -94,20 +94,6 @@ Chunk withGain(Chunk x, uint index) {
     return Chunk(x.low * gains.low, x.high * gains.high);
 }
 
-// What a pair's finish reads. It is sent for first, so that the kernel does not end on a wait for memory.
-vec2 finishOperands;
-Row record;
-
-void fetchFinish(uint row, uint number) {
-    const uvec2 columns = outputsOf(number);
-    if (FINISH == FINISH_ADD) {
-        finishOperands = vec2(loadValue(operand, outputs, row, columns.x), loadValue(operand, outputs, row, columns.y));
-    } else if (FINISH == FINISH_ROTATE_AND_STORE) {
-        finishOperands = turnOf(operand + anglesOffset, row, rotaryPair(number));
-        record = Rows(operand).at[row];
-    }
-}
-
 void finish(uint row, uint number, vec2 values) {
     const uvec2 columns = outputsOf(number);
     [[unroll]] for (uint i = 0; i < 2; ++i) {
@@ -117,7 +103,7 @@ void finish(uint row, uint number, vec2 values) {
         if (i == 0 || GATED || outputs % 2 == 0 || number + pairsIn(outputs) < outputs) {
             storeIfWanted(products[matrix], outputs, row, columns[i], values[i]);
             if (FINISH == FINISH_ADD) {
-                storeIfWanted(finished[0], outputs, row, columns[i], finishOperands[i] + values[i]);
+                storeIfWanted(finished[0], outputs, row, columns[i], loadValue(operand, outputs, row, columns[i]) + values[i]);
             }
         }
     }
@@ -126,11 +112,11 @@ void finish(uint row, uint number, vec2 values) {
     } else if (FINISH == FINISH_ROTATE_AND_STORE) {
         const Pair pair = rotaryPair(number);
         if (part != VALUE) {
-            values = rotate(finishOperands, values);
+            values = rotate(operand + anglesOffset, row, pair, values);
             storePairIfWanted(finished[part], row, pair, values);
         }
         if (part != QUERY) {
-            storeInCache(ownCacheRow(record, layer, pair), pair, values);
+            storeInCache(ownCacheRow(operand, row, layer, pair), pair, values);
         }
     }
 }
@@ -145,10 +131,6 @@ void main() {
     part = GATED || OUTPUTS_1 == 0 || workgroup < firstEnd ? 0 : OUTPUTS_2 == 0 || workgroup < secondEnd ? 1 : 2;
     outputs = part == 0 ? OUTPUTS_0 : part == 1 ? OUTPUTS_1 : OUTPUTS_2;
     group = workgroup - (part == 0 ? 0 : part == 1 ? firstEnd : secondEnd);
-    const bool finishes = thread < PAIRS && group < groupsFor(outputs) && pairNumber(thread) < pairsIn(outputs);
-    if (finishes) {
-        fetchFinish(row, pairNumber(thread));
-    }
 
     if (TYPE_1 != TYPE_0 && part == 1) {
         multiply(TYPE_1, TYPE_1);
@@ -165,6 +147,7 @@ void main() {
     }
     barrier();
 
+    const bool finishes = thread < PAIRS && group < groupsFor(outputs) && pairNumber(thread) < pairsIn(outputs);
     const bool showsNorm = NORMED && normed != NOWHERE && workgroup * THREADS < COLUMNS;
     if (!finishes && !showsNorm) {
         return;

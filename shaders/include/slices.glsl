@@ -9,7 +9,6 @@ layout(constant_id = 7) const uint TILE_KEYS = 64;
 layout(constant_id = 8) const uint QUERIES = 4;
 // Slices whose loads are issued together.
 layout(constant_id = 9) const uint JOIN_BATCH = 1;
-layout(constant_id = 10) const uint RESULT_TYPE = TYPE_F32;
 
 layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer CommonWords { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer CommonFloats { float at[]; };
@@ -102,7 +101,7 @@ Address partialOf(uint lane, uint number) {
 }
 
 void storeResult(uint lane, uint dimension, float value) {
-    storeIfWanted(RESULT_TYPE, result, HEADS * HEAD_DIM, rowAt(lane), headAt(lane) * HEAD_DIM + dimension, value);
+    storeIfWanted(result, HEADS * HEAD_DIM, rowAt(lane), headAt(lane) * HEAD_DIM + dimension, value);
 }
 
 void storeSum(uint lane, uint dimension, float sum, float largest, float weightSum) {

@@ -4,11 +4,11 @@ lamella_tests(backend lamella_session lamella_hub ${CMAKE_DL_LIBS})
 foreach(width 128 512)
     add_test(NAME backend/shaders_${width}_bits COMMAND lamella-backend-tests shaders)
     set_tests_properties(backend/shaders_${width}_bits PROPERTIES
-        ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${width} LABELS "full;variants")
+        ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${width} LABELS full)
 endforeach()
 
-# `variants` marks what runs on a newer lavapipe, which has every variant and compiles twice as fast. The quick
-# suite keeps one case, for the integer kernels as the system's tools build them.
+# `variants` marks what runs on a newer lavapipe, which has every variant. The quick suite keeps one case, for the
+# integer kernels as the system's tools build them.
 set_property(TEST backend/variants PROPERTY LABELS full)
 set_property(TEST backend/variants backend/lookahead backend/matrix_cores_full APPEND PROPERTY LABELS variants)
 add_test(NAME backend/integer_dots

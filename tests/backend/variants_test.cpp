@@ -1,6 +1,4 @@
-#include "llama/forward.h"
 #include "operation_cases.h"
-#include "program/fusion.h"
 #include "rig.h"
 #include "seeded_model.h"
 #include "support/suite.h"
@@ -88,32 +86,6 @@ private slots:
         LAMELLA_NEEDS_VARIANT(MatrixCores2);
         QFETCH(const test::OperationCase, given);
         test::checkCase(given, {.device = "vulkan"});
-    }
-
-    void inputsWrittenAsHalvesGiveTheBitsOfCapturedOnes() {
-        LAMELLA_NEEDS_VARIANT(MatrixCores);
-        const auto model = test::seededModel(test::oneLayer(43, 173, {3, 1, 16}, 16), F16);
-        test::Rig rig(model, {.device = "vulkan", .tunedFor = Discrete}, F16, 32);
-        const auto pages = rig.newPages();
-        const PageTable table = pages;
-        const auto rows = rig.rowsFor(test::seededTokens(20, 16), 0, table);
-        const auto lastLogits = [&](std::span<const Probe> probes) {
-            const Program program =
-                fuse(recordForward(model->spec, model->weights, PassKind::Prefill, probes, {}), F16);
-            const std::uint64_t before = rig.backend().counters().dispatches;
-            rig.run(program, {rows, {&table, 1}});
-            const std::span<const float> logits = rig.captured(program.captures.back().tensor, 19, 0);
-            return std::pair(std::vector(logits.begin(), logits.end()),
-                             rig.backend().counters().dispatches - before);
-        };
-        std::vector<Probe> probes = captureAll(model->spec, {});
-        std::erase_if(probes,
-                      [](const Probe& probe) { return infoOf(probe.at.tap).columns == Axis::Positions; });
-        const auto captured = lastLogits(probes);
-        const auto halved = lastLogits(std::vector<Probe>{{.at = {Tap::Logits}}});
-        QVERIFY(halved.first == captured.first);
-        // One rounding for each of the layer's four products, and one for the logits.
-        QCOMPARE(captured.second - halved.second, 5U);
     }
 
     void theEnvironmentChoosesKernels() {

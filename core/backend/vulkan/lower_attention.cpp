@@ -100,11 +100,11 @@ void lowerAttention(const PassContext& pass, const op::Attend& attend, std::vect
                                            .captureStride = heads.heads * layout.limits.capturedPositions};
         const Groups groups{ceilDiv(bundleRows * (heads.heads / heads.kvHeads), shape.queries), heads.kvHeads,
                             rows / bundleRows * slices};
-        dispatches.emplace_back(
-            pass.cacheKernel(shape.shader, shape.threads,
-                             {attend.window, shape.tileKeys, shape.queries, pass.tuning.joinBatch,
-                              pass.types[attend.out], shape.rest[0], shape.rest[1]}),
-            arguments, groups, std::uint64_t{2} * rows * heads.heads * heads.headDim * pass.depth);
+        dispatches.emplace_back(pass.cacheKernel(shape.shader, shape.threads,
+                                                 {attend.window, shape.tileKeys, shape.queries,
+                                                  pass.tuning.joinBatch, shape.rest[0], shape.rest[1]}),
+                                arguments, groups,
+                                std::uint64_t{2} * rows * heads.heads * heads.headDim * pass.depth);
         if (captures) {
             dispatches.emplace_back(
                 pass.cacheKernel(Shader::AttentionPattern, pass.tuning.threads, {attend.window}), arguments,

@@ -18,7 +18,6 @@ struct Product {
     std::array<std::uint32_t, 3> outputs{};
     ProductOperands operands{};
     std::uint32_t layer = 0;
-    std::uint32_t gatedType = TYPE_F32;
     /// Whether all its matrices are.
     bool quantised = true;
     std::uint64_t weightBytes = 0;
@@ -59,7 +58,6 @@ Product productOf(const PassContext& pass, const op::Projection& projection) {
         operands.finished = {pass.tensor(add->out)};
     } else if (const auto* gated = std::get_if<op::SwiGlu>(&projection.finish)) {
         product.finish = FINISH_SWIGLU;
-        product.gatedType = pass.types[gated->out];
         operands.finished = {pass.tensor(gated->out)};
     } else if (const auto* rotated = std::get_if<op::RotateAndStore>(&projection.finish)) {
         product.finish = FINISH_ROTATE_AND_STORE;
@@ -143,7 +141,7 @@ Dispatch matMul(const PassContext& pass, const Product& product, const TiledKern
                     product.types[2], product.finish, product.operands.biases != std::array<Address, 3>{},
                     product.columns % (CHUNK * tile.stagedChunks) == 0, tile.stagedChunks, tile.workersDown,
                     tile.workersAcross, tile.sumsDown, tile.sumsAcross, unit.rows, unit.outputs,
-                    kernel.inputType, weightPiece, product.gatedType, unit.depth}},
+                    kernel.inputType, weightPiece, unit.depth}},
             MatMulArguments{product.operands, product.outputs, product.columns, pass.rows}, groupsOf(tile),
             product.weightCount() * roundUp(pass.rows, rowsOf(tile)) / pass.tuning.matrixGain};
 }
@@ -158,7 +156,7 @@ void lowerProjection(const PassContext& pass, const op::Projection& projection,
         dispatches.push_back(matVec(pass, product, projection.norm, rounding));
     } else {
         const TiledKernel kernel = tiledKernel(pass.tuning, rounding);
-        if (pass.types[projection.products.front().in] != kernel.inputType) {
+        if (rounding != Rounding::None) {
             const Address rounded = pass.scratch + pass.layout.roundedInputOffset;
             dispatches.push_back(
                 roundInputs(pass, {product.operands.source, rounded, product.columns}, kernel.inputType));

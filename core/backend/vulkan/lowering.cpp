@@ -40,14 +40,11 @@ struct Lowerer {
 
     void rotateStore(const RotateStoreArguments& arguments, std::optional<float> normEpsilon = {}) {
         const HeadShape& shape = pass.program.headShape;
-        const std::uint32_t pairs = shape.headDim / 2;
-        const bool sharesValues = normEpsilon || isQuantised(pass.cache.type);
-        const std::uint32_t atOnce = sharesValues ? 1 : std::max(pass.tuning.threads / pairs, 1U);
-        dispatches.emplace_back(
-            pass.cacheKernel(
-                Shader::RotateStore, std::bit_ceil(std::max(atOnce * pairs, 8U)),
-                {normEpsilon.has_value(), std::bit_cast<std::uint32_t>(normEpsilon.value_or(0)), atOnce}),
-            arguments, Groups{ceilDiv(shape.heads + 2 * shape.kvHeads, atOnce), pass.rows, 1});
+        dispatches.emplace_back(pass.cacheKernel(Shader::RotateStore,
+                                                 std::bit_ceil(std::max(shape.headDim / 2, 8U)),
+                                                 {normEpsilon.has_value(),
+                                                  std::bit_cast<std::uint32_t>(normEpsilon.value_or(0))}),
+                                arguments, Groups{shape.heads + 2 * shape.kvHeads, pass.rows, 1});
     }
 
     void operator()(const op::Supply& supply) {
@@ -68,7 +65,7 @@ struct Lowerer {
         dispatches.emplace_back(
             Kernel{Shader::RmsNorm,
                    {pass.tuning.threads, pass.columns(norm.in), norm.width,
-                    std::bit_cast<std::uint32_t>(norm.epsilon), pass.types[norm.out]}},
+                    std::bit_cast<std::uint32_t>(norm.epsilon)}},
             RmsNormArguments{pass.tensor(norm.in), pass.weight(norm.gain), pass.tensor(norm.out)},
             Groups{pass.columns(norm.in) / norm.width, pass.rows, 1});
     }
@@ -124,49 +121,7 @@ struct Lowerer {
     }
 };
 
-/// What an operation writes that it can write as halves.
-std::optional<TensorId> halvableOutput(const Operation& operation) {
-    if (const auto* norm = std::get_if<op::RmsNorm>(&operation)) {
-        return norm->out;
-    }
-    if (const auto* attend = std::get_if<op::Attend>(&operation)) {
-        return attend->out;
-    }
-    const auto* projection = std::get_if<op::Projection>(&operation);
-    const auto* gated = projection != nullptr ? std::get_if<op::SwiGlu>(&projection->finish) : nullptr;
-    return gated != nullptr ? std::optional(gated->out) : std::nullopt;
-}
-
-bool onlyMultiplies(const Operation& operation, TensorId tensor) {
-    const auto* projection = std::get_if<op::Projection>(&operation);
-    if (projection == nullptr || projection->products.front().in != tensor) {
-        return false;
-    }
-    const auto* add = std::get_if<op::Add>(&projection->finish);
-    return add == nullptr || add->left != tensor;
-}
-
 } // namespace
-
-std::vector<std::uint32_t> tensorTypes(const Program& program, const PassLayout& layout,
-                                       const Tuning& tuning) {
-    std::vector<std::uint32_t> types(program.tensors.size(), TYPE_F32);
-    if (tuning.productRounding(program.kind, false) != Rounding::Half) {
-        return types;
-    }
-    for (const Operation& operation : program.operations) {
-        const std::optional<TensorId> output = halvableOutput(operation);
-        if (output && layout.tensors[*output].region == TensorPlace::Region::Scratch) {
-            types[*output] = TYPE_F16;
-        }
-        for (const TensorId tensor : usesOf(operation).reads) {
-            if (!onlyMultiplies(operation, tensor)) {
-                types[tensor] = TYPE_F32;
-            }
-        }
-    }
-    return types;
-}
 
 Address PassContext::tensor(TensorId id) const {
     const TensorPlace& place = layout.tensors[id];

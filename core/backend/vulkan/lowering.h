@@ -8,10 +8,6 @@
 
 namespace lamella::vulkan {
 
-/// Float32, but for the tensors that only matrix cores read. Those are written as the halves that they take.
-std::vector<std::uint32_t> tensorTypes(const Program& program, const PassLayout& layout,
-                                       const Tuning& tuning);
-
 /// One run of a program, with the places that its operations name.
 struct PassContext {
     const Program& program;
@@ -25,8 +21,6 @@ struct PassContext {
     std::uint32_t rows;
     /// The most positions that any row can see.
     std::uint32_t depth;
-    /// For each tensor: the shaders' type in which it is kept.
-    std::vector<std::uint32_t> types = tensorTypes(program, layout, tuning);
 
     /// 0 for a tensor that is kept nowhere.
     Address tensor(TensorId id) const;
