@@ -44,13 +44,13 @@ void drawSamplingSlider(Sketch& sketch, QRectF area, BlockState& state, const Sa
         slider.set(sampling, std::round(std::clamp(to, slider.least, slider.most) * unit) / unit);
         state.trySampling(sampling);
     };
-    const Hint hint{
-        .box = whole.adjusted(-3, 0, 3, 0),
-        .drag =
-            [moveTo, slider, track](QPointF point) {
-                moveTo(std::lerp(slider.least, slider.most, (point.x() - track.left()) / track.width()));
-            },
-        .nudge = [moveTo, slider, unit](int steps) { moveTo(slider.value + steps / unit); }};
+    Hint hint{.box = whole.adjusted(-3, 0, 3, 0),
+              .drag =
+                  [moveTo, slider, track](QPointF point) {
+                      moveTo(
+                          std::lerp(slider.least, slider.most, (point.x() - track.left()) / track.width()));
+                  },
+              .nudge = [moveTo, slider, unit](int steps) { moveTo(slider.value + steps / unit); }};
     sketch.spot(area, [hint](QPointF) { return hint; });
 }
 

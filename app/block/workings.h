@@ -47,7 +47,7 @@ public:
 
     /// `work(const Inspection&, const Progress&)` runs on another thread, or `atOnce` on this one.
     template <class Work>
-    auto fromWeights(Topic topic, const Key& key, Work work, bool atOnce = false) {
+    auto fromWeights(Topic topic, const Key& key, const Work& work, bool atOnce = false) {
         using Value = std::invoke_result_t<const Work&, const Inspection&, const Progress&>;
         if (isNew(topic, key)) {
             startOnWeights(topic, atOnce, [work, inspection = inspection_](const Progress& progress) {
@@ -60,7 +60,7 @@ public:
     /// `work(const Inspection&, Session&, const Sequence&, const Progress&)` runs on the engine thread, once
     /// the cache holds `length` tokens.
     template <class Work>
-    auto fromCache(Topic topic, const Key& key, std::uint32_t length, Work work) {
+    auto fromCache(Topic topic, const Key& key, std::uint32_t length, const Work& work) {
         using Value =
             std::invoke_result_t<const Work&, const Inspection&, Session&, const Sequence&, const Progress&>;
         if (isNew(topic, key)) {

@@ -43,7 +43,7 @@ public:
     /// replaced while it waited. `work` runs a second time if the device is lost under it.
     template <class Work, class Done>
     Request compute(const std::string& topic, JobPace pace, const SharedTranscript& transcript,
-                    QObject* receiver, Work work, Done done) {
+                    QObject* receiver, const Work& work, const Done& done) {
         using Result = std::invoke_result_t<const Work&, JobContext&>;
         return submit(topic, pace, transcript, receiver, [work, done](JobContext& context) -> Delivery {
             return [done, result = std::make_shared<const Result>(work(context))] { done(result); };
@@ -52,7 +52,7 @@ public:
     /// The same for a long `work(const Progress&)` that loads models itself. The open model leaves its device
     /// first, and comes back when it is next needed. Nothing else runs meanwhile.
     template <class Work, class Done>
-    Request computeAlone(const std::string& topic, QObject* receiver, Work work, Done done) {
+    Request computeAlone(const std::string& topic, QObject* receiver, const Work& work, const Done& done) {
         using Result = std::invoke_result_t<const Work&, const Progress&>;
         return enqueue(
             topic, JobPace::Long, receiver, [=, this](const LiveSession::Watch& watch) -> Delivery {

@@ -29,7 +29,7 @@ void startOnPair(Workbench& bench, JobStrip& strip, const QString& title, const 
 /// on this one. Where both models do not fit, the chat gives up its Session meanwhile.
 template <class Work, class Done>
 void runOnPair(Workbench& bench, JobStrip& strip, const QString& title, const PairChoice& choice,
-               std::size_t tokens, Work work, Done done) {
+               std::size_t tokens, const Work& work, const Done& done) {
     using Result = std::invoke_result_t<const Work&, ModelPair&, const Progress&>;
     startOnPair(bench, strip, title, choice, tokens,
                 [work, done](ModelPair& pair, const Progress& progress) -> PairDelivery {

@@ -28,7 +28,7 @@ public:
     PairChoice choice() const;
     /// `runOnPair`, with the open model and this one.
     template <class Work, class Done>
-    void run(JobStrip& strip, const QString& title, std::size_t tokens, Work work, Done done) {
+    void run(JobStrip& strip, const QString& title, std::size_t tokens, const Work& work, const Done& done) {
         runOnPair(bench_, strip, title, choice(), tokens, work, done);
     }
 

@@ -31,8 +31,8 @@ FitMap::FitMap() {
         for (std::size_t row = 0; row < rows_.size(); ++row) {
             for (std::size_t column = 0; column < rows_[row].size(); ++column) {
                 const FitCell cell = rows_[row][column];
-                const Hint hint{cellBox(row, column), describeFit(cell),
-                                [this, cell] { onPick(cell.context, cell.chats); }};
+                Hint hint{cellBox(row, column), describeFit(cell),
+                          [this, cell] { onPick(cell.context, cell.chats); }};
                 parts.push_back({hint.box, [hint](QPointF) { return hint; }});
             }
         }

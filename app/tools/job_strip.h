@@ -36,12 +36,12 @@ public:
 
     /// Engine::compute, in place of any run that is under way. The bar follows what `work` reports.
     template <class Work, class Done>
-    void run(const QString& title, const SharedTranscript& transcript, Work work, Done done) {
+    void run(const QString& title, const SharedTranscript& transcript, const Work& work, const Done& done) {
         follow(title, engine_.compute(topic_, JobPace::Long, transcript, this, work, ending(done)));
     }
     /// The same with Engine::computeAlone.
     template <class Work, class Done>
-    void runAlone(const QString& title, Work work, Done done) {
+    void runAlone(const QString& title, const Work& work, const Done& done) {
         follow(title, engine_.computeAlone(topic_, this, work, ending(done)));
     }
     /// For the next run's work to send results on the way. `take` gets them on this thread, while that run
@@ -71,7 +71,7 @@ protected:
 
 private:
     template <class Done>
-    auto ending(Done done) {
+    auto ending(const Done& done) {
         return [this, done](const auto& result) {
             finish();
             done(result);

@@ -30,6 +30,7 @@ void drawHeatCells(Sketch& sketch, const HeatLayout& layout, const PooledGrid& g
     const int gap = layout.box.width() / grid.columns >= heatTileSize ? 1 : 0;
     const QRect box = layout.box.toRect();
     std::vector<QRect> columns;
+    columns.reserve(grid.columns);
     for (std::uint32_t column = 0; column < grid.columns; ++column) {
         columns.push_back(cellAcross(QRectF(0, 0, box.width(), 1), grid.columns, column).toRect());
     }
@@ -130,6 +131,7 @@ void drawRowNumbers(Sketch& sketch, const HeatLayout& layout, const QColor& colo
 
 std::vector<std::span<const float>> rowsOf(const TensorView& tensor) {
     std::vector<std::span<const float>> rows;
+    rows.reserve(tensor.rows);
     for (std::uint32_t row = 0; row < tensor.rows; ++row) {
         rows.push_back(tensor.row(row));
     }

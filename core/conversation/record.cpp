@@ -117,6 +117,7 @@ Transcript ChatRecord::transcript(const std::shared_ptr<const Model>& owner) con
     Transcript shown{.model = owner, .isCompletion = isCompletion, .edits = edits};
     std::map<std::optional<MessageId>, std::size_t> children;
     std::vector<std::size_t> places;
+    places.reserve(messages.size());
     for (const StoredMessage& stored : messages) {
         places.push_back(children[stored.parent]++);
     }

@@ -77,10 +77,10 @@ struct ChatTemplate::Parsed {
         using jinja::Value;
         jinja::List list;
         for (const Message& message : messages) {
-            list.push_back(
-                {jinja::Dict{{Value::string("role"), Value::string(message.role)},
-                             {Value::string("content"), jinja::Text(message.content, list.size())}},
-                 list.size()});
+            list.emplace_back(
+                jinja::Dict{{Value::string("role"), Value::string(message.role)},
+                            {Value::string("content"), jinja::Text(message.content, list.size())}},
+                list.size());
         }
         jinja::Variables variables{{"messages", std::move(list)},
                                    {"add_generation_prompt", generationPrompt},

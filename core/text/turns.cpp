@@ -73,6 +73,7 @@ std::vector<Turn> findMessageTurns(const jinja::Rendering& rendering, std::span<
     };
     const std::vector<jinja::Span> contents = findContents(rendering, messages.size());
     std::vector<Turn> turns;
+    turns.reserve(contents.size());
     for (std::size_t i = 0; i < contents.size(); ++i) {
         turns.push_back({messages[contents[i].origin].role, i > 0 ? turns.back().end : 0,
                          i + 1 < contents.size() ? boundary(contents[i], contents[i + 1]) : end,

@@ -48,6 +48,7 @@ void Pipelines::record(const vk::raii::CommandBuffer& commands, const Dispatch& 
 vk::raii::Pipeline Pipelines::pipelineOf(const Kernel& kernel) const {
     constexpr std::uint32_t constantBytes = sizeof(std::uint32_t);
     std::vector<vk::SpecializationMapEntry> entries;
+    entries.reserve(kernel.constants.size());
     for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
         entries.push_back({.constantID = id, .offset = id * constantBytes, .size = constantBytes});
     }
