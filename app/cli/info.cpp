@@ -31,6 +31,7 @@ void runInfo(const Arguments& arguments) {
     const std::string path = fetched ? "" : source->path().string();
     const std::string format = source->hasWeights() ? source->checkpoint(spec).format : "";
     std::vector<std::string> defaulted;
+    defaulted.reserve(shape.defaulted.size());
     for (const auto& [key, value] : shape.defaulted) {
         defaulted.push_back(fmt::format("{} = {}", key, value));
     }

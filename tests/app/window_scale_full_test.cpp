@@ -222,7 +222,7 @@ private slots:
 
     void pasting() {
         for (const QString separator : {"\n", " "}) {
-            const QString text = (test::story + separator).repeated(80 * scale_);
+            const QString text = (test::story + separator).repeated(qsizetype{80} * scale_);
             const QString kind = separator == "\n" ? "lines" : "one paragraph";
             QApplication::clipboard()->setText(text);
             measure("Paste " + kind, [this] { rig_->press(Qt::Key_V, Qt::ControlModifier); });
@@ -250,7 +250,8 @@ private slots:
     }
 
     void aLongPrompt() {
-        measureSending("Send a prompt, to the first word", (test::story + ' ').repeated(10 * scale_));
+        measureSending("Send a prompt, to the first word",
+                       (test::story + ' ').repeated(qsizetype{10} * scale_));
         qInfo("The prompt has %zu tokens", rig_->transcript().turns.back().contentBegin);
         QVERIFY(rig_->transcript().written.back());
     }
