@@ -16,6 +16,8 @@ layout(constant_id = 15) const bool NORMED = false;
 layout(constant_id = 16) const float EPSILON = 0;
 // Chunks or spans whose loads a thread issues together. Drivers otherwise wait for each in turn.
 layout(constant_id = 17) const uint BATCH = 1;
+// A constant, because lavapipe 26 makes a load that is the same for every thread even where a test skips it.
+layout(constant_id = 19) const bool BIASED = false;
 
 layout(push_constant) uniform Arguments {
     Address source;
@@ -98,7 +100,7 @@ void finish(uint row, uint number, vec2 values) {
     const uvec2 columns = outputsOf(number);
     [[unroll]] for (uint i = 0; i < 2; ++i) {
         const uint matrix = GATED ? i : part;
-        values[i] += biases[matrix] == NOWHERE ? 0 : Floats(biases[matrix]).at[columns[i]];
+        values[i] += BIASED && biases[matrix] != NOWHERE ? Floats(biases[matrix]).at[columns[i]] : 0;
         // With an odd number of outputs, the last pair's second row is a repeat.
         if (i == 0 || GATED || outputs % 2 == 0 || number + pairsIn(outputs) < outputs) {
             storeIfWanted(products[matrix], outputs, row, columns[i], values[i]);

@@ -32,6 +32,7 @@ struct Product {
                ceilDiv(outputs[2], weightRows);
     }
 
+    bool isBiased() const { return operands.biases != std::array<Address, 3>{}; }
     std::uint32_t outputCount() const { return outputs[0] + outputs[1] + outputs[2]; }
     std::uint64_t weightCount() const { return std::uint64_t{outputCount()} * columns; }
 };
@@ -82,11 +83,11 @@ Dispatch matVec(const PassContext& pass, const Product& product, const std::opti
     const std::uint32_t batch = ceilDiv(ceilDiv(pieces, team), ceilDiv(pieces, team * shape.mostBatched));
     const std::uint32_t groups = product.groupsOf(2 * shape.pairs);
     const std::uint32_t groupsDown = ceilDiv(groups, mostGroupsOnAnAxis);
-    return {pass.cacheKernel(integer ? Shader::MatVecInteger : Shader::MatVec, threads,
-                             {product.types[0], product.types[1], product.types[2], product.outputs[0],
-                              product.outputs[1], product.outputs[2], product.columns, shape.pairs,
-                              product.finish, norm.has_value(),
-                              norm ? std::bit_cast<std::uint32_t>(norm->epsilon) : 0, batch, team}),
+    return {pass.cacheKernel(
+                integer ? Shader::MatVecInteger : Shader::MatVec, threads,
+                {product.types[0], product.types[1], product.types[2], product.outputs[0], product.outputs[1],
+                 product.outputs[2], product.columns, shape.pairs, product.finish, norm.has_value(),
+                 norm ? std::bit_cast<std::uint32_t>(norm->epsilon) : 0, batch, team, product.isBiased()}),
             MatVecArguments{product.operands, norm ? pass.weight(norm->gain) : 0,
                             norm ? pass.tensor(norm->out) : 0,
                             static_cast<std::uint32_t>(pass.layout.rotaryOffset), product.layer},
@@ -138,7 +139,7 @@ Dispatch matMul(const PassContext& pass, const Product& product, const TiledKern
     const std::uint32_t weightPiece = product.quantised && kernel.inputType != TYPE_F32 ? SPAN / CHUNK : 1;
     return {Kernel{kernel.shader,
                    {tile.workersDown * tile.workersAcross * unit.lanes, product.types[0], product.types[1],
-                    product.types[2], product.finish, product.operands.biases != std::array<Address, 3>{},
+                    product.types[2], product.finish, product.isBiased(),
                     product.columns % (CHUNK * tile.stagedChunks) == 0, tile.stagedChunks, tile.workersDown,
                     tile.workersAcross, tile.sumsDown, tile.sumsAcross, unit.rows, unit.outputs,
                     kernel.inputType, weightPiece, unit.depth}},
