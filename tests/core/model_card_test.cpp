@@ -21,6 +21,7 @@ class ModelCardTest : public QObject {
 
     static std::vector<std::uint64_t> parametersByPart(const ModelCard& card) {
         std::vector<std::uint64_t> counts;
+        counts.reserve(card.parts.size());
         for (const ModelCard::Part& part : card.parts) {
             counts.push_back(part.share.parameters);
         }

@@ -103,7 +103,8 @@ private slots:
             QCOMPARE(tokenizer_.decode(encoding.ids), text);
             std::size_t length = 0;
             for (std::size_t at = 0; at < encoding.ids.size(); ++at) {
-                QCOMPARE(encoding.ends[at] + 1, length += tokenizer_.piece(encoding.ids[at]).size());
+                length += tokenizer_.piece(encoding.ids[at]).size();
+                QCOMPARE(encoding.ends[at] + 1, length);
             }
         }
     }

@@ -85,7 +85,8 @@ private slots:
             QCOMPARE(tokenizer.decode(encoding.ids), text);
             std::size_t end = 0;
             for (std::size_t at = 0; at < encoding.ids.size(); ++at) {
-                QCOMPARE(encoding.ends[at], end += tokenizer.piece(encoding.ids[at]).size());
+                end += tokenizer.piece(encoding.ids[at]).size();
+                QCOMPARE(encoding.ends[at], end);
             }
         }
     }
