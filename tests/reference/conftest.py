@@ -53,8 +53,10 @@ def sample() -> Path:
 
 def hub_folder(repository: str) -> Path:
     """Fetched by huggingface_hub."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
 
+    # Its HTTP library overflows on a timeout of over 24 days, which is how some systems say "no limit".
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 60 * 60)
     names = ["config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"]
     try:
         paths = [hf_hub_download(repository, name) for name in [*names, "model.safetensors"]]
