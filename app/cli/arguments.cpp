@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
+#include "base/letter_case.h"
 #include "base/units.h"
-#include "io/checkpoint.h"
 
 #include <fmt/ranges.h>
 

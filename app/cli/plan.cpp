@@ -2,6 +2,7 @@
 #include "analysis/memory/scenario_file.h"
 #include "analysis/memory/scenario_table.h"
 #include "analysis/presets.h"
+#include "base/letter_case.h"
 #include "cli/model_options.h"
 #include "cli/plan_report.h"
 #include "cli/report.h"

@@ -2,8 +2,8 @@
 
 #include "analysis/memory/memory_outlook.h"
 #include "analysis/memory/remedies.h"
+#include "base/letter_case.h"
 #include "cli/report.h"
-#include "io/checkpoint.h"
 
 #include <fmt/ranges.h>
 

@@ -21,13 +21,10 @@ BestOfTool::BestOfTool(Workbench& bench)
       export_(new ExportButton("best-of", *this, bench.reporter())),
       watch_(
           bench.opener, [this] { followModel(); }, [this] { runIfQuick(); }) {
-    pages_->addWidget(
-        named(tr("No answers yet"), new Canvas("bestOfInvitation", [](Sketch& sketch, QRectF area) {
-                  drawLabInvitation(
-                      sketch, area, tr("Sample several answers, and keep the best"),
-                      tr("The model reads the prompt once and writes all the answers side by side. Which of "
-                         "them is best depends on the judge: its own likelihood, a reward, or you."));
-              })));
+    pages_->addWidget(labInvitation(
+        "bestOfInvitation", tr("No answers yet"), tr("Sample several answers, and keep the best"),
+        tr("The model reads the prompt once and writes all the answers side by side. Which of "
+           "them is best depends on the judge: its own likelihood, a reward, or you.")));
     pages_->addWidget(layOutViews());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

@@ -25,13 +25,10 @@ CompareTool::CompareTool(Workbench& bench)
     state_.setRepliesOnly = [this](bool repliesOnly) { setRepliesOnly(repliesOnly); };
     state_.lookCloser = [this] { lookCloser(); };
     pages_->addWidget(
-        named(tr("No comparison yet"), new Canvas("compareInvitation", [](Sketch& sketch, QRectF area) {
-                  drawLabInvitation(
-                      sketch, area, tr("Two models read the same tokens"),
+        labInvitation("compareInvitation", tr("No comparison yet"), tr("Two models read the same tokens"),
                       tr("Set a base model against its Instruct version, BF16 against Q4, or an f16 cache "
                          "against q8_0. Each token is tinted by how far their predictions lie apart, and a "
-                         "click follows it through the layers of both."));
-              })));
+                         "click follows it through the layers of both.")));
     pages_->addWidget(layOutResults());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

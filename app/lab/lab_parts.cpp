@@ -28,12 +28,17 @@ void drawLabFigures(Sketch& sketch, const QRectF& area, const std::vector<LabFig
     }
 }
 
-void drawLabInvitation(Sketch& sketch, const QRectF& area, const QString& title, const QString& text) {
-    const QRectF inside = drawLabPanel(sketch, area);
-    const double width = std::min(inside.width(), 480.0);
-    QRectF column(inside.center().x() - width / 2, inside.center().y() - 70, width, 140);
-    sketch.text(takeTop(column, 26), title, theme().text, textFont(16, QFont::DemiBold), Qt::AlignHCenter);
-    drawMessage(sketch, column, text);
+QWidget* labInvitation(const QString& name, const QString& accessibleName, const QString& title,
+                       const QString& text) {
+    const auto draw = [title, text](Sketch& sketch, QRectF area) {
+        const QRectF inside = drawLabPanel(sketch, area);
+        const double width = std::min(inside.width(), 480.0);
+        QRectF column(inside.center().x() - width / 2, inside.center().y() - 70, width, 140);
+        sketch.text(takeTop(column, 26), title, theme().text, textFont(16, QFont::DemiBold),
+                    Qt::AlignHCenter);
+        drawMessage(sketch, column, text);
+    };
+    return named(accessibleName, new Canvas(name, draw));
 }
 
 void redrawCanvasesIn(const QWidget& view) {

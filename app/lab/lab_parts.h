@@ -30,7 +30,8 @@ inline constexpr int labFigureHeight = 58;
 void drawLabFigures(Sketch& sketch, const QRectF& area, const std::vector<LabFigure>& figures);
 
 /// What a tool shows before its first run.
-void drawLabInvitation(Sketch& sketch, const QRectF& area, const QString& title, const QString& text);
+QWidget* labInvitation(const QString& name, const QString& accessibleName, const QString& title,
+                       const QString& text);
 
 void redrawCanvasesIn(const QWidget& view);
 

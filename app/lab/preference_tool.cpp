@@ -136,13 +136,10 @@ void PreferenceTool::layOutViews() {
                   drawDpoWorking(sketch, area, calculator_->example().terms());
               })));
     details_->addWidget(answers);
-    details_->addWidget(
-        named(tr("No scores yet"), new Canvas("preferenceInvitation", [](Sketch& sketch, QRectF area) {
-                  drawLabInvitation(
-                      sketch, area, tr("Which answer has the policy moved towards?"),
-                      tr("The open model is the policy. Choose the model that it was tuned from as the "
-                         "reference, and both will score each token of the two answers."));
-              })));
+    details_->addWidget(labInvitation(
+        "preferenceInvitation", tr("No scores yet"), tr("Which answer has the policy moved towards?"),
+        tr("The open model is the policy. Choose the model that it was tuned from as the "
+           "reference, and both will score each token of the two answers.")));
     auto* column = new QVBoxLayout(views_);
     column->setContentsMargins({});
     column->setSpacing(gridUnit);

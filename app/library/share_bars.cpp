@@ -1,5 +1,6 @@
 #include "library/share_bars.h"
 
+#include "base/letter_case.h"
 #include "shell/theme.h"
 #include "widgets/figures.h"
 

@@ -19,6 +19,7 @@
 #include "shell/keys.h"
 #include "shell/launch.h"
 #include "shell/theme_choice.h"
+#include "shell/text_button.h"
 #include "shell/top_bar.h"
 #include "shell/wiring.h"
 #include "shell/workbench.h"
@@ -136,8 +137,8 @@ void MainWindow::addPage(QWidget* page, const QString& name, const QString& capt
     tabs_.back()->setObjectName(name);
 }
 
-QAbstractButton* MainWindow::tabOf(const QString& name) const {
-    return topBar_->findChild<QAbstractButton*>(name);
+TextButton* MainWindow::tabOf(const QString& name) const {
+    return dynamic_cast<TextButton*>(topBar_->findChild<QAbstractButton*>(name));
 }
 
 QList<QAbstractButton*> MainWindow::tabs() const {
@@ -186,8 +187,8 @@ void MainWindow::connectLibrary() {
     connect(drops, &DropZone::chatDropped, &bench_.conversation, &Conversation::import);
     const auto showDownloads = [opener, tab = tabOf("library")] {
         const std::optional<double> fraction = opener->downloads().runningFraction();
-        tab->setText(fraction ? tr("Library · %1").arg(percentText(*fraction)) : tr("Library"));
-        tab->updateGeometry();
+        tab->setProgress(fraction);
+        tab->setToolTip(fraction ? tr("Downloading: %1").arg(percentText(*fraction)) : QString());
     };
     connect(&opener->downloads(), &Downloads::changed, this, showDownloads);
     connect(&opener->downloads(), &Downloads::listChanged, this, showDownloads);

@@ -23,6 +23,7 @@ class Library;
 class LibraryPage;
 class MemoryBar;
 class MemoryPage;
+class TextButton;
 class TopBar;
 class WhyPage;
 struct Notice;
@@ -54,7 +55,7 @@ protected:
 
 private:
     void addPage(QWidget* page, const QString& name, const QString& caption);
-    QAbstractButton* tabOf(const QString& name) const;
+    TextButton* tabOf(const QString& name) const;
     void connectModel();
     void connectLibrary();
     void connectGuidance();

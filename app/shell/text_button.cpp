@@ -5,6 +5,8 @@
 #include <QPainter>
 #include <QStyleOption>
 
+#include <cmath>
+
 namespace lamella {
 namespace {
 
@@ -18,6 +20,11 @@ TextButton::TextButton(const QString& text, int pixels, QWidget* parent) : QAbst
     setAttribute(Qt::WA_Hover);
     setCursor(Qt::PointingHandCursor);
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+}
+
+void TextButton::setProgress(std::optional<double> fraction) {
+    progress_ = fraction;
+    update();
 }
 
 QSize TextButton::sizeHint() const {
@@ -40,8 +47,16 @@ void TextButton::paintEvent(QPaintEvent* /*event*/) {
         mark.palette.setColor(QPalette::ButtonText, ink);
         style()->drawPrimitive(QStyle::PE_IndicatorArrowDown, &mark, &painter, this);
     }
+    painter.setPen(Qt::NoPen);
+    if (progress_) {
+        QRectF bar(8, (height() + fontMetrics().height()) / 2.0 + 1, width() - 16, 4);
+        painter.setBrush(theme().line);
+        painter.drawRoundedRect(bar, 2, 2);
+        bar.setWidth(std::lerp(bar.height(), bar.width(), *progress_));
+        painter.setBrush(theme().accent);
+        painter.drawRoundedRect(bar, 2, 2);
+    }
     if (isTab_ && isChecked()) {
-        painter.setPen(Qt::NoPen);
         painter.setBrush(theme().accent);
         painter.drawRoundedRect(QRectF(0, height() - 3, width(), 3), 1.5, 1.5);
     }

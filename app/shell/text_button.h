@@ -2,6 +2,8 @@
 
 #include <QAbstractButton>
 
+#include <optional>
+
 namespace lamella {
 
 /// A button that is only its text: quiet, and bright when checked or under the pointer.
@@ -12,6 +14,8 @@ public:
     /// A tab is underlined when it is checked.
     void setIsTab(bool isTab) { isTab_ = isTab; }
     void setOpensMenu(bool opensMenu) { opensMenu_ = opensMenu; }
+    /// A bar under the text, which takes no room from the neighbours.
+    void setProgress(std::optional<double> fraction);
     QSize sizeHint() const override;
 
 protected:
@@ -20,6 +24,7 @@ protected:
 private:
     bool isTab_ = false;
     bool opensMenu_ = false;
+    std::optional<double> progress_;
 };
 
 } // namespace lamella

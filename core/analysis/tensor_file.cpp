@@ -1,6 +1,7 @@
 #include "tensor_file.h"
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/whole_file.h"
 #include "base/wording.h"
 #include "io/safetensors.h"

@@ -1,6 +1,5 @@
 #include "base/files.h"
 
-#include "base/error.h"
 #include "base/json_depth.h"
 #include "base/wording.h"
 
@@ -9,9 +8,22 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
-#include <system_error>
 
 namespace lamella {
+
+Error unreadableFile(const std::filesystem::path& path, std::error_code cause) {
+    return {path, Core::tr("cannot be read ({}).", cause.message()),
+            Core::tr("Check the path and its permissions.")};
+}
+
+bool isPresent(const std::filesystem::path& path) {
+    std::error_code failure;
+    const bool present = std::filesystem::exists(path, failure);
+    if (failure) {
+        throw unreadableFile(path, failure);
+    }
+    return present;
+}
 
 std::string readFile(const std::filesystem::path& path) {
     constexpr std::size_t limit = std::size_t{256} << 20U;
@@ -27,8 +39,7 @@ std::string readFile(const std::filesystem::path& path) {
         }
     }
     if (!stream.eof()) {
-        throw Error(path, Core::tr("cannot be read ({}).", std::generic_category().message(errno)),
-                    Core::tr("Check the path and its permissions."));
+        throw unreadableFile(path, {errno, std::generic_category()});
     }
     refuseLfsPointer(path, contents);
     return contents;

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "base/display.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "base/processor.h"
 #include "base/scratch_file.h"
 #include "base/units.h"
@@ -52,13 +53,9 @@ std::uint64_t statusBytes(std::string_view key) {
 } // namespace
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
-    const auto unreadable = [&](int code) {
-        return Error(path, Core::tr("cannot be read ({}).", std::generic_category().message(code)),
-                     Core::tr("Check the path and its permissions."));
-    };
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) {
-        throw unreadable(errno);
+        throw unreadableFile(path, {errno, std::generic_category()});
     }
     struct stat status {};
     ::fstat(descriptor, &status);
@@ -67,7 +64,7 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
     const int code = S_ISDIR(status.st_mode) ? EISDIR : errno;
     ::close(descriptor);
     if (address == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's own macro
-        throw unreadable(code);
+        throw unreadableFile(path, {code, std::generic_category()});
     }
     data_ = {static_cast<const std::byte*>(address),
              [address, size = size_](const std::byte*) { ::munmap(address, size); }};

@@ -10,7 +10,8 @@
 #include <span>
 #include <string>
 
-// Every call that is particular to one operating system is behind this header and processor.h.
+// platform.cpp holds every call that is particular to one operating system: those behind this header,
+// display.h, processor.h and scratch_file.h.
 namespace lamella {
 
 /// A whole file, read-only. Pages are read when they are first touched.

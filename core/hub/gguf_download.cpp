@@ -1,5 +1,6 @@
 #include "hub/gguf_download.h"
 
+#include "base/letter_case.h"
 #include "base/wording.h"
 #include "hub/cache.h"
 #include "io/folder_model.h"

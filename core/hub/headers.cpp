@@ -1,5 +1,6 @@
 #include "hub/headers.h"
 
+#include "base/letter_case.h"
 #include "base/wording.h"
 #include "hub/cache.h"
 #include "hub/folder_download.h"

@@ -1,6 +1,6 @@
 #include "hub/http.h"
-#include "io/checkpoint.h"
 
+#include "base/letter_case.h"
 #include "base/wording.h"
 
 #include <curl/curl.h>

@@ -1,5 +1,6 @@
 #include "hub/local_models.h"
 
+#include "base/letter_case.h"
 #include "hub/cache.h"
 #include "hub/folder_download.h"
 #include "hub/gguf_download.h"

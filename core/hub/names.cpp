@@ -1,6 +1,6 @@
 #include "hub/names.h"
 
-#include "io/checkpoint.h"
+#include "base/letter_case.h"
 
 namespace lamella::hub {
 namespace {

@@ -1,5 +1,6 @@
 #include "hub/ollama_store.h"
 
+#include "base/letter_case.h"
 #include "base/wording.h"
 #include "hub/cache.h"
 #include "hub/names.h"

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/letter_case.h"
 #include "base/wording.h"
-#include "io/checkpoint.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,7 @@
 #include "io/checkpoint.h"
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/wording.h"
 
 #include <fmt/ranges.h>
@@ -149,22 +150,6 @@ void requireWithinFile(const std::filesystem::path& file, std::uint64_t size, st
                                 std::max({start, length, start + length})),
                        Core::tr("Download it again."));
     }
-}
-
-std::string upperCase(std::string_view ascii) {
-    std::string text(ascii);
-    for (char& letter : text) {
-        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    }
-    return text;
-}
-
-std::string lowerCase(std::string_view ascii) {
-    std::string text(ascii);
-    for (char& letter : text) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return text;
 }
 
 } // namespace lamella

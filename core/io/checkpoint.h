@@ -59,7 +59,4 @@ public:
 void requireWithinFile(const std::filesystem::path& file, std::uint64_t size, std::uint64_t start,
                        std::uint64_t length);
 
-std::string upperCase(std::string_view ascii);
-std::string lowerCase(std::string_view ascii);
-
 } // namespace lamella

@@ -1,8 +1,8 @@
 #include "io/folder_model.h"
 
+#include "base/files.h"
 #include "base/wording.h"
 #include "io/config.h"
-#include "io/presence.h"
 #include "io/safetensors.h"
 #include "io/settings.h"
 

@@ -1,12 +1,12 @@
 #include "io/model_source.h"
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/wording.h"
 #include "io/folder_model.h"
 #include "io/gguf/file_names.h"
 #include "io/gguf/gguf_model.h"
 #include "io/ollama.h"
-#include "io/presence.h"
 
 #include <fmt/ranges.h>
 
@@ -36,8 +36,7 @@ std::unique_ptr<ModelSource> ModelSource::open(const std::filesystem::path& path
     }
     return std::make_unique<GgufModel>(path / models.front(), options);
 } catch (const std::filesystem::filesystem_error& error) {
-    throw Error(path, Core::tr("cannot be read ({}).", error.code().message()),
-                Core::tr("Check its permissions."));
+    throw unreadableFile(path, error.code());
 }
 
 std::filesystem::path modelPathOf(const std::filesystem::path& file) {

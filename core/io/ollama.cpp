@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/wording.h"
 #include "io/gguf/gguf_model.h"
-#include "io/presence.h"
 
 namespace lamella {
 namespace {

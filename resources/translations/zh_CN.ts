@@ -1527,10 +1527,6 @@
         <translation>请选择其中一个文件。</translation>
     </message>
     <message>
-        <source>Check its permissions.</source>
-        <translation>请检查它的权限。</translation>
-    </message>
-    <message>
         <source>Its context length is {}, but must be from 1 to {}.</source>
         <translation>它的上下文长度为 {}，但必须在 1 到 {} 之间。</translation>
     </message>
@@ -7935,10 +7931,6 @@ To download one, type its Hugging Face id, as owner/name or owner/name:Q4_K_M.</
         <translation>取消</translation>
     </message>
     <message>
-        <source>Library · %1</source>
-        <translation>模型库 · %1</translation>
-    </message>
-    <message>
         <source>&amp;New chat</source>
         <translation>新对话(&amp;N)</translation>
     </message>
@@ -8069,6 +8061,10 @@ To download one, type its Hugging Face id, as owner/name or owner/name:Q4_K_M.</
     <message>
         <source>&amp;About Lamella</source>
         <translation>关于 Lamella(&amp;A)</translation>
+    </message>
+    <message>
+        <source>Downloading: %1</source>
+        <translation>正在下载：%1</translation>
     </message>
 </context>
 <context>

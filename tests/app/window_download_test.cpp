@@ -4,6 +4,8 @@
 #include "library_rig.h"
 #include "support/suite.h"
 
+#include <QAbstractButton>
+
 #include <algorithm>
 
 using namespace lamella;
@@ -60,17 +62,20 @@ private slots:
         hub.stall();
         LibraryRig rig;
         rig.search("https://huggingface.co/owner/name");
+        const auto* tab = rig.window.findChild<QAbstractButton*>("library");
+        const QSize idleSize = tab->sizeHint();
         rig.clickButtonOf("name");
         awaitHalf(hub, rig);
         QVERIFY2(rig.row("name").contains(" of 2.") && rig.row("name").endsWith("Cancel"),
                  qPrintable(rig.row("name")));
-        QVERIFY(shownText(rig.window).contains("Library · "));
+        QVERIFY(tab->toolTip().startsWith("Downloading: "));
+        QCOMPARE(tab->sizeHint(), idleSize);
         rig.send(story);
         QVERIFY(rig.transcript().messages.back().content.find("cellar") != std::string::npos);
         QVERIFY(rig.bench.inspector.inspection());
         rig.clickButtonOf("name");
         QVERIFY(rig.row("name").contains("Cancelled at ") && rig.row("name").endsWith("Resume"));
-        QVERIFY(!shownText(rig.window).contains("Library · "));
+        QCOMPARE(tab->toolTip(), "");
         QCOMPARE(rig.notice(), "");
 
         Downloads later(rig.settings);

@@ -1,5 +1,6 @@
 #include "soak.h"
 
+#include "guide/guide_stage.h"
 #include "shell/theme_choice.h"
 #include "tools/job_strip.h"
 #include "widgets/sketch.h"
@@ -8,9 +9,11 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDir>
+#include <QLineEdit>
 #include <QPixmapCache>
 #include <QRegularExpression>
 #include <QTest>
+#include <QTextDocument>
 
 #include <malloc.h>
 
@@ -25,10 +28,35 @@ void runEvents() {
 /// These have limits, but would take many rounds to reach them.
 void levelCaches() {
     QApplication::clipboard()->clear();
-    QPixmapCache::clear();
     for (int line = 0; line < 5000; ++line) {
         textWidth(QString::number(line), QFont());
     }
+}
+
+/// A field's undo history is the user's, like a result.
+void forgetUndoHistory(const QWidget& window) {
+    for (auto* field : window.findChildren<QLineEdit*>()) {
+        const QSignalBlocker silence(field);
+        field->setText(field->text());
+    }
+    for (auto* text : window.findChildren<QTextDocument*>()) {
+        text->clearUndoRedoStacks();
+    }
+}
+
+/// A change of model is what makes the tools let go of their results.
+void forgetResults(Workbench& bench) {
+    for (const char* model : {"sample-base", "sample"}) {
+        bench.opener.open(model);
+        QVERIFY2(QTest::qWaitFor([&] { return !bench.opener.isOpening(); }, 120'000),
+                 "opening a model hangs");
+        bench.conversation.startNew();
+    }
+    bench.chats.flush();
+    for (const QString& name : bench.chats.names()) {
+        QFile::remove(QDir(bench.chats.folder()).filePath(name));
+    }
+    bench.chats.list();
 }
 
 Holdings presentHoldings() {
@@ -53,6 +81,8 @@ Soak::Soak(std::uint32_t seed) : monkey_(rig_.window, seed) {
     // Pictures and tensors vary by megabytes with the state of the tools, so they are mapped and counted
     // apart.
     mallopt(M_MMAP_THRESHOLD, 64 * 1024);
+    // Clearing it will not do: Qt 6.4 then keeps every key.
+    QPixmapCache::setCacheLimit(0);
     endless_.forgetEndToken();
     rig_.bench.opener.open(endless_.folder.path());
     rig_.settle();
@@ -221,23 +251,17 @@ Holdings Soak::rest() {
     rig_.window.showNormal();
     rig_.window.resize(1440, 900);
     chooseTheme(ThemeChoice::Dark);
-    // A change of model is what makes the tools let go of their results.
-    for (const char* model : {"sample-base", "sample"}) {
-        bench.opener.open(model);
-        rig_.settle();
-        chat.startNew();
+    forgetResults(bench);
+    if (auto* stage = rig_.window.findChild<GuideStage*>()) {
+        forgetResults(stage->bench());
     }
-    bench.chats.flush();
-    for (const QString& name : bench.chats.names()) {
-        QFile::remove(QDir(bench.chats.folder()).filePath(name));
-    }
-    bench.chats.list();
     restoreSettings();
     chat.send(story);
     for (const Stop& stop : std::as_const(stops_)) {
         visit(stop);
         waitForEngine();
     }
+    forgetUndoHistory(rig_.window);
     levelCaches();
     Holdings held = presentHoldings();
     bench.opener.open(endless_.folder.path());

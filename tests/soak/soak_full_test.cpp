@@ -7,15 +7,14 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 using namespace lamella;
 
 class SoakTest : public QObject {
     Q_OBJECT
 
-    /// After each round of actions. The first round is the warm-up.
-    using Rests = std::vector<test::Holdings>;
+    /// After each of the last rounds of actions. The first round is the warm-up.
+    using Rests = std::array<test::Holdings, 4>;
 
     /// The median of the last three rounds, because a leak grows in every round and a part that is built on
     /// first use in only one.
@@ -66,10 +65,12 @@ private slots:
 
     void randomActionsLeaveNothingBehind() {
         test::Soak soak(qEnvironmentVariableIntValue("LAMELLA_SOAK_SEED"));
-        Rests rests(std::max(4, qEnvironmentVariableIntValue("LAMELLA_SOAK_ROUNDS")));
-        for (test::Holdings& held : rests) {
+        const int rounds = std::max(4, qEnvironmentVariableIntValue("LAMELLA_SOAK_ROUNDS"));
+        Rests rests;
+        for (int round = 0; round < rounds; ++round) {
             soak.run(500);
-            held = soak.rest();
+            std::shift_left(rests.begin(), rests.end(), 1);
+            const test::Holdings& held = rests.back() = soak.rest();
             QVERIFY(!QTest::currentTestFailed());
             qInfo("At rest: %lld KiB of live heap, %lld in small blocks", held[test::allBlocks],
                   held[test::smallBlocks]);

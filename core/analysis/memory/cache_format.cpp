@@ -1,6 +1,6 @@
 #include "analysis/memory/cache_format.h"
 
-#include "io/checkpoint.h"
+#include "base/letter_case.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "analysis/memory/planned_model.h"
 
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/wording.h"
-#include "io/checkpoint.h"
 
 #include <algorithm>
 

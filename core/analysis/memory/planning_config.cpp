@@ -1,10 +1,11 @@
 #include "analysis/memory/planning_config.h"
 
 #include "analysis/memory/weight_format.h"
+#include "base/files.h"
+#include "base/letter_case.h"
 #include "base/wording.h"
 #include "io/config.h"
 #include "io/folder_model.h"
-#include "io/presence.h"
 #include "io/settings.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "analysis/memory/remedies.h"
 
+#include "base/letter_case.h"
 #include "base/wording.h"
-#include "io/checkpoint.h"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/memory/scenario.h"
 
+#include "base/letter_case.h"
 #include "base/wording.h"
-#include "io/checkpoint.h"
 #include "session/placement.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "io/gguf/file_names.h"
 
-#include "io/checkpoint.h"
+#include "base/letter_case.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "io/gguf/shards.h"
 
+#include "base/files.h"
 #include "base/wording.h"
 #include "io/gguf/file_names.h"
-#include "io/presence.h"
 #include "io/settings.h"
 
 #include <fmt/ranges.h>
