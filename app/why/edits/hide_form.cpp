@@ -118,7 +118,9 @@ void HideForm::addChoice(Choice& choice, const QString& caption, const QString& 
 }
 
 void HideForm::showEdits() {
-    sink_.edit = window_.edit = range_.edit = std::nullopt;
+    for (Choice* choice : {&sink_, &window_, &range_}) {
+        choice->edit.reset();
+    }
     for (const ModelEdit& edit : edits().list()) {
         if (edit.isWindow()) {
             window_.edit = edit;
