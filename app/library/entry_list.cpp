@@ -36,6 +36,9 @@ public:
     }
 
     QVariant data(const QModelIndex& index, int role) const override {
+        if (!index.isValid()) {
+            return {};
+        }
         const LibraryEntry& entry = entries_.at(static_cast<std::size_t>(index.row()));
         if (role == Qt::DisplayRole) {
             return titleOf(entry);

@@ -23,16 +23,16 @@ struct LibraryEntry {
     bool isLocal() const { return !model.path.empty(); }
 };
 
-enum class Shelf : std::uint8_t { Recommended, Local };
-/// The one thing that an entry's button does. The open model has `None`.
-enum class EntryAction : std::uint8_t { Download, Cancel, Resume, Retry, Open, None };
-
 /// An entry's card, or why it has none.
 struct CardReading {
     std::shared_ptr<const ModelCard> card;
     std::optional<MachineFit> fit;
     QString error;
 };
+
+enum class Shelf : std::uint8_t { Recommended, Local };
+/// The one thing that an entry's button does. The open model has `None`.
+enum class EntryAction : std::uint8_t { Download, Cancel, Resume, Retry, Open, None };
 
 /// The models that can be opened or downloaded, with no widget in it. No call waits for a disk or a server.
 class Library : public QObject {

@@ -29,9 +29,12 @@ public:
         return card_ && !parent.isValid() ? static_cast<int>(card_->weights.size()) : 0;
     }
 
-    int columnCount(const QModelIndex& /*parent*/) const override { return ColumnCount; }
+    int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : ColumnCount; }
 
-    QVariant headerData(int column, Qt::Orientation /*orientation*/, int role) const override {
+    QVariant headerData(int column, Qt::Orientation orientation, int role) const override {
+        if (orientation != Qt::Horizontal || column < 0 || column >= ColumnCount) {
+            return {};
+        }
         const std::array names{ShareBars::tr("Name"), ShareBars::tr("Shape"), ShareBars::tr("Format"),
                                ShareBars::tr("Size")};
         if (role == Qt::TextAlignmentRole) {
@@ -41,6 +44,9 @@ public:
     }
 
     QVariant data(const QModelIndex& index, int role) const override {
+        if (!index.isValid()) {
+            return {};
+        }
         const auto row = static_cast<std::size_t>(index.row());
         if (role == Qt::TextAlignmentRole) {
             return alignmentOf(index.column());

@@ -4,6 +4,9 @@
 #include "library/drop_zone.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QInputDialog>
@@ -106,6 +109,21 @@ private slots:
         }
         QCOMPARE(tensors->model()->rowCount(), 4);
         QCOMPARE(first, QStringList({"model.layers.3.self_attn.k_proj.weight", "64×192", "BF16", "24 KiB"}));
+    }
+
+    void copyingFromAListWithNoRowChosenCopiesNothing() {
+        const SampleHub hub;
+        LibraryRig rig;
+        rig.choose("model", {"This model"});
+        rig.settleLibrary();
+        for (QAbstractItemView* view :
+             std::array<QAbstractItemView*, 2>{&rig.list, rig.card.findChild<QTreeView*>("tensors")}) {
+            const QAbstractItemModelTester tester(view->model());
+            QApplication::clipboard()->setText("before");
+            view->selectionModel()->clear();
+            QTest::keyClick(view, Qt::Key_C, Qt::ControlModifier);
+            QCOMPARE(QApplication::clipboard()->text(), "before");
+        }
     }
 
     void aRecommendedModelHasACardAndAFitWithNoRequest() {
