@@ -1,6 +1,7 @@
 #include "soak.h"
 
 #include "guide/guide_stage.h"
+#include "live_heap.h"
 #include "shell/theme_choice.h"
 #include "tools/job_strip.h"
 #include "widgets/sketch.h"
@@ -14,8 +15,6 @@
 #include <QRegularExpression>
 #include <QTest>
 #include <QTextDocument>
-
-#include <malloc.h>
 
 namespace lamella::test {
 namespace {
@@ -60,9 +59,9 @@ void forgetResults(Workbench& bench) {
 }
 
 Holdings presentHoldings() {
-    const struct mallinfo2 heap = mallinfo2();
-    Holdings held{{smallBlocks, static_cast<qsizetype>(heap.uordblks / 1024)},
-                  {allBlocks, static_cast<qsizetype>((heap.uordblks + heap.hblkhd) / 1024)}};
+    const LiveHeap heap = liveHeap();
+    Holdings held{{smallBlocks, heap.inSmallBlocks / 1024},
+                  {allBlocks, (heap.inSmallBlocks + heap.inLargeBlocks) / 1024}};
     for (const QWidget* top : QApplication::topLevelWidgets()) {
         if (top->parent() == nullptr) {
             ++held[top->metaObject()->className()];
@@ -78,9 +77,6 @@ Holdings presentHoldings() {
 } // namespace
 
 Soak::Soak(std::uint32_t seed) : monkey_(rig_.window, seed) {
-    // Pictures and tensors vary by megabytes with the state of the tools, so they are mapped and counted
-    // apart.
-    mallopt(M_MMAP_THRESHOLD, 64 * 1024);
     // Clearing it will not do: Qt 6.4 then keeps every key.
     QPixmapCache::setCacheLimit(0);
     endless_.forgetEndToken();

@@ -1,3 +1,4 @@
+#include "live_heap.h"
 #include "soak.h"
 #include "support/suite.h"
 
@@ -13,7 +14,7 @@ using namespace lamella;
 class SoakTest : public QObject {
     Q_OBJECT
 
-    /// After each of the last rounds of actions. The first round is the warm-up.
+    /// After each of the last rounds of actions. Those before are the warm-up.
     using Rests = std::array<test::Holdings, 4>;
 
     /// The median of the last three rounds, because a leak grows in every round and a part that is built on
@@ -63,9 +64,21 @@ private slots:
         }
     }
 
+    void theHeapsCountSeesWhatLibrariesAllocate() {
+        const test::LiveHeap before = test::liveHeap();
+        {
+            const QByteArray small(10'000, 'a');
+            const QByteArray large(1'000'000, 'b');
+            const test::LiveHeap held = test::liveHeap();
+            QCOMPARE((held.inSmallBlocks - before.inSmallBlocks) / 1000, 10);
+            QCOMPARE((held.inLargeBlocks - before.inLargeBlocks) / 10'000, 100);
+        }
+        QCOMPARE(test::liveHeap().inLargeBlocks, before.inLargeBlocks);
+    }
+
     void randomActionsLeaveNothingBehind() {
         test::Soak soak(qEnvironmentVariableIntValue("LAMELLA_SOAK_SEED"));
-        const int rounds = std::max(4, qEnvironmentVariableIntValue("LAMELLA_SOAK_ROUNDS"));
+        const int rounds = std::max(6, qEnvironmentVariableIntValue("LAMELLA_SOAK_ROUNDS"));
         Rests rests;
         for (int round = 0; round < rounds; ++round) {
             soak.run(500);
@@ -81,9 +94,7 @@ private slots:
             QVERIFY2(soak.tally()[event] > 0, qPrintable("there were no " + event));
         }
         for (const QString& key : rests.back().keys()) {
-            const qsizetype most = key == test::allBlocks     ? 16 * 1024
-                                   : key == test::smallBlocks ? 3 * 1024
-                                                              : 60;
+            const qsizetype most = key == test::allBlocks ? 16 * 1024 : key == test::smallBlocks ? 1024 : 60;
             const qsizetype growth = usualGrowth(rests, key);
             QVERIFY2(growth <= most, qPrintable(QString("%1: %2 more in a round").arg(key).arg(growth)));
         }
