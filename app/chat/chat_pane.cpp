@@ -12,8 +12,10 @@
 #include "chat/token_hover.h"
 #include "chat/transcript_view.h"
 #include "chat/welcome.h"
+#include "conversation/thinking.h"
 #include "shell/theme.h"
 #include "shell/workbench.h"
+#include "widgets/screen_reader.h"
 #include "widgets/token_text.h"
 
 #include <QAbstractButton>
@@ -139,6 +141,7 @@ void ChatPane::connectParts() {
             transcriptView_->scrollToEnd();
         }
     });
+    connect(&conversation_, &Conversation::replyEnded, this, &ChatPane::announceReply);
     connect(&inspector_, &Inspector::inspectionChanged, this, &ChatPane::followInspection);
 }
 
@@ -211,8 +214,19 @@ void ChatPane::followInspection() {
     transcriptView_->setInspection(inspection);
     if (inspection) {
         alternatives_->setContent(alternativesAfter(*inspection), inspection->model->tokenizer);
+        // Elsewhere the arrows are a control's own, and the selection moves unasked.
+        if (window()->hasFocus() || transcriptView_->hasFocus()) {
+            speakPart(*this, alternatives_->accessibleName() + '\n' + alternatives_->accessibleDescription());
+        }
     }
     showParts();
+}
+
+void ChatPane::announceReply() {
+    if (hasMessages() && !conversation_.shown()->messages.back().content.empty()) {
+        const std::string& reply = conversation_.shown()->messages.back().content;
+        announce(*this, QString::fromStdString(reply.substr(findThinking(reply, false).answerBegin)));
+    }
 }
 
 void ChatPane::showParts() {

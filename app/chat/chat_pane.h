@@ -47,6 +47,7 @@ private:
     void followChat();
     void followTint();
     void followInspection();
+    void announceReply();
     void showParts();
 
     Conversation& conversation_;

@@ -4,6 +4,7 @@
 #include "shell/icons.h"
 #include "shell/theme.h"
 #include "widgets/label.h"
+#include "widgets/screen_reader.h"
 
 #include <QBoxLayout>
 #include <QPainter>
@@ -53,6 +54,7 @@ void NoticeCard::present(const Notice& notice) {
         });
     }
     show();
+    announce(*this, notice.title + '\n' + notice.text);
 }
 
 void NoticeCard::setProgress(const QString& title, const QString& text, double fraction) {

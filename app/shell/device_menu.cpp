@@ -111,6 +111,13 @@ QString deviceCaption(const ModelOpener& opener) {
              countText(places.back().layers.end), countText(places.front().count()));
 }
 
+QString briefDeviceCaption(const ModelOpener& opener) {
+    const std::vector<LayerPlace>& places = opener.places();
+    return places.size() < 2 ? deviceCaption(opener)
+                             : QMenu::tr("GPU (%1) + CPU (%2)")
+                                   .arg(countText(places.back().count()), countText(places.front().count()));
+}
+
 QString deviceDetails(const ModelOpener& opener) {
     QStringList lines;
     for (const LayerPlace& place : opener.places()) {

@@ -18,8 +18,8 @@
 #include "shell/keyboard_focus.h"
 #include "shell/keys.h"
 #include "shell/launch.h"
-#include "shell/theme_choice.h"
 #include "shell/text_button.h"
+#include "shell/theme_choice.h"
 #include "shell/top_bar.h"
 #include "shell/wiring.h"
 #include "shell/workbench.h"
@@ -27,6 +27,7 @@
 #include "why/edits/edit_bar.h"
 #include "why/why_page.h"
 #include "widgets/figures.h"
+#include "widgets/screen_reader.h"
 
 #include <QAbstractButton>
 #include <QEvent>
@@ -96,6 +97,7 @@ MainWindow::MainWindow(Workbench& bench)
     connectWhyPage(*why_, *block_, [this] { showPage("block"); });
     connectMemoryPage(*memory_, *memoryBar_, bench);
     focus_ = new KeyboardFocus(*this, *right);
+    new SpokenTooltips(this);
     addCommands();
     addSelectionKeys(*splitter_, bench.selection, [this] {
         if (block_->isVisible()) {

@@ -49,7 +49,7 @@ void TextButton::paintEvent(QPaintEvent* /*event*/) {
     }
     painter.setPen(Qt::NoPen);
     if (progress_) {
-        QRectF bar(8, (height() + fontMetrics().height()) / 2.0 + 1, width() - 16, 4);
+        QRectF bar(8, (height() + fontMetrics().height()) / 2.0 + 3, width() - 16, 4);
         painter.setBrush(theme().line);
         painter.drawRoundedRect(bar, 2, 2);
         bar.setWidth(std::lerp(bar.height(), bar.width(), *progress_));

@@ -105,6 +105,10 @@ void TopBar::paintEvent(QPaintEvent* /*event*/) {
     paintLogo(painter, QRectF(15, 13, 18, 20));
 }
 
+void TopBar::resizeEvent(QResizeEvent* /*event*/) {
+    showModel();
+}
+
 void TopBar::showModel() {
     const auto& open = opener_.current();
     if (!open) {
@@ -122,8 +126,11 @@ void TopBar::showModel() {
     model_->setText(plainCaption(caption));
     model_->setToolTip(plainTooltip(name + '\n' + QString::fromStdString(open->model->folder.string())));
 
-    device_->setText(plainCaption(tr("Device: %1").arg(deviceCaption(opener_)) +
-                                  (opener_.options().exact ? tr(" · Exact") : QString())));
+    const QString exact = opener_.options().exact ? tr(" · Exact") : QString();
+    device_->setText(plainCaption(tr("Device: %1").arg(deviceCaption(opener_)) + exact));
+    if (sizeHint().width() > width()) {
+        device_->setText(plainCaption(briefDeviceCaption(opener_) + exact));
+    }
     device_->setToolTip(plainTooltip(deviceDetails(opener_)));
 }
 

@@ -1,8 +1,8 @@
 #include "widgets/key_cursor.h"
 
 #include "widgets/label.h"
+#include "widgets/screen_reader.h"
 
-#include <QAccessible>
 #include <QKeyEvent>
 #include <QToolTip>
 
@@ -217,13 +217,14 @@ void KeyCursor::showHint() {
     const Hint hint = hintIn(part_, point_);
     const QRectF cell = hint.box.isEmpty() ? QRectF(point_, QSizeF(1, 1)) : hint.box;
     setGeometry(cell.toAlignedRect().adjusted(-3, -3, 3, 3) & parentWidget()->rect());
+    const bool isArriving = isHidden();
     show();
     QToolTip::showText(mapToGlobal(QPoint(std::min(width(), 16), height() - 12)), plainTooltip(hint.text),
                        parentWidget());
-    if (accessibleName() != hint.text) {
+    if (isArriving || accessibleName() != hint.text) {
         setAccessibleName(hint.text);
-        QAccessibleEvent moved(this, QAccessible::Focus);
-        QAccessible::updateAccessibility(&moved);
+        speakPart(*parentWidget(),
+                  isArriving ? parentWidget()->accessibleName() + '\n' + hint.text : hint.text);
     }
 }
 

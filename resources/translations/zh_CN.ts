@@ -4149,6 +4149,10 @@ Ollama 名称，例如 llama3.2:1b，或一个路径</translation>
         <source>Conte&amp;xt</source>
         <translation>上下文(&amp;X)</translation>
     </message>
+    <message>
+        <source>GPU (%1) + CPU (%2)</source>
+        <translation>GPU（%1）+ CPU（%2）</translation>
+    </message>
 </context>
 <context>
     <name>QObject</name>

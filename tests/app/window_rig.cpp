@@ -73,6 +73,8 @@ void WindowRig::click(const QString& button) {
 
 void WindowRig::choose(const QString& button, const QStringList& items) {
     if (button.startsWith("Alt+")) {
+        // Qt 6.8's menus ignore a click from a pointer that has never been anywhere.
+        QTest::mouseMove(window.windowHandle(), {1, 1});
         QTest::keySequence(&window, QKeySequence(button));
     } else {
         click(button);

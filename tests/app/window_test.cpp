@@ -113,6 +113,8 @@ private slots:
         rig.window.activateWindow();
         rig.settle();
         QTRY_COMPARE(button->text(), "Device: Software Vulkan (3 of 4 layers) + CPU (1)");
+        rig.window.resize(1280, 720);
+        QTRY_COMPARE(button->text(), "GPU (3) + CPU (1)");
         QVERIFY(button->toolTip().contains("Layers 1 to 3 on Software Vulkan"));
         QCOMPARE(rig.transcript().tokens, tokens);
         QVERIFY(rig.bench.inspector.inspection());
