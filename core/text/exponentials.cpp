@@ -4,12 +4,14 @@
 #include <cstdint>
 
 namespace lamella {
+namespace {
 
+// Apart from the header's function: of one that is already declared, clang 14 makes only the first clone.
 #ifdef __x86_64__
 [[gnu::target_clones("avx512f", "avx2", "default")]]
 #endif
 std::array<float, logitBlock>
-exponentials(const float* block, float highest, float scale) {
+clonedExponentials(const float* block, float highest, float scale) {
     constexpr float lowest = -87;
     // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
     constexpr float rounder = 12582912;
@@ -29,6 +31,12 @@ exponentials(const float* block, float highest, float scale) {
         results[index] = series * std::bit_cast<float>(power & inRange);
     }
     return results;
+}
+
+} // namespace
+
+std::array<float, logitBlock> exponentials(const float* block, float highest, float scale) {
+    return clonedExponentials(block, highest, scale);
 }
 
 } // namespace lamella

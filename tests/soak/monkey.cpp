@@ -235,9 +235,11 @@ void Monkey::pressKey(QWidget& top) {
     top.activateWindow();
     // Qt hands a menu the keys of the window under it. Either may be gone before the key comes up.
     const QPointer<QWindow> window = (top.windowType() == Qt::Popup ? window_ : top).windowHandle();
-    QTest::keyPress(window, key, modifier);
-    if (window) {
-        QTest::keyRelease(window, key, modifier);
+    for (const bool isPress : {true, false}) {
+        if (window) {
+            // QTest::keyRelease would go on to release the modifier in a window that has just closed.
+            QTest::simulateEvent(window, isPress, key, modifier, key == Qt::Key_Space ? " " : "", false);
+        }
     }
 }
 
