@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Lamella VERSION 0.3.0 LANGUAGES CXX)
+project(Lamella VERSION 0.3.1 LANGUAGES CXX)
 
 option(LAMELLA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(LAMELLA_TESTS "Build the tests" ON)

@@ -65,6 +65,7 @@ public:
             }
         }
         isOpen_ = isStrongBlock_ = false;
+        spans_.clear();
     }
 
     void enterSpan(MD_SPANTYPE type) {
@@ -75,7 +76,10 @@ public:
     }
 
     void leaveSpan(MD_SPANTYPE type, const void* detail) {
-        spans_.pop_back();
+        // md4c 0.4 pairs a mark in a link's address with one outside, and reports only one end of the span.
+        if (const auto open = std::ranges::find(spans_, type); open != spans_.end()) {
+            spans_.erase(open);
+        }
         if (type != MD_SPAN_A && type != MD_SPAN_IMG) {
             return;
         }

@@ -36,6 +36,16 @@ class FindingsTest : public QObject {
     QTemporaryDir folder_;
 
 private slots:
+    void aMarkInALinksAddressDoesNotOutlastItsParagraph() {
+        for (const std::string first : {"[a](~~b) c~~", "~~a [b](c~~)", "![g](~l~~h) j ~~l~~"}) {
+            const std::string text = first + "\n\nplain";
+            const std::vector<TextBlock> blocks = parseMarkdown(text, {0, text.size()});
+            QCOMPARE(blocks.size(), 2U);
+            QCOMPARE(blocks.back().text(), "plain");
+            QVERIFY(!blocks.back().runs.front().style.isStruck);
+        }
+    }
+
     /// It would be saved as null, and the file would never open again.
     void aNumberPastAFloatIsRefused() {
         for (const std::string key : {"temperature", "top_p", "min_p", "repetition_penalty",
