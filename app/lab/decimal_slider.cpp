@@ -26,6 +26,7 @@ QString grainsText(std::uint32_t grains) {
 DecimalSlider::DecimalSlider(const QString& name, const QString& caption, const std::vector<double>& stops,
                              double most)
     : SliderRow(name, caption, {0}) {
+    setAccessibleName(caption);
     std::vector<std::uint32_t> grains(stops.size());
     std::ranges::transform(stops, grains.begin(), grainsOf);
     setStops(grains);

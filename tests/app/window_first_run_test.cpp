@@ -20,6 +20,8 @@ class WindowFirstRunTest : public QObject {
     static void start(WindowRig& rig, const QString& model = {}) {
         launch(rig.window, rig.bench, model);
         rig.settle();
+        // The example is sent one turn of the event loop after the model opens.
+        rig.settle();
     }
 
     static bool shows(const WindowRig& rig, const char* name) {
