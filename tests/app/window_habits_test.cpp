@@ -13,6 +13,7 @@
 #include <QDBusServer>
 #include <QDBusVariant>
 #include <QDialog>
+#include <QLibraryInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QScreen>
@@ -112,8 +113,9 @@ private slots:
         QVERIFY(window.screen()->availableGeometry().contains(window.pos()));
         window.showWithinScreen();
         // Qt 6.8 itself leaves room for a title bar.
-        QVERIFY(window.isMaximized() ||
-                window.frameGeometry().height() < window.screen()->availableSize().height());
+        const bool isShrunkByQt = QLibraryInfo::version() >= QVersionNumber(6, 8) &&
+                                  window.frameGeometry().height() < window.screen()->availableSize().height();
+        QVERIFY(window.isMaximized() || isShrunkByQt);
         window.useSize({1440, 900});
         bench.opener.open("sample");
         QVERIFY(window.chat().isVisible());
